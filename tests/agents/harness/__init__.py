@@ -1,0 +1,11 @@
+"""Drive the real coding agents against a scripted model. Run under `bash test/isolate.sh`."""
+
+from .claude_code import ClaudeCode
+from .codex import Codex
+from .gemini import Gemini
+from .isolation import is_isolated
+from .waiting import wait_until
+
+AGENTS = {agent.name: agent for agent in (ClaudeCode, Codex, Gemini)}
+
+__all__ = ["AGENTS", "is_isolated", "wait_until"]
