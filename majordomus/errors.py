@@ -1,0 +1,32 @@
+"""The one error that users see."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False  # Modules that hooks load spell it this way: importing `typing` costs them 0.3 P.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+class Refusal(Exception):
+    """One line with the place, the cause and the remedy. `detail` may follow it, as a diff does."""
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.detail = detail
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a misspelt name."""
+    from difflib import get_close_matches
+
+    known = sorted(choices)
+    if nearest := get_close_matches(word.lower(), known, n=1):
+        return f"did you mean '{nearest[0]}'?"
+    if not known:
+        return "there are none"
+    return f"choose from {', '.join(known[:15])}" + (", ..." if len(known) > 15 else "")
+
+
+def describe(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}" if error.filename else cause

@@ -1,0 +1,103 @@
+"""Where a checkout is and what it has checked out, read as gitrepository-layout(5) describes."""
+
+from __future__ import annotations
+
+import os
+
+from majordomus.errors import Refusal
+from majordomus.files import relative_inside
+
+DETACHED = "HEAD"  # No branch can have this name.
+UNBORN = "0" * 40  # The head of a branch that has no commit yet.
+
+
+class Checkout:
+    def __init__(self, root: str, git_dir: str) -> None:
+        self.root, self.git_dir = root, git_dir
+        common = _first_line(f"{git_dir}/commondir")
+        self.common_dir = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
+        self.state_dir = f"{self.common_dir}/majordomus"
+        self._position: tuple[str, str] | None = None
+
+    @property
+    def branch(self) -> str:
+        return self.position()[0]
+
+    @property
+    def head(self) -> str:
+        return self.position()[1]
+
+    def position(self) -> tuple[str, str]:
+        """The branch and its commit, as first read."""
+        self._position = self._position or self._read_position()
+        return self._position
+
+    def _read_position(self) -> tuple[str, str]:
+        head = _first_line(f"{self.git_dir}/HEAD")
+        if is_commit_id(head):
+            return DETACHED, head
+        ref = head.removeprefix("ref: ")
+        commit = _first_line(f"{self.common_dir}/{ref}")
+        if not is_commit_id(commit):  # Packed, unborn, or kept in a reftable.
+            from majordomus.git.command import Git
+
+            naming = Git(self.root, "symbolic-ref", "-q", "HEAD")
+            commit = Git(self.root, "rev-parse", "-q", "--verify", "HEAD").answer() or UNBORN
+            ref = naming.answer() or DETACHED
+        return ref.removeprefix("refs/heads/"), commit
+
+    def relative(self, path: str) -> str | None:
+        """An absolute path as git spells it from the root, or None if it lies outside."""
+        inside = relative_inside(real_path(path), self.root)
+        return inside and inside.encode(errors="replace").decode()
+
+
+def checkout_at(root: str) -> Checkout | None:
+    marker = os.path.join(root, ".git")
+    pointer = _first_line(marker)
+    git_dir = os.path.join(root, pointer.removeprefix("gitdir: ")) if pointer else marker
+    return Checkout(root, os.path.realpath(git_dir)) if os.path.isfile(f"{git_dir}/HEAD") else None
+
+
+def enclosing_checkout(folder: str) -> Checkout | None:
+    folder = real_path(folder)
+    while not (checkout := checkout_at(folder)) and folder != "/":
+        folder = os.path.dirname(folder)
+    return checkout
+
+
+def find_checkout(folder: str) -> Checkout:
+    if not os.path.isdir(folder):
+        raise Refusal(f"{folder}: no such folder; name a checkout with --repo")
+    if not (checkout := enclosing_checkout(folder)):
+        raise Refusal(f"{os.path.abspath(folder)}: not in a git repository; run `git init`, or use --repo")
+    return checkout
+
+
+def real_path(path: str) -> str:
+    """With symlinks resolved and, where the disk ignores letter case, spelt as it is stored."""
+    path = os.path.realpath(path)
+    if not os.path.lexists(path.swapcase()) and not os.path.lexists(os.path.dirname(path).swapcase()):
+        return path
+    spelt = "/"
+    for name in filter(None, path.split("/")):
+        try:
+            names = os.listdir(spelt)
+        except OSError:
+            names = []
+        if name not in names and os.path.lexists(os.path.join(spelt, name)):
+            name = next((stored for stored in names if stored.casefold() == name.casefold()), name)
+        spelt = os.path.join(spelt, name)
+    return spelt
+
+
+def is_commit_id(text: str) -> bool:
+    return len(text) in (40, 64) and not text.strip("0123456789abcdef")
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(8192)).rstrip("\r\n")
+    except OSError:
+        return ""

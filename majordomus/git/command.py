@@ -1,0 +1,103 @@
+"""Run git without `subprocess`, whose import alone would take a fifth of a hook's time."""
+
+from __future__ import annotations
+
+import os
+import select
+import time
+
+from majordomus.errors import Refusal
+from majordomus.text import one_line
+
+# Inherited from a git hook, these would point every call at one repository, whatever folder we name.
+_LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+# A file monitor is a program that the repository names, and hooks run none of those.
+_OPTIONS = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
+
+
+class GitTimeout(Refusal):
+    pass
+
+
+class Git:
+    """A git command that starts at once and is read later, so that other work can run beside it."""
+
+    def __init__(self, folder: str, *arguments: str, stdin: int | None = None) -> None:
+        self._verb = arguments[0]
+        self._started = time.monotonic()
+        self.code = 0
+        self.output = self.errors = b""
+        (self._out, out_end), (self._err, err_end) = os.pipe(), os.pipe()
+        source = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
+        try:
+            self._pid = os.posix_spawnp(
+                "git",
+                ["git", *_OPTIONS, "-C", folder, *arguments],
+                {name: value for name, value in os.environ.items() if name not in _LOCATING},
+                file_actions=[
+                    source if stdin is None else (os.POSIX_SPAWN_DUP2, stdin, 0),
+                    (os.POSIX_SPAWN_DUP2, out_end, 1),
+                    (os.POSIX_SPAWN_DUP2, err_end, 2),
+                ],
+            )
+        except FileNotFoundError:
+            raise Refusal("git is not on PATH; install it") from None
+        finally:
+            os.close(out_end)
+            os.close(err_end)
+
+    def wait(self, seconds: float = 60) -> Git:
+        """Collect the result, or end git and raise GitTimeout `seconds` after it started."""
+        if not self._pid:
+            return self
+        chunks: dict[int, list[bytes]] = {self._out: [], self._err: []}
+        pipes = select.poll()
+        for pipe in chunks:
+            pipes.register(pipe, select.POLLIN)
+        still_open = len(chunks)
+        try:
+            while still_open:
+                ready = pipes.poll(max(0, self._started + seconds - time.monotonic()) * 1000)
+                if not ready:
+                    raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
+                for pipe, _ in ready:
+                    chunks[pipe].append(os.read(pipe, 1 << 16))
+                    if not chunks[pipe][-1]:
+                        pipes.unregister(pipe)
+                        still_open -= 1
+        finally:
+            if still_open:
+                os.kill(self._pid, 9)
+            self.code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+            self._pid = 0
+            for pipe in chunks:
+                os.close(pipe)
+        self.output, self.errors = b"".join(chunks[self._out]), b"".join(chunks[self._err])
+        return self
+
+    def answer(self, seconds: float = 60) -> str | None:
+        """What git printed, or None if it failed."""
+        return None if self.wait(seconds).code else self.output.decode(errors="replace").removesuffix("\n")
+
+    def text(self, seconds: float = 60) -> str:
+        if (answer := self.answer(seconds)) is None:
+            raise Refusal(f"git {self._verb} failed: {self.complaint()}")
+        return answer
+
+    def paths(self, seconds: float = 60) -> list[str]:
+        """The entries that `-z` printed."""
+        return [entry for entry in self.text(seconds).split("\0") if entry]
+
+    def complaint(self) -> str:
+        lines = self.errors.decode(errors="replace").splitlines()
+        causes = [line for line in lines if line.startswith(("fatal:", "error:", "remote: error", " ! "))]
+        return one_line((causes or lines or ["no reason given"])[0]).removeprefix("fatal: ")
+
+
+def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
+    import tempfile
+
+    with tempfile.TemporaryFile() as file:
+        file.write(content)
+        file.seek(0)
+        return Git(folder, *arguments, stdin=file.fileno())

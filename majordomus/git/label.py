@@ -1,0 +1,45 @@
+"""How a recorded head relates to the checkout. Every label in the product comes from here."""
+
+from __future__ import annotations
+
+from majordomus.git.checkout import DETACHED, UNBORN, Checkout
+from majordomus.git.command import Git
+from majordomus.text import count, path_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Label = Literal["exact", "advanced", "diverged", "different_context", "unknown"]
+
+
+def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Label, int | None]:
+    """The label and, for `advanced`, the number of commits since."""
+    if not branch or not head:
+        return "unknown", None
+    if branch != checkout.branch:
+        return "different_context", None
+    if head == checkout.head:
+        return "exact", None
+    if checkout.head == UNBORN or head.strip("0123456789abcdef"):
+        return "diverged", None
+    if head == UNBORN:
+        return "advanced", int(Git(checkout.root, "rev-list", "--count", checkout.head, "--").text())
+    counts = Git(checkout.root, "rev-list", "--left-right", "--count", f"{head}...{checkout.head}", "--")
+    lost, _, gained = (counts.answer() or "").partition("\t")
+    if lost != "0":
+        return "diverged", None
+    return ("advanced", int(gained)) if int(gained) else ("exact", None)
+
+
+def label_text(name: str, commits: int | None) -> str:
+    return f"{name} by {count(commits, 'commit')}" if commits else name
+
+
+def short(head: str) -> str:
+    return "no commit yet" if head == UNBORN else head[:7]
+
+
+def position_text(branch: str, head: str) -> str:
+    place = "a detached head" if branch == DETACHED else f"branch {path_text(branch)}"
+    return f"{place} with {short(head)}" if head == UNBORN else f"{place} at {short(head)}"

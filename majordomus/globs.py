@@ -1,0 +1,173 @@
+"""Path patterns: whether one covers a path, and whether two can cover the same path.
+
+`*`, `?` and `[a-z]` stay within a name, `**` spans folders and `{a,b}` gives alternatives. A pattern
+covers what it matches and everything below that, except that `*.ext` names files only.
+"""
+
+from __future__ import annotations
+
+import functools
+
+from majordomus.errors import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+MOST_ALTERNATIVES = 64
+
+
+def is_literal(pattern: str) -> bool:
+    return not any(c in pattern for c in "*?[{")
+
+
+def covers(pattern: str, path: str) -> bool:
+    # Taken literally first, since names such as `app/[id]` are common.
+    if pattern in (".", path) or path.startswith(pattern + "/"):
+        return True
+    if is_literal(pattern) or needle(pattern) not in path:
+        return False
+    names = [tuple(name) for name in path.split("/")]
+    return any(_meet(form, names, _ANY_DEPTH, _names_meet) for form in _forms(pattern))
+
+
+def overlap(one: str, other: str) -> bool:
+    """True if some path is covered by both. Two character classes are taken to share a character."""
+    if is_literal(one) and is_literal(other):
+        return covers(one, other) or covers(other, one)
+    return any(_meet(a, b, _ANY_DEPTH, _names_meet) for a in _forms(one) for b in _forms(other))
+
+
+def anywhere(pattern: str) -> str:
+    """A pattern as .gitignore reads it: with no folder in it, it applies at any depth."""
+    trimmed = pattern.rstrip("/")
+    if "/" in trimmed or trimmed == "**":
+        return trimmed.removeprefix("./").lstrip("/") or "."
+    return f"**/{trimmed}"
+
+
+def needle(pattern: str) -> str:
+    """Text that every covered path contains: a cheap first test, which SQL can make too."""
+    if pattern == ".":
+        return ""
+    before_groups = pattern.partition("[")[0].partition("{")[0]
+    return max((run.strip("/") for run in before_groups.replace("?", "*").split("*")), key=len)
+
+
+def anchor(pattern: str) -> str:
+    """The deepest folder or file that holds everything the pattern covers; '' for the root."""
+    names = [] if pattern == "." else pattern.split("/")
+    return "/".join(names[: next((i for i, name in enumerate(names) if not is_literal(name)), None)])
+
+
+def expand_braces(pattern: str) -> list[str]:
+    done: list[str] = []
+    pending = [pattern]
+    while pending:
+        head, close, tail = (current := pending.pop(0)).partition("}")
+        start, opening, choices = head.rpartition("{")
+        if close and opening:
+            pending += [start + choice + tail for choice in choices.split(",")]
+        else:
+            done.append(current)
+        if len(done) + len(pending) > MOST_ALTERNATIVES:
+            raise Refusal(f"a pattern has more than {MOST_ALTERNATIVES} alternatives; name a folder instead")
+    return list(dict.fromkeys(done))
+
+
+def split_list(patterns: str) -> list[str]:
+    """Split `a/*.{x,y}, b` at the commas outside braces."""
+    parts, depth = [""], 0
+    for character in patterns:
+        depth += (character == "{") - (character == "}")
+        if character == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return [part.strip() for part in parts if part.strip()]
+
+
+# A name is a tuple of tokens: a literal character, or one of these or a class, which are all longer.
+_ANY_RUN, _ANY_CHARACTER = "[*]*", "[?]?"
+_ANY_DEPTH = ("[**]",)
+
+
+@functools.lru_cache(4096)
+def _forms(pattern: str) -> list[list[tuple[str, ...]]]:
+    if pattern == ".":
+        return [[_ANY_DEPTH]]
+    forms = []
+    for alternative in expand_braces(pattern):
+        names = alternative.split("/")
+        stem, _, extension = names[-1].rpartition(".")
+        names_files = "*" in stem and extension.isalnum()
+        forms.append([_tokens(name) for name in names] + ([] if names_files else [_ANY_DEPTH]))
+    if not is_literal(pattern):
+        forms.append([*(tuple(name) for name in pattern.split("/")), _ANY_DEPTH])
+    return forms
+
+
+def _tokens(name: str) -> tuple[str, ...]:
+    if name == "**":
+        return _ANY_DEPTH
+    tokens, position = [], 0
+    while position < len(name):
+        character = name[position]
+        end = name.find("]", position + 2) if character == "[" else -1
+        if end > 0:
+            tokens.append(name[position + 1 : end + 1] + "/")  # No name holds a slash: it marks a class.
+            position = end
+        else:
+            tokens.append({"*": _ANY_RUN, "?": _ANY_CHARACTER}.get(character, character))
+        position += 1
+    return tuple(tokens)
+
+
+@functools.lru_cache(4096)
+def _names_meet(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    return one == other or _meet(one, other, _ANY_RUN, _characters_meet)
+
+
+def _characters_meet(one: str, other: str) -> bool:
+    literal, token = sorted((one, other), key=len)
+    if len(token) == 1:
+        return literal == token
+    if len(literal) > 1 or token == _ANY_CHARACTER:
+        return True
+    members = token[:-2]
+    if members[0] in "!^" and len(members) > 1:
+        return not _in_class(literal, members[1:])
+    return _in_class(literal, members)
+
+
+def _in_class(character: str, members: str) -> bool:
+    while members:
+        width = 3 if members[1:2] == "-" and len(members) > 2 else 1
+        if members[0] <= character <= members[width - 1]:
+            return True
+        members = members[width:]
+    return False
+
+
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
+
+
+def _meet(one: Sequence[Item], other: Sequence[Item], star: Item, same: Callable[[Item, Item], bool]) -> bool:
+    """Whether two sequences, in which `star` stands for any run, can spell the same thing."""
+    seen, pending = set(), [(0, 0)]
+    while pending:
+        if (state := pending.pop()) in seen:
+            continue
+        seen.add(state)
+        i, j = state
+        left, right = i < len(one), j < len(other)
+        if not left and not right:
+            return True
+        if (left and one[i] == star) or (right and other[j] == star):
+            pending += [(i + 1, j)] * left + [(i, j + 1)] * right
+        elif left and right and same(one[i], other[j]):
+            pending.append((i + 1, j + 1))
+    return False

@@ -1,0 +1,1 @@
+"""What a repository remembers, in `<git common dir>/majordomus/`."""

@@ -1,0 +1,182 @@
+"""The repository's SQLite database.
+
+It uses the rollback journal: a WAL database cannot be read from a sandbox that makes its folder read-only.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import time
+
+from majordomus.errors import Refusal
+from majordomus.state.folder import FolderLock, private_folder
+from majordomus.state.schema import MIGRATIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, TypeVar
+
+    Result = TypeVar("Result")
+
+Row = sqlite3.Row
+FILE_NAME = "state.db"
+SET_ASIDE = f"{FILE_NAME}.corrupt-"
+
+
+class ReadOnlyState(Refusal):
+    def __init__(
+        self, state_dir: str, remedy: str = "this needs approval to run outside it, as `git commit` does"
+    ) -> None:
+        super().__init__(f"{state_dir}: read-only here, as in an agent's sandbox; {remedy}")
+        self.state_dir = state_dir
+
+
+class CorruptState(Refusal):
+    pass
+
+
+class Database:
+    """`with database:` is a write transaction; an inner one joins the outer."""
+
+    def __init__(self, state_dir: str, patience: float = 15) -> None:
+        self.state_dir, self.path = state_dir, f"{state_dir}/{FILE_NAME}"
+        self._patience = patience
+        self._depth = 0
+        try:
+            self._open()
+        except CorruptState:
+            self._open()
+
+    @property
+    def writable(self) -> bool:
+        return os.access(self.state_dir, os.W_OK) and os.access(self.path, os.W_OK)
+
+    def rows(self, sql: str, *values: object) -> list[Row]:
+        return self._guarded(lambda: self._connection.execute(sql, values).fetchall())
+
+    def row(self, sql: str, *values: object) -> Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def run(self, sql: str, *values: object) -> int:
+        """Execute a statement, and count the rows that it changed."""
+        return self._guarded(lambda: self._connection.execute(sql, values).rowcount)
+
+    def put(self, table: str, key: str, **columns: object) -> Row:
+        """Insert a row, or update the one that has the same `key` columns, and return it."""
+        marks = ", ".join("?" * len(columns))
+        updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+        return self.rows(f"{sql} ON CONFLICT ({key}) DO UPDATE SET {updates} RETURNING *", *columns.values())[0]
+
+    def emit(self, kind: str, **data: object) -> None:
+        """Add to the event stream, in the transaction that made the change."""
+        sql = "INSERT INTO events (kind, data, happened_at) VALUES (?, ?, ?)"
+        self.run(sql, kind, json.dumps(data), time.time())
+
+    def fact(self, name: str) -> Any:
+        row = self.row("SELECT value FROM facts WHERE name = ?", name)
+        return row and json.loads(row["value"])
+
+    def set_fact(self, name: str, value: object) -> None:
+        self.put("facts", "name", name=name, value=json.dumps(value))
+
+    def verify(self) -> None:
+        """Read every page, and set the database aside if one is damaged."""
+        try:
+            if self.rows("PRAGMA quick_check(1)")[0][0] != "ok":
+                self._set_aside()
+        except CorruptState:
+            pass
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Database:
+        if not self._depth:
+            if not self.writable:
+                raise ReadOnlyState(self.state_dir)
+            self.run("BEGIN IMMEDIATE")
+        self._depth += 1
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._guarded(self._connection.rollback if failure else self._connection.commit)
+
+    def _open(self) -> None:
+        if not os.path.exists(self.path):
+            try:
+                private_folder(self.state_dir)
+                # Closing a descriptor drops this process's locks on the file, so only ever open a new one.
+                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            except FileExistsError:
+                pass
+            except OSError:
+                self._stand_in()
+                return
+        self._inode = os.stat(self.path).st_ino
+        self._connect(self.path)
+        if self._version() < len(MIGRATIONS):
+            if not self.writable and not self._version():
+                self._stand_in()
+                return
+            with self:
+                self._migrate()
+
+    def _stand_in(self) -> None:
+        """Where no database exists and none can be made, reads find an empty one."""
+        self._connect(":memory:")
+        self._migrate()
+
+    def _connect(self, path: str) -> None:
+        self._connection = self._guarded(lambda: sqlite3.connect(path, self._patience, isolation_level=None))
+        self._connection.row_factory = Row
+        self.run("PRAGMA foreign_keys = ON")
+
+    def _version(self) -> int:
+        version: int = self.rows("PRAGMA user_version")[0][0]
+        if version > len(MIGRATIONS):
+            raise Refusal(f"{self.path}: written by a newer release (schema {version}); upgrade majordomus")
+        return version
+
+    def _migrate(self) -> None:
+        for migration in MIGRATIONS[self._version() :]:  # Read again, now that the lock is held.
+            for statement in migration.split(";"):
+                self.run(statement)
+        self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _guarded(self, action: Callable[[], Result]) -> Result:
+        try:
+            return action()
+        except UnicodeEncodeError:
+            raise Refusal("the text is not valid UTF-8; send it as UTF-8") from None
+        except OverflowError:
+            raise Refusal("that number is too large to be an id") from None
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                self._set_aside()
+                raise CorruptState(f"{self.path}: corrupt, and now set aside; run the command again") from None
+            if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+                raise ReadOnlyState(self.state_dir) from None
+            if code == sqlite3.SQLITE_BUSY:
+                raise Refusal(f"{self.path}: locked by another process; try again") from None
+            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise Refusal(f"{self.path}: {error}; free some space and try again") from None
+            raise
+
+    def _set_aside(self) -> None:
+        if not self.writable:
+            raise Refusal(f"{self.path}: corrupt; run `majordomus doctor` outside the sandbox to set it aside")
+        with FolderLock(self.state_dir):
+            # Another process may have done it already, and started a sound one.
+            if os.path.exists(self.path) and os.stat(self.path).st_ino == self._inode:
+                aside = f"{self.state_dir}/{SET_ASIDE}{time.time_ns()}"
+                if os.path.exists(f"{self.path}-journal"):
+                    os.rename(f"{self.path}-journal", f"{aside}-journal")
+                os.rename(self.path, aside)

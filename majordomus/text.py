@@ -1,0 +1,47 @@
+"""Wording helpers, and the quoting that keeps one session's text from steering another."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    """Printable characters on one line, so no escape, heading or bidi control survives."""
+    line = " ".join(text.split())
+    if len(line) > limit:
+        line = line[: limit - 1] + "…"
+    return line if line.isprintable() else printable(line)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+
+
+def quoted(text: str, limit: int = 200) -> str:
+    """Someone else's words. They can close neither the quotation nor a provider's wrapping tag."""
+    escaped = one_line(text, limit).replace("\\", "\\\\").replace('"', '\\"').replace("</", "<\\/")
+    return f'"{escaped}"'
+
+
+def path_text(path: str) -> str:
+    """A path or branch within a sentence: bare, unless it could pass for more of the sentence."""
+    plain = len(path) <= 200 and path.isprintable() and not any(c in path for c in ' "<')
+    return path if plain else quoted(path)
+
+
+def listing(paths: Sequence[str], limit: int = 6) -> str:
+    shown = ", ".join(path_text(path) for path in paths[:limit])
+    return shown if len(paths) <= limit else f"{shown} and {len(paths) - limit} more"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def ago(seconds: float) -> str:
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= size:
+            return f"{int(seconds // size)} {unit} ago"
+    return "just now"
