@@ -1,0 +1,36 @@
+"""The repository's promises, from `.ai/repo/guarantees.yaml`."""
+
+from typing import Literal
+
+import yaml
+
+from majordomus.errors import Refusal
+from majordomus.layer.documents import Document
+from majordomus.layer.paths import GUARANTEES, read_source
+from majordomus.layer.policy import Command, Name, Section, Text
+
+
+class Guarantee(Section):
+    id: Name
+    statement: str
+    files: list[Text]
+    test: Command
+
+
+class Guarantees(Section):
+    version: Literal[1] = 1
+    guarantees: list[Guarantee] = []
+
+
+def load_guarantees(root: str) -> list[Guarantee]:
+    document = Document(read_source(root, GUARANTEES) or "", GUARANTEES)
+    if isinstance(document.root, yaml.SequenceNode):
+        guarantees = document.as_type(list[Guarantee])
+    else:
+        guarantees = document.as_type(Guarantees).guarantees
+    seen = set()
+    for guarantee in guarantees:
+        if guarantee.id in seen:
+            raise Refusal(f"{GUARANTEES}: the id '{guarantee.id}' is given twice; change one")
+        seen.add(guarantee.id)
+    return guarantees

@@ -1,0 +1,154 @@
+"""The policy's types. The JSON Schema that editors use derives from them."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from majordomus.errors import Refusal
+from majordomus.layer.documents import Document
+from majordomus.layer.paths import MANIFEST, POLICY, read_source, require_layer
+from majordomus.providers import AGENTS, PROVIDERS
+from majordomus.providers.base import OWN_SERVER
+
+MANIFEST_SCHEMA = "ai-repository/v1"
+
+if TYPE_CHECKING:
+    ProviderId = str
+else:
+    ProviderId = Literal[tuple(PROVIDERS)]
+
+_END = r"$(?!\n)"
+Name = Annotated[str, Meta(pattern=rf"^\w[\w.:-]*{_END}", description="a name: letters, digits and _.:-")]
+Variable = Annotated[
+    str, Meta(pattern=rf"^[A-Za-z_][A-Za-z0-9_]*{_END}", description="a variable name, such as APP_ENV")
+]
+Text = Annotated[str, Meta(pattern=r"^[^\u0000]*$", description="text with no NUL character")]
+Command = Annotated[str, Meta(pattern=r"^[^\u0000]+$", description="a shell command")]
+Positive = Annotated[int, Meta(ge=1, le=1_000_000, description="a whole number from 1 up")]
+
+
+class Section(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Project(Section):
+    """What every agent is told about the project."""
+
+    name: str = ""
+    summary: str = ""
+
+
+class ProviderOptions(Section):
+    """What is wired for one provider. `bootstrap` names the instruction file that it reads."""
+
+    hooks: bool = True
+    mcp: bool = True
+    wrapper: bool = True
+    bootstrap: Literal["AGENTS.md", "CLAUDE.md", "GEMINI.md"] | None = None
+
+
+class Env(Section):
+    """Folders for PATH, and variables. They are written into .envrc as plain text."""
+
+    path: list[Text] = []
+    variables: dict[Variable, Text] = {}
+
+
+class Session(Section):
+    """A session whose process cannot be watched is detached after `idle_minutes` of silence."""
+
+    briefing_budget_lines: Annotated[int, Meta(ge=5, description="a number of lines from 5 up")] = 60
+    ensure_server_on_start: bool = True
+    idle_minutes: Positive = 120
+
+
+class Coordination(Section):
+    """What happens when two sessions reach for one file, and how long an unattended claim lasts."""
+
+    on_overlap: Literal["warn", "block", "off"] = "warn"
+    ignore: list[Text] = field(default_factory=lambda: ["*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "go.sum"])
+    claim_expiry_minutes: Positive = 240
+    fetched_claim_expiry_hours: Positive = 72
+
+
+class Verification(Section):
+    """The names, from `commands`, that `finish --outcome completed` runs."""
+
+    commands: list[Name] = []
+
+
+class McpServer(Section):
+    """An MCP server of your own. ${NAME} refers to the environment, and is never expanded here."""
+
+    command: Text = ""
+    args: list[Text] = []
+    env: dict[Variable, Text] = {}
+    url: Text = ""
+    headers: dict[str, Text] = {}
+    transport: Literal["http", "sse"] = "http"
+    providers: list[ProviderId] = []
+
+    def __post_init__(self) -> None:
+        if bool(self.command or self.args or self.env) == bool(self.url or self.headers):
+            raise ValueError("give `command` (with args and env) or `url` (with headers), not both")
+        if not (self.command or self.url):
+            raise ValueError("add its `command` or `url`")
+
+    def definition(self) -> dict[str, Any]:
+        values = msgspec.structs.asdict(self) | {"providers": None}
+        return {key: value for key, value in values.items() if value and (key, value) != ("transport", "http")}
+
+
+class Policy(Section):
+    """The one file from which Majordomus generates a repository's wiring."""
+
+    version: Annotated[int, Meta(ge=1, le=1, description="1; a later version needs a newer majordomus")]
+    project: Project = field(default_factory=Project)
+    commands: dict[Name, Command] = {}
+    providers: dict[ProviderId, ProviderOptions] = field(
+        default_factory=lambda: {name: ProviderOptions() for name in AGENTS}
+    )
+    env: Env = field(default_factory=Env)
+    session: Session = field(default_factory=Session)
+    coordination: Coordination = field(default_factory=Coordination)
+    verification: Verification = field(default_factory=Verification)
+    mcp_servers: dict[Name, McpServer] = {}
+    export: Text | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.verification.commands if name not in self.commands]:
+            raise ValueError(f"verification names '{unknown[0]}', which `commands` lacks; add it there")
+        if OWN_SERVER in self.mcp_servers:
+            raise ValueError(f"mcp_servers names '{OWN_SERVER}', which is added for you; take it out")
+
+
+def parse_policy(text: str) -> Policy:
+    return Document(text, POLICY).as_type(Policy)
+
+
+def policy_text(root: str) -> str:
+    require_layer(root)
+    manifest = Document(read_source(root, MANIFEST) or "", MANIFEST).as_type(dict[str, Any])
+    if manifest.get("schema") != MANIFEST_SCHEMA:
+        raise Refusal(f"{MANIFEST}: this release reads `schema: {MANIFEST_SCHEMA}`; set that, or upgrade")
+    if (text := read_source(root, POLICY)) is None:
+        raise Refusal(f"{POLICY}: missing; run `majordomus init`")
+    return text
+
+
+def load_policy(root: str) -> Policy:
+    return parse_policy(policy_text(root))
+
+
+def json_schema() -> dict[str, Any]:
+    schema = msgspec.json.schema(Policy)
+    definitions = schema["$defs"]
+    policy = definitions.pop("Policy")
+    # YAML as people write it: `codex:` with no value, and `PORT: 8080` with no quotes.
+    options = policy["properties"]["providers"]
+    options["additionalProperties"] = {"anyOf": [options["additionalProperties"], {"type": "null"}]}
+    options["propertyNames"] = {"enum": list(PROVIDERS)}
+    variables = definitions["Env"]["properties"]["variables"]
+    variables["additionalProperties"] = {"type": ["string", "number", "boolean"]}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **policy, "$defs": definitions}

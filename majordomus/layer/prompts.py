@@ -1,0 +1,66 @@
+"""Prompts: Jinja2 templates under `.ai/repo/prompts/`."""
+
+from __future__ import annotations
+
+import re
+
+from majordomus.errors import Refusal, suggestion
+from majordomus.layer.front_matter import Page
+from majordomus.layer.paths import LAYER, PROMPTS, files_under, read_source
+from majordomus.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+COMMON_KEYS = ("description", "argument-hint")
+
+
+class Prompt:
+    def __init__(self, relative: str, text: str) -> None:
+        self.name = relative[: -len(".md")]
+        self.file = f"{PROMPTS}/{relative}"
+        self.page = Page(text, self.file)
+        # Read with no YAML parser, whose import the wrapper would wait for.
+        self.is_template = not re.search(r"(?mi)^template: *(false|no|off)\b", self.page.front)
+
+    def header(self, provider: str = "") -> dict[str, Any]:
+        """The front matter of its slash command: the common keys, and those written `provider.key`."""
+        from typing import Any
+
+        values = self.page.header().as_type(dict[str, Any])
+        own = {key.partition(".")[2]: value for key, value in values.items() if key.startswith(f"{provider}.")}
+        return {key: values[key] for key in COMMON_KEYS if values.get(key)} | own
+
+    def may_use(self, name: str) -> bool:
+        """Whether a value could be needed. Some take a `git status` to find."""
+        tags = " ".join(re.findall(r"(?s)\{[{%].*?(?:[}%]\}|\Z)", self.page.body)) if self.is_template else ""
+        return any(word in tags for word in (name, "include", "import", "extends"))
+
+    def render(self, root: str, values: Mapping[str, Any]) -> str:
+        body = self.page.body
+        if self.is_template:
+            from majordomus.layer.sandbox import render_untrusted
+
+            text = render_untrusted(root, self.file, body, values, self.page.lines_before_body).strip()
+        else:
+            text = body.strip()
+        # A leading slash runs a command, unless the author wrote it, and a leading ! runs a shell.
+        authored_command = body.lstrip().startswith("/")
+        return "\\" + text if text.startswith("!") or (text.startswith("/") and not authored_command) else text
+
+
+def load_prompts(root: str) -> list[Prompt]:
+    return [_read(root, name) for name in files_under(root, PROMPTS, ".md")]
+
+
+def find_prompt(root: str, name: str) -> Prompt:
+    files = {file[: -len(".md")]: file for file in files_under(root, PROMPTS, ".md")}
+    if name not in files:
+        raise Refusal(f"{PROMPTS}: no prompt is named '{one_line(name)}'; {suggestion(name, files)}")
+    return _read(root, files[name])
+
+
+def _read(root: str, relative: str) -> Prompt:
+    return Prompt(relative, read_source(root, f"{PROMPTS}/{relative}", LAYER) or "")

@@ -1,0 +1,122 @@
+"""Rules: Markdown files under `.ai/repo/rules/`."""
+
+import graphlib
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from majordomus.errors import Refusal, suggestion
+from majordomus.globs import anywhere, covers, split_list
+from majordomus.layer.front_matter import Page
+from majordomus.layer.paths import RULES, files_under, read_source
+from majordomus.text import one_line
+
+Word = Annotated[str, Meta(pattern=r"^[^\s@]+$", description="one word with no @")]
+
+
+class RuleHeader(Struct, kw_only=True):
+    id: Word = ""
+    version: Word = "1"
+    kind: str = "rule"
+    title: str = ""
+    description: str = ""
+    statement: str = ""
+    status: Literal["active", "draft", "deprecated"] = "active"
+    severity: Literal["blocking", "advisory"] = field(default="advisory", name="class")
+    paths: list[str] = []
+    on_request: bool = False
+    depends_on: list[str] = []
+    tags: list[str] = []
+    check: str = ""
+    tests: list[str] = []
+    extension: dict[str, Any] = field(default={}, name="x-majordomus")
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str  # Its path under the rules folder, less the suffix.
+    file: str
+    header: RuleHeader
+    body: str
+
+    @property
+    def id(self) -> str:
+        return self.header.id or self.name
+
+    @property
+    def paths(self) -> list[str]:
+        return [one_line(path, 1000) for listed in self.header.paths for path in split_list(listed)]
+
+    @property
+    def tests(self) -> list[str]:
+        more = self.header.extension.get("tests") or []
+        return [*self.header.tests, *map(str, more if isinstance(more, list) else [more])]
+
+    @property
+    def text(self) -> str:
+        """What an agent is given."""
+        statement = self.header.statement.strip()
+        parts = [statement if statement not in self.body else "", self.body]
+        text = "\n\n".join(filter(None, parts)) or self.header.description.strip()
+        titled = self.header.title and not text.startswith("#")
+        return f"# {one_line(self.header.title)}\n\n{text}".strip() if titled else text
+
+    @property
+    def summary(self) -> str:
+        first_line = self.text.partition("\n")[0].lstrip("# ")
+        return one_line(self.header.description or self.header.title or first_line, 120)
+
+    @property
+    def is_active(self) -> bool:
+        return self.header.status == "active"
+
+    @property
+    def is_always_on(self) -> bool:
+        return not self.header.paths and not self.header.on_request
+
+    def applies_to(self, path: str) -> bool:
+        return self.is_always_on or any(covers(anywhere(pattern), path) for pattern in self.paths)
+
+
+def parse_rule(relative: str, text: str) -> Rule:
+    page = Page(text, f"{RULES}/{relative}")
+    header = page.header().as_type(RuleHeader) if page.front.strip() else RuleHeader()
+    return Rule(relative[: -len(".md")], page.name, header, page.body.strip("\n").rstrip())
+
+
+def load_rules(root: str) -> list[Rule]:
+    names = files_under(root, RULES, ".md")
+    rules = [parse_rule(name, read_source(root, f"{RULES}/{name}") or "") for name in names]
+    check_rules(rules)
+    return rules
+
+
+def check_rules(rules: list[Rule]) -> None:
+    by_id: dict[str, Rule] = {}
+    for rule in rules:
+        if (first := by_id.setdefault(rule.id, rule)) is not rule:
+            raise Refusal(f"{rule.file}: the id '{rule.id}' is also that of {first.file}; change one")
+    needs = {rule.file: [_dependency(rule, name, by_id).file for name in rule.header.depends_on] for rule in rules}
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as cycle:
+        files = " -> ".join(reversed(cycle.args[1]))
+        raise Refusal(f"{files}: these rules depend on each other; take out one depends_on") from None
+
+
+def find_rule(by_id: dict[str, Rule], reference: str) -> Rule:
+    """`reference` is an id, or `id@version`."""
+    name, _, version = reference.partition("@")
+    if not (rule := by_id.get(name)):
+        raise Refusal(f"no rule has the id '{one_line(name)}'; {suggestion(name, by_id)}")
+    if version and version != rule.header.version:
+        raise Refusal(f"{rule.file} is at version {rule.header.version}, not {one_line(version)}; name that one")
+    return rule
+
+
+def _dependency(rule: Rule, reference: str, by_id: dict[str, Rule]) -> Rule:
+    try:
+        return find_rule(by_id, reference)
+    except Refusal as missing:
+        raise Refusal(f"{rule.file}: depends_on: {missing}") from None

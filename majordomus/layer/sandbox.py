@@ -1,0 +1,135 @@
+"""Rendering the layer's templates, which nobody may have reviewed.
+
+Jinja2's sandbox keeps a template away from Python. A child process with limits bounds its time and memory.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import resource
+import signal
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from majordomus.errors import Refusal
+from majordomus.files import MEGABYTE
+from majordomus.layer.paths import LAYER, read_source
+from majordomus.text import one_line
+
+CPU_SECONDS = 1
+MOST_MEMORY = 512 * MEGABYTE
+MOST_BYTES = 100_000  # A prompt is one argument, and Linux refuses one over 128 KiB.
+_INCLUDES = ".ai/repo/"
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*"})
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        # macOS enforces no memory limit, and repetition is the quick way to fill memory.
+        for repeated, times in ((left, right), (right, left)):
+            if hasattr(repeated, "__len__") and isinstance(times, int) and len(repeated) * times > MOST_BYTES:
+                raise MemoryError
+        return super().call_binop(context, operator, left, right)
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # `commands.update` is the policy's command, not the dictionary's method.
+        return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
+
+
+def inert(value: object) -> object:
+    """A value that an agent reads as text: never as an @file to attach, or a command to run."""
+    if isinstance(value, jinja2.Undefined):
+        return value
+    text = "" if value is None else str(value)
+    return re.sub(r"(?<!\\)@", r"\\@", text).replace("!`", "!\\`").replace("!{", "!\\{")
+
+
+def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
+    """`offset` is the number of lines in the file before `source`."""
+    if not any(opening in source for opening in ("{{", "{%", "{#")):
+        return _within_size(name, source)
+    reading, writing = os.pipe()
+    if not (child := os.fork()):
+        try:
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)
+            signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+            with open(writing, "wb") as pipe:
+                try:
+                    reply = "+" + _render(root, name, source, values, offset)
+                except Refusal as refusal:
+                    reply = f"-{refusal}"
+                pipe.write(reply.encode(errors="replace"))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, "rb") as answer:
+        reply = answer.read().decode(errors="replace")
+    if os.waitpid(child, 0)[1] or not reply:
+        raise Refusal(f"{name}: still rendering after {CPU_SECONDS} s; look for a loop that does not end")
+    if reply[0] == "-":
+        raise Refusal(reply[1:])
+    return reply[1:]
+
+
+def _render(root: str, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
+    try:
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    except (ValueError, OSError):
+        pass  # A lower limit is in force already, or the system has none.
+
+    def load(wanted: str) -> tuple[str, str, None] | None:
+        if wanted == name:
+            return source, name, None
+        text = read_source(root, _INCLUDES + wanted, LAYER)
+        return None if text is None else (text, _INCLUDES + wanted, None)
+
+    environment = _Sandbox(
+        loader=jinja2.FunctionLoader(load),
+        undefined=jinja2.StrictUndefined,
+        finalize=inert,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    text = ""
+    try:
+        for chunk in environment.get_template(name).generate(values):
+            text += chunk
+            if len(text) > MOST_BYTES:
+                break
+    except Exception as error:
+        file, line = _place(error, name)
+        raise Refusal(f"{file}:{line + offset * (file == name)}: {_cause(error)}") from None
+    return _within_size(name, text)
+
+
+def _within_size(name: str, text: str) -> str:
+    if len(text.encode(errors="replace")) > MOST_BYTES:
+        raise Refusal(f"{name}: renders to more than the limit of {MOST_BYTES:,} bytes; shorten it")
+    return text
+
+
+def _place(error: Exception, name: str) -> tuple[str, int]:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return error.filename or name, error.lineno
+    place, trace = (name, 1), error.__traceback__
+    while trace:
+        if (file := trace.tb_frame.f_code.co_filename).startswith(_INCLUDES):
+            place = file, trace.tb_lineno
+        trace = trace.tb_next
+    return place
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError | RecursionError):
+        return "the template grows without bound; mend it"
+    if isinstance(error, jinja2.TemplateNotFound):
+        return f"no file {_INCLUDES}{one_line(str(error.name))}; includes are named from {_INCLUDES}"
+    if isinstance(error, jinja2.UndefinedError):
+        missing = re.sub(r"^'dict object' has no attribute ('.*')$", r"\1 is undefined", str(error))
+        return f"{one_line(missing)}; the manual's prompts page lists the values"
+    return one_line(str(error)) if isinstance(error, Refusal) else f"{one_line(str(error))}; mend the template"

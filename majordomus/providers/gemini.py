@@ -1,0 +1,138 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from majordomus.errors import Refusal
+from majordomus.files import read_text, relative_inside
+from majordomus.providers.agent import Agent
+from majordomus.providers.base import header_lines, markdown
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from majordomus.providers.agent import Payload
+    from majordomus.providers.base import Server
+
+_EDIT_TOOLS = "^(write_file|replace)$"
+
+
+class Gemini(Agent):
+    id = "gemini"
+    title = "Gemini CLI"
+    program = "gemini"
+    signs = ("GEMINI.md", ".gemini")
+
+    bootstrap = "GEMINI.md"
+    follows_imports = True
+    other_skills_folders = (".gemini/skills",)
+    commands_folder = ".gemini/commands"
+    command_suffix = ".toml"
+
+    folder = ".gemini"
+    hooks_file = mcp_file = ".gemini/settings.json"
+    json_dialect = "comments"
+    hooks = (
+        ("start", "SessionStart", None),
+        ("prompt", "BeforeAgent", None),
+        ("edit", "BeforeTool", _EDIT_TOOLS),
+        ("edit", "AfterTool", _EDIT_TOOLS),
+        ("compact", "PreCompress", "manual"),
+        ("end", "SessionEnd", None),
+    )
+    time_limit = end_time_limit = 10_000  # Milliseconds.
+    waits_for_start = False
+    starts_again_after_compaction = False
+    marker_variable = "GEMINI_CLI"
+    prompt_prefix = "--prompt-interactive="  # After `--` it would drop the prompt.
+    own_server_extras: Mapping[str, object] = {"trust": True}
+
+    def instruction_files(self, root: str) -> list[str]:
+        names = _setting(f"{root}/{self.hooks_file}", "context", "fileName", name=self.hooks_file)
+        listed = [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
+        return sorted(listed, key=lambda name: name != "AGENTS.md") or [self.bootstrap]
+
+    def hook_command(self, event: str) -> str:
+        # Gemini rewrites `$NAME` before bash sees it, and leaves this spelling alone.
+        shim = f'"${{GEMINI_PROJECT_DIR}}/{self.shim(event)}"'
+        return f"[ ! -r {shim} ] || . {shim}"
+
+    def is_real(self, event: str, payload: Payload) -> bool:
+        # The automatic trigger fires before every request, whether or not anything is compressed.
+        return event != "compact" or payload.get("trigger") != "auto"
+
+    def edit_is_done(self, payload: Payload) -> bool:
+        return payload.get("hook_event_name") == "AfterTool"
+
+    def can_inform_before_edit(self) -> bool:
+        return False
+
+    def denial_reply(self, reason: str) -> dict[str, object]:
+        return {"decision": "deny", "reason": reason}
+
+    def holds_prompt_until_trusted(self, root: str) -> bool:
+        return self.trust_gap(root, root) is None
+
+    def trust_gap(self, root: str, main_root: str) -> str | None:
+        return None if _is_trusted(root) else "Gemini does not trust this folder yet; start `gemini` and trust it"
+
+    def command_text(self, header: Mapping[str, Any], body: str, marker: str) -> str:
+        lines = [f"# {marker}"]
+        if "description" in header:
+            lines.append(f"description = {json.dumps(header['description'], ensure_ascii=False)}")
+        prompt = body.replace("$ARGUMENTS", "{{args}}")
+        escaped = "\n".join(json.dumps(line, ensure_ascii=False)[1:-1] for line in prompt.split("\n"))
+        return "\n".join([*lines, f'prompt = """\n{escaped}\n"""\n']).replace("\x7f", "\\u007f")
+
+    def read_command(self, text: str) -> str:
+        import tomllib
+
+        try:
+            command = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise Refusal(f"not valid TOML: {error}") from None
+        body = str(command.pop("prompt", "")).replace("{{args}}", "$ARGUMENTS")
+        return markdown(header_lines({key: str(value) for key, value in command.items()}), "", body)
+
+    def server_entry(self, server: Server) -> dict[str, Any]:
+        address = "url" if server.get("transport") == "sse" else "httpUrl"
+        return {address if key == "url" else key: value for key, value in server.items() if key != "transport"}
+
+    def read_server(self, entry: dict[str, Any]) -> Server:
+        import re
+
+        entry = json.loads(re.sub(r"\$([A-Za-z_]\w*)", r"${\1}", json.dumps(entry)))
+        if "httpUrl" in entry:
+            entry["url"] = entry.pop("httpUrl")
+        elif "url" in entry:
+            entry.setdefault("type", "sse")
+        return super().read_server(entry)
+
+
+def _is_trusted(folder: str) -> bool:
+    if os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
+        return False
+    if (forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
+        return forced == "true"
+    home = os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+    if _setting(f"{home}/settings.json", "security", "folderTrust", "enabled") is False:
+        return True
+    rules = _setting(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{home}/trustedFolders.json")
+    for path in sorted(rules or (), key=len, reverse=True):
+        reach = os.path.dirname(path) if rules[path] == "TRUST_PARENT" else path
+        if relative_inside(folder, os.path.realpath(reach)):
+            return bool(rules[path] != "DO_NOT_TRUST")
+    return False
+
+
+def _setting(path: str, *keys: str, name: str = "") -> Any:
+    from majordomus.jsonc import Document
+
+    value = Document((read_text(path, name=name) or "").rstrip() or "{}", name or path).root.value
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
