@@ -1,0 +1,131 @@
+"""Which instruction files get a block, and what it says, so that each agent is told everything once."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from majordomus.files import read_text
+from majordomus.generate.artifacts import Block
+from majordomus.generate.blocks import own_text
+from majordomus.generate.templates import code_span, prose, render
+from majordomus.layer.contents import Layer
+from majordomus.layer.paths import LAYER, OVERRIDES, RULES, confined, read_source
+from majordomus.layer.policy import Policy
+from majordomus.layer.rules import Rule
+from majordomus.layer.sandbox import render_untrusted
+from majordomus.providers import AGENTS, PROVIDERS, Provider
+
+SHARED = "AGENTS.md"
+MOST_RULE_BYTES = 16_000
+MOST_INDEX_BYTES = 4_000
+
+
+@dataclass
+class Bootstrap:
+    path: str
+    readers: list[Provider] = field(default_factory=list)
+    inlined: set[str] = field(default_factory=set)  # The rules that it holds whole, by name.
+    body: str = ""
+
+    def block(self) -> Block:
+        return Block(self.path, self.body)
+
+
+def bootstraps(root: str, layer: Layer) -> list[Bootstrap]:
+    targets = {name: _targets(root, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
+    by_file: dict[str, Bootstrap] = {}
+    # AGENTS.md first: it is the one that the others import.
+    for name in sorted(targets, key=lambda name: targets[name][0] != SHARED):
+        provider = PROVIDERS[name]
+        reached = [file for file in loaded_files(root, provider, targets[name]) if file in by_file]
+        places = {confined(root, path): path for path in targets[name]}
+        for file in reached[:1] if reached and SHARED not in targets[name] else places:
+            by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
+    for bootstrap in by_file.values():
+        _write(root, layer, bootstrap)
+    return list(by_file.values())
+
+
+def loaded_files(root: str, provider: Provider, files: list[str]) -> list[str]:
+    """The real paths of these instruction files, and of what they import."""
+    found = list(dict.fromkeys(confined(root, file) for file in files))
+    for file in found if provider.follows_imports else ():  # The list grows as imports are found.
+        text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->", "", users_text(root, file))
+        for name in re.findall(r"(?<!\S)@([\w./-]+\.md)\b", text):
+            path = os.path.relpath(os.path.realpath(os.path.join(root, os.path.dirname(file), name)), root)
+            if path not in found and not path.startswith("..") and len(found) < 100:
+                found.append(path)
+    return found
+
+
+def users_text(root: str, path: str) -> str:
+    return own_text(read_text(f"{root}/{path}", name=path) or "", path)
+
+
+def reads_shared_file(root: str, provider: Provider) -> bool:
+    """Whether it reads a hand-written AGENTS.md today, which a file of its own would put an end to."""
+    others = [file for file in provider.replacing_files() if ".local." not in file]
+    if provider.bootstrap not in others or any(os.path.lexists(f"{root}/{file}") for file in others):
+        return False
+    return bool(users_text(root, SHARED).strip())
+
+
+def _targets(root: str, provider: Provider, policy: Policy) -> list[str]:
+    files = provider.instruction_files(root)
+    chosen = policy.providers[provider.id].bootstrap or (SHARED if reads_shared_file(root, provider) else files[0])
+    if chosen != SHARED:
+        return [chosen]
+    replacing = [file for file in provider.replacing_files() if ".local." not in file]
+    in_its_place = [file for file in replacing if users_text(root, file).strip()][:1]
+    # Other tools read AGENTS.md too, and an override is often one person's own.
+    return [SHARED, *in_its_place] if provider.bootstrap == SHARED else in_its_place or [SHARED]
+
+
+def _write(root: str, layer: Layer, bootstrap: Bootstrap) -> None:
+    policy = layer.policy
+    options = [policy.providers[reader.id] for reader in bootstrap.readers]
+    values = {
+        "project": {"name": policy.project.name, "summary": policy.project.summary},
+        "commands": policy.commands,
+        "providers": [reader.id for reader in bootstrap.readers],
+        "hooks": any(policy.providers[reader.id].hooks for reader in bootstrap.readers if reader.id in AGENTS),
+        "mcp": any(option.mcp for option in options),
+    }
+    text = render("bootstrap.md.j2", **values)
+    for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
+        if (source := read_source(root, name, LAYER)) is not None:
+            text = render_untrusted(root, name, source, values)
+    limits = [reader.instruction_limit for reader in bootstrap.readers if reader.instruction_limit]
+    taken = len(text.encode()) + len(users_text(root, bootstrap.path).encode()) + 500
+    room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
+    rules = [rule for rule in layer.rules if rule.is_active and rule.text]
+    if all(reader.rules_folder for reader in bootstrap.readers):
+        homeless = not all(reader.has_rules_on_request for reader in bootstrap.readers)
+        rules = [rule for rule in rules if rule.header.on_request and homeless]
+    sections = [text.strip(), *_rule_sections(rules, room, bootstrap.inlined)]
+    bootstrap.body = "\n" + "\n\n".join(sections) + "\n"
+
+
+def _rule_sections(rules: list[Rule], room: int, inlined: set[str]) -> list[str]:
+    """The rules that always apply, whole while they fit, blocking ones first; then an index of the rest."""
+    sections, rest = [], []
+    for rule in sorted(rules, key=lambda rule: (not rule.is_always_on, rule.header.severity != "blocking")):
+        size = len(rule.text.encode()) + 2
+        if rule.is_always_on and size <= room - min(MOST_INDEX_BYTES, room // 5):
+            sections.append(rule.text)
+            inlined.add(rule.name)
+            room -= size
+        else:
+            rest.append(rule)
+    index: list[str] = []
+    room = min(room, MOST_INDEX_BYTES)
+    for rule in rest:
+        when = "always" if rule.is_always_on else ", ".join(map(code_span, rule.paths)) or "when relevant"
+        line = f"- {code_span(rule.name + '.md')} ({when}): {prose(rule.summary)}"
+        if (room := room - len(line.encode()) - 1) < 0:
+            index.append(f"- {len(rest) - len(index)} more: `majordomus rules list --for PATH` names those for a file.")
+            break
+        index.append(line)
+    if index:
+        sections.append(f"Read each of these rules, in `{RULES}/`, before work that it covers:\n\n" + "\n".join(index))
+    return ["## Rules", *sections] if sections else []

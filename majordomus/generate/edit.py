@@ -1,0 +1,38 @@
+"""The change planned for one file."""
+
+import difflib
+from dataclasses import dataclass, field
+
+from majordomus.errors import Refusal
+from majordomus.generate.record import Line
+from majordomus.text import printable
+
+
+class Conflict(Refusal):
+    """The user's work is in the way. `--force` overrides it, and keeps a copy."""
+
+
+@dataclass
+class Change:
+    path: str
+    before: bytes | None
+    after: bytes | None
+    lines: list[Line] = field(default_factory=list)  # What the record will say of this file.
+    executable: bool = False
+    shared: bool = False  # The user's own content lives in it too.
+    conflict: Conflict | None = None
+
+    @property
+    def action(self) -> str:
+        return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    def hand_edit(self, source: str, found: bytes, wanted: bytes) -> None:
+        remedy = f"move the change to {source}, or use --force, which keeps a copy"
+        self.conflict = Conflict(f"{self.path}: edited by hand; {remedy}", diff(self.path, wanted, found))
+
+
+def diff(path: str, old: bytes | None, new: bytes | None) -> str:
+    if b"\0" in (old or b"") + (new or b""):
+        return f"Binary file {path} differs"
+    before, after = [(side or b"").decode("utf-8-sig", "replace").splitlines() for side in (old, new)]
+    return printable("\n".join(difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm="")))

@@ -1,0 +1,56 @@
+"""`import`: copy what a repository already has into the layer, and take over what the layer then holds."""
+
+import os
+from dataclasses import replace
+
+from majordomus.files import read_bytes
+from majordomus.generate.artifacts import File
+from majordomus.generate.importing.documents import import_commands, import_rules, import_skills
+from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.importing.servers import import_servers
+from majordomus.generate.operations import Outcome, carry_out, plan_for
+from majordomus.generate.outputs import outputs
+from majordomus.generate.plan import Places, as_adopted, source_changes
+from majordomus.generate.record import Record, fingerprint, load_record
+from majordomus.git.checkout import Checkout
+from majordomus.layer.contents import load_layer
+from majordomus.layer.rules import check_rules
+from majordomus.state.folder import FolderLock
+
+
+def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
+    root = checkout.root
+    with FolderLock(root):
+        record = load_record(root)
+        intake = Intake(root, load_layer(root), record)
+        for step in (import_rules, import_commands, import_skills, import_servers):
+            step(intake)
+        check_rules(intake.layer.rules)
+        _take_over(intake)
+        plan = plan_for(root, intake.layer, Record(record.lines | intake.lines))
+        plan = replace(plan, old_lines=record.lines)
+        plan.changes = source_changes(root, intake.files, intake.executable) + plan.changes
+        plan.refuse_conflicts()
+        if dry_run:
+            return intake.reports, Outcome([(change.action, change.path) for change in plan.changes])
+        return intake.reports, carry_out(checkout, plan)
+
+
+def _take_over(intake: Intake) -> None:
+    """An original keeps its bytes until its source in the layer changes."""
+    places = Places(intake.root)
+    wanted = {places.real(one.path): one for one in outputs(intake.root, intake.layer) if isinstance(one, File)}
+    taken = {line[2] for line in intake.record.of_kind("adopted")}
+    # Where two originals stand for one output, the one that has its name goes first.
+    for path, output in sorted(intake.carried, key=lambda pair: pair[0] != places.real(pair[1])):
+        output = places.real(output)
+        if (file := wanted.get(output)) and output not in taken:
+            taken.add(output)
+            content = read_bytes(f"{intake.root}/{path}") or b""
+            source = b"" if file.alone else as_adopted(file, path).content
+            intake.lines |= {("file", path, fingerprint(content, source)), ("adopted", path, output)}
+    for path in intake.left:
+        real = places.real(path)
+        blocks = real in wanted or (os.path.isdir(f"{intake.root}/{real}") and f"{real}/SKILL.md" in wanted)
+        if blocks and real not in taken:
+            intake.lines.add(("kept", real, real))

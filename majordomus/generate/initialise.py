@@ -1,0 +1,89 @@
+"""`init`: write the layer that a repository starts from, and generate."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+
+from majordomus.errors import Refusal
+from majordomus.files import read_bytes
+from majordomus.generate.bootstrap import SHARED, reads_shared_file
+from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
+from majordomus.generate.plan import source_changes
+from majordomus.generate.project_commands import detect_commands
+from majordomus.generate.templates import render
+from majordomus.git.checkout import Checkout
+from majordomus.git.command import Git
+from majordomus.layer import paths
+from majordomus.layer.contents import load_layer
+from majordomus.layer.policy import MANIFEST_SCHEMA, parse_policy
+from majordomus.layer.prompts import Prompt
+from majordomus.providers import AGENTS, PROVIDERS, Provider
+from majordomus.resources import TEMPLATES
+from majordomus.state.folder import FolderLock
+
+_FIRST_PROMPT = "session-start.md"
+
+
+def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
+    root = checkout.root
+    with FolderLock(root):
+        files: dict[str, bytes] = {}
+        notes: list[str] = []
+        if (text := paths.read_source(root, paths.POLICY)) is None:
+            text = _first_policy(checkout, named, notes)
+            files = {paths.POLICY_SCHEMA: policy_schema(root), paths.POLICY: text.encode()}
+        is_new = not paths.is_supervised(root)
+        layer = load_layer(root, parse_policy(text) if files or is_new else None)
+        if missing := [name for name in named if name not in layer.policy.providers]:
+            raise Refusal(f"{paths.POLICY}: exists already; add `{missing[0]}: {{}}` under `providers` there")
+        if is_new:
+            starters = {
+                f"{paths.PROMPTS}/{_FIRST_PROMPT}": read_bytes(f"{TEMPLATES}/layer/{_FIRST_PROMPT}") or b"",
+                f"{paths.LAYER}/.gitattributes": b"generated.lock merge=union\n",
+                paths.MANIFEST: f"schema: {MANIFEST_SCHEMA}\n".encode(),  # Last: it marks the layer as whole.
+            }
+            files |= {path: content for path, content in starters.items() if not os.path.exists(f"{root}/{path}")}
+            if prompt := files.get(f"{paths.PROMPTS}/{_FIRST_PROMPT}"):
+                layer = replace(layer, prompts=[*layer.prompts, Prompt(_FIRST_PROMPT, prompt.decode())])
+        plan = plan_for(root, layer)
+        plan.changes = source_changes(root, files) + plan.changes
+        importable = _importable(root) if is_new else []
+        return replace(carry_out(checkout, plan), notes=notes, importable=importable)
+
+
+def _importable(root: str) -> list[str]:
+    places = [
+        place
+        for one in PROVIDERS.values()
+        for place in (one.rules_folder, *one.older_rule_files, one.skills_folder, one.commands_folder)
+    ]
+    return [place for place in dict.fromkeys(places) if place and os.path.exists(f"{root}/{place}")]
+
+
+def _first_policy(checkout: Checkout, named: Sequence[str], notes: list[str]) -> str:
+    root = checkout.root
+    found = [name for name, provider in PROVIDERS.items() if _is_used(root, provider)]
+    options = {}
+    for name in dict.fromkeys(named or found or AGENTS):
+        provider = PROVIDERS[name]
+        shares = reads_shared_file(root, provider) or _reads_nested_files(root, provider)
+        options[name] = f"{{bootstrap: {SHARED}}}" if shares else "{}"
+        if shares:
+            reason = f"a new {provider.bootstrap} would stop it from reading yours"
+            notes.append(f"The policy points {provider.title} at {SHARED}: {reason}.")
+    main = os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else root
+    name = os.path.basename(main).encode(errors="replace").decode()
+    return render("layer/policy.yaml.j2", name=name, commands=detect_commands(root), providers=options)
+
+
+def _is_used(root: str, provider: Provider) -> bool:
+    has_files = any(os.path.lexists(f"{root}/{sign}") for sign in provider.signs)
+    return has_files or bool(shutil.which(provider.program))
+
+
+def _reads_nested_files(root: str, provider: Provider) -> bool:
+    replacing = provider.replacing_files()
+    if provider.bootstrap not in replacing or any(os.path.lexists(f"{root}/{file}") for file in replacing):
+        return False
+    return bool(Git(root, "--no-literal-pathspecs", "ls-files", "-co", "--exclude-standard", f"*/{SHARED}").text())
