@@ -1,0 +1,1 @@
+"""Sessions, briefings, handovers, tasks and overlap."""

@@ -1,0 +1,1 @@
+"""Carrying work between machines. Git is the transport, the store and the access control."""

@@ -1,0 +1,226 @@
+"""The JSON that the command line, MCP and HTTP all return. Hooks import these for type checking only."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
+
+
+class Drift(TypedDict):
+    """How a recorded head relates to the checkout. `commits` is a number for `advanced`."""
+
+    label: Literal["exact", "advanced", "diverged", "different_context", "unknown", "missing"] | None
+    commits: int | None
+
+
+class FrozenBriefing(Drift):
+    session: str | None
+    path: str | None
+    branch: str | None
+    head: str | None
+
+
+class Context(TypedDict):
+    text: str
+    briefing: FrozenBriefing
+    server: str
+    warnings: list[str]
+
+
+class Task(TypedDict):
+    id: int
+    intent: str
+    scope: list[str]
+    author: str
+    branch: str
+    worktree: str | None
+    origin: str | None
+    claims_live: bool
+    outcome: str | None
+    last_seen_seconds_ago: int
+
+
+class Peer(TypedDict):
+    id: int
+    name: str
+    provider: str
+    session: str
+    worktree: str
+    branch: str
+    attached: bool
+    left: str | None
+    you: bool
+    last_seen_seconds_ago: int
+    task: int | None
+    intent: str | None
+    scope: list[str]
+    edited: list[str]
+
+
+class Side(TypedDict):
+    peer: str
+    path: str
+    by: Literal["scope", "edit"]
+    intent: str | None
+    where: str
+
+
+class Overlap(TypedDict):
+    one: Side
+    other: Side
+
+
+class Board(TypedDict):
+    """`tasks` are the open ones that no peer attends, other machines' among them."""
+
+    peers: list[Peer]
+    tasks: list[Task]
+    overlaps: list[Overlap]
+
+
+class Overlaps(TypedDict):
+    overlaps: list[Overlap]
+
+
+class Announcement(Overlaps):
+    task: Task
+
+
+class Note(TypedDict):
+    id: int
+    author: str
+    branch: str
+    origin: str | None
+    seconds_ago: int
+
+
+class Handover(Note, Drift):
+    """`settled` is the outcome of its task, once that is finished."""
+
+    head: str
+    derived: bool
+    settled: str | None
+    objective: str
+    current_state: str
+    next_action: str
+    changed_files: list[str]
+    unpushed: bool
+
+
+class Handovers(TypedDict):
+    handovers: list[Handover]
+
+
+class Decision(Note):
+    what: str
+    why: str
+
+
+class Decisions(TypedDict):
+    decisions: list[Decision]
+
+
+class Question(Note):
+    question: str
+    answer: str | None
+    answered_by: str | None
+
+
+class Questions(TypedDict):
+    questions: list[Question]
+
+
+class Sessions(TypedDict):
+    sessions: list[Peer]
+
+
+class Told(TypedDict):
+    briefing: FrozenBriefing
+    told: str | None
+
+
+class SessionStory(Told, Handovers, Decisions, Questions):
+    session: Peer
+
+
+class Finding(TypedDict):
+    check: str
+    status: Literal["passed", "warning", "failed"]
+    message: str
+
+
+class Findings(TypedDict):
+    passed: bool
+    findings: list[Finding]
+
+
+class Finished(Findings):
+    task: Task
+
+
+class Worktree(TypedDict):
+    path: str
+    branch: str
+    exists: bool
+    ahead: int | None
+    behind: int | None
+    changed: int | None
+    peers: list[str]
+
+
+class Worktrees(TypedDict):
+    trunk: str
+    worktrees: list[Worktree]
+
+
+class Proof(TypedDict):
+    id: str
+    statement: str
+    verdict: Literal["proven", "stale", "failing", "not_run", "dangling"]
+    files: list[str]
+    missing: list[str]
+    test: str
+    ran_seconds_ago: int | None
+
+
+class Evidence(TypedDict):
+    guarantees: list[Proof]
+
+
+class Rule(TypedDict):
+    id: str
+    version: str
+    file: str
+    summary: str
+    status: str
+    blocking: bool
+    applies: Literal["always", "by path", "on request"]
+    paths: list[str]
+    depends_on: list[str]
+    tags: list[str]
+    check: str | None
+    tests: list[str]
+
+
+class Rules(TypedDict):
+    rules: list[Rule]
+
+
+class RuleText(Rule):
+    text: str
+
+
+class Prompt(TypedDict):
+    name: str
+    file: str
+    description: str
+
+
+class Prompts(TypedDict):
+    prompts: list[Prompt]
+
+
+class Server(TypedDict):
+    state: Literal["absent", "starting", "ready", "outdated", "stale"]
+    url: str | None
+    pid: int | None
+    version: str | None
