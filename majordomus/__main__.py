@@ -1,0 +1,3 @@
+from majordomus.entry import main
+
+main()

@@ -1,0 +1,1 @@
+"""Each operation, declared once. The command line, MCP and HTTP all call these functions."""

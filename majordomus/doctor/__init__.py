@@ -1,0 +1,52 @@
+"""`doctor`. A fault of the repository fails; a gap in this person's own set-up is a warning."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from majordomus.doctor import commands, memory, personal, wiring
+from majordomus.errors import Refusal
+from majordomus.git.checkout import Checkout
+from majordomus.layer.contents import load_layer
+from majordomus.layer.paths import require_layer
+from majordomus.text import count
+from majordomus.work.caller import Caller
+from majordomus.work.findings import failed, passed, summarise
+from majordomus.work.shapes import Finding, Findings
+
+
+def examine(checkout: Checkout, caller: Caller, resolve: commands.Resolver, *, repository_only: bool) -> Findings:
+    require_layer(checkout.root)
+    return summarise(_findings(checkout, caller, resolve, repository_only))
+
+
+def _findings(
+    checkout: Checkout, caller: Caller, resolve: commands.Resolver, repository_only: bool
+) -> Iterator[Finding]:
+    root = checkout.root
+    try:
+        layer = load_layer(root)
+    except Refusal as problem:
+        yield failed("layer", str(problem))
+    else:
+        parts = [
+            count(len(layer.rules), "rule"),
+            count(len(layer.prompts), "prompt"),
+            count(len(layer.skills), "skill"),
+        ]
+        yield passed("layer", f"the policy, {', '.join(parts[:2])} and {parts[2]} parse")
+        yield from _guarded("prompts", lambda: wiring.prompts_render(checkout, layer))
+        generated = list(_guarded("generated", lambda: wiring.generated_files(root)))
+        yield from generated
+        yield from _guarded("instructions", lambda: wiring.instruction_sizes(root, layer))
+        yield from _guarded("commands", lambda: commands.named_commands(root, layer, resolve))
+        if not repository_only:
+            # A shim is run only when it is known to be ours.
+            are_current = all(finding["status"] == "passed" for finding in generated)
+            yield from _guarded("set-up", lambda: personal.own_setup(checkout, layer.policy, are_current))
+    yield from _guarded("state", lambda: memory.stored_state(checkout, caller))
+
+
+def _guarded(check: str, findings: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:
+    try:
+        yield from findings()
+    except Refusal as problem:
+        yield failed(check, str(problem))

@@ -1,0 +1,194 @@
+"""Does every named command resolve? Nothing is run to find out."""
+
+import fnmatch
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from majordomus.errors import suggestion
+from majordomus.files import read_text
+from majordomus.generate.bootstrap import bootstraps
+from majordomus.generate.project_commands import just_recipes, make_targets, npm_scripts
+from majordomus.layer.contents import Layer
+from majordomus.layer.markers import find_block
+from majordomus.layer.paths import POLICY
+from majordomus.text import count, one_line
+from majordomus.work.findings import failed, passed, warning
+from majordomus.work.shapes import Finding
+
+# Given the words after `majordomus`, it says what is wrong with them, or None.
+Resolver = Callable[[list[str]], str | None]
+
+PLACEHOLDER = re.compile(r"[$<>{}\[\]*…`]|\.\.\.|^[A-Z_-]+$")
+_SHELL_FENCES = ("", "sh", "bash", "zsh", "shell", "console")
+_INTERPRETERS = ("bash", "sh", "zsh", "python", "python3", "node", "ruby", "perl")
+_BUILT_IN = re.compile(
+    r"[.:\[{}!]+|alias|cd|command|echo|eval|exit|export|false|printf|set|source|test|trap|true|umask|unset|wait"
+)
+_COMPOUND = re.compile(r"(?:^|[;&|]\s*)(?:for|while|until|if|case)\b|\$\(|`|<<")
+# Not having one of these installed is a gap in this machine, not a mistake in the policy.
+_WELL_KNOWN = re.compile(
+    r"make|just|task|npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|python3?|uvx?|poetry|pdm|hatch|tox|nox|pytest|ruff|"
+    r"mypy|black|mvn|gradle|dotnet|bundle|rake|mix|swift|cmake|ctest|bazel|docker|composer|shellcheck|pre-commit"
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    is_personal: bool = False
+
+
+def named_commands(root: str, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
+    declared = [(f"{POLICY}: commands.{name}", command) for name, command in layer.policy.commands.items()]
+    declared += [(f"{rule.file}: check", rule.header.check) for rule in layer.rules if rule.header.check]
+    judge = Judge(root, layer.policy.env.path, resolve)
+    results = [(place, command, judge.problems(command, declared=True), failed) for place, command in declared]
+    for file, first_line, text, is_ours in _texts(root, layer):
+        for line, command in commands_in(text):
+            if not is_ours or command.startswith("majordomus "):
+                problems = judge.problems(command, declared=False)
+                results.append((f"{file}:{first_line + line}", command, problems, failed if is_ours else warning))
+    findings = [
+        (warning if problem.is_personal else report)("commands", f"{place}: `{one_line(command, 80)}`: {problem.cause}")
+        for place, command, problems, report in results
+        for problem in problems
+    ]
+    yield from findings or [passed("commands", f"{count(judge.checked, 'named command')} resolve")]
+
+
+def commands_in(markdown: str) -> Iterator[tuple[int, str]]:
+    """Each code span, and each line of shell in a code block, with the number of lines before it."""
+    fence: str | None = None
+    for number, line in enumerate(markdown.split("\n")):
+        if opening := re.match(r"\s*(?:```+|~~~+)\s*(\w*)[^`]*$", line):
+            fence = opening[1].lower() if fence is None else None
+        elif fence is None and not re.match(r"(?: {4,}|\t|\$ )majordomus ", line):
+            yield from ((number, span[2].strip()) for span in re.finditer(r"(?<!`)(`+)([^`].*?)\1(?!`)", line))
+        elif (fence or "") in _SHELL_FENCES and (fence != "console" or line.lstrip().startswith("$ ")):
+            yield number, line.strip().removeprefix("$ ").removesuffix("\\")
+
+
+def _texts(root: str, layer: Layer) -> Iterator[tuple[str, int, str, bool]]:
+    """(file, its first line, text, whether a bad command there is the layer's fault)."""
+    for prompt in layer.prompts:
+        yield prompt.file, prompt.page.lines_before_body + 1, prompt.page.body, True
+    for bootstrap in bootstraps(root, layer):
+        text = read_text(f"{root}/{bootstrap.path}", name=bootstrap.path) or ""
+        span = find_block(text, bootstrap.path)
+        yield bootstrap.path, text.count("\n", 0, span.start) + 2 if span else 2, bootstrap.body, True
+        if span:
+            text = text[: span.start] + "\n" * text.count("\n", span.start, span.end) + text[span.end :]
+        yield bootstrap.path, 1, text, False
+
+
+class Judge:
+    def __init__(self, root: str, extra_path: list[str], resolve: Resolver) -> None:
+        self._root, self._resolve = root, resolve
+        folders = [os.path.join(root, folder) for folder in (*extra_path, ".venv/bin", "node_modules/.bin")]
+        self._path = os.pathsep.join([*folders, os.environ.get("PATH", "")])
+        self.checked = 0
+
+    def problems(self, line: str, *, declared: bool) -> list[Problem]:
+        """Text that is not `declared` may be any code at all, so only the runners that we know are judged."""
+        found, folder = [], self._root
+        for program, *words in _simple_commands(line):
+            if program == "cd" and words:
+                if not os.path.isdir(folder := os.path.join(folder, words[0])):
+                    missing = declared and not PLACEHOLDER.search(words[0]) and not words[0].startswith("~")
+                    return [Problem(f"there is no folder {words[0]}; mend the command")] * missing
+            elif problem := self._problem(folder, program, words, declared and not _COMPOUND.search(line)):
+                found.append(problem)
+        return found
+
+    def _problem(self, folder: str, program: str, words: list[str], declared: bool) -> Problem | None:
+        if program == "majordomus" or program.endswith("/majordomus"):
+            self.checked += 1
+            return Problem(cause) if (cause := self._resolve(words)) else None
+        if cause := _missing_target(folder, program, words, declared):
+            return Problem(cause)
+        self.checked += declared or program in ("make", "just", "npm")
+        if not declared or _BUILT_IN.fullmatch(program) or PLACEHOLDER.search(program):
+            return None
+        if "/" in program:
+            path = os.path.join(folder, os.path.expanduser(program))
+            installed_here = program.startswith(("/", "~")) or "venv/" in program or "node_modules/" in program
+            cause = "is not executable; run `chmod +x`" if os.path.isfile(path) else "does not exist; mend the command"
+            return None if shutil.which(path) else Problem(f"{program} {cause}", installed_here)
+        if shutil.which(program, path=self._path):
+            return None
+        return Problem(
+            f"{program} is not on PATH; install it, or mend the command", bool(_WELL_KNOWN.fullmatch(program))
+        )
+
+
+def _simple_commands(line: str) -> Iterator[list[str]]:
+    # A placeholder such as <name> or {{ name }} must stay one word.
+    lexer = shlex.shlex(
+        re.sub(r"<[\w -]+>|\{\{.*?\}\}", "$_", line).replace("\n", " ; "), posix=True, punctuation_chars=True
+    )
+    lexer.whitespace_split = True
+    try:
+        tokens = [*lexer, ";"]
+    except ValueError:
+        return
+    words: list[str] = []
+    redirected = False
+    for token in tokens:
+        if token and not token.strip(";&|()"):
+            if words:
+                yield words
+            words, redirected = [], False
+        elif token and not token.strip("<>&"):
+            redirected, words = True, words[:-1] if words and words[-1].isdigit() else words
+        elif not redirected and (words or not re.fullmatch(r"\w+=.*|env|exec|time|sudo", token)):
+            words.append(token)
+
+
+def _missing_target(folder: str, program: str, words: list[str], declared: bool) -> str | None:
+    wanted: list[str]
+    if program == "make":
+        options = {key: words[index + 1] for index, key in enumerate(words[:-1]) if key in ("-C", "-f", "-j")}
+        if any(word.startswith(("--dir", "--file", "-C", "-f")) and word not in options for word in words):
+            return None
+        known = make_targets(os.path.join(folder, options.get("-C", "")), options.get("-f", ""))
+        values = {value for key, value in options.items() if key != "-j" or value.isdigit()}
+        wanted, kind = (
+            [word for word in words if word not in values and word[:1] != "-" and "=" not in word],
+            "make target",
+        )
+    elif program == "just" and not any(word.startswith("-") for word in words[:1]):
+        known, wanted, kind = (
+            just_recipes(folder),
+            [word for word in words if "=" not in word][:1],
+            "just recipe",
+        )
+    elif program in ("npm", "pnpm", "yarn", "bun") and (script := _script(program, words)):
+        known, wanted, kind = npm_scripts(folder), [script], "package.json script"
+    else:
+        is_script = (
+            program in _INTERPRETERS and words and re.fullmatch(r"[\w./-]+\.(sh|bash|py|[cm]?js|rb|pl)", words[0])
+        )
+        if is_script and (declared or "/" in words[0]) and not os.path.exists(os.path.join(folder, words[0])):
+            return f"{words[0]} does not exist; mend the command"
+        return None
+    if known is None:
+        return f"there is no file here that defines a {kind}; mend the command" if declared else None
+    for name in wanted:
+        exists = program == "make" and os.path.exists(os.path.join(folder, name))
+        if not (exists or PLACEHOLDER.search(name) or any(fnmatch.fnmatchcase(name, one) for one in known)):
+            return f"there is no {kind} '{name}'; {suggestion(name, (one for one in known if one[0] != '.'))}"
+    return None
+
+
+def _script(program: str, words: list[str]) -> str | None:
+    own = words[: words.index("--")] if "--" in words else words
+    if any(word.startswith(("-w", "-r", "-F", "--workspace", "--prefix", "--filter", "--if-present")) for word in own):
+        return None
+    named = [word for word in own if not word.startswith("-")]
+    if named[:1] in (["run"], ["run-script"]) and named[1:]:
+        return None if program == "bun" and "." in named[1] else named[1]
+    return named[0] if named[:1] in (["test"], ["build"], ["lint"]) and program != "bun" else None

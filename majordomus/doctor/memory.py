@@ -1,0 +1,64 @@
+"""The stored state: the database, the fault log, the server, the briefing and the evidence."""
+
+import glob
+from collections.abc import Iterator
+
+from majordomus.git.checkout import Checkout
+from majordomus.layer.paths import GUARANTEES
+from majordomus.layer.settings import load_settings
+from majordomus.state.database import SET_ASIDE, Database
+from majordomus.state.faults import log_path, recent_faults
+from majordomus.state.lease import read_server
+from majordomus.text import count, listing
+from majordomus.work.caller import Caller
+from majordomus.work.evidence import verdicts
+from majordomus.work.findings import failed, passed, warning
+from majordomus.work.frozen import frozen_briefing, label_line, session_in_view
+from majordomus.work.shapes import Finding
+from majordomus.work.workspace import Workspace
+
+
+def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:
+    yield _server(checkout.state_dir)
+    if faults := recent_faults(checkout.state_dir):
+        remedy = f"see {log_path(checkout.state_dir)}, and delete it once mended"
+        yield warning("faults", f"{count(len(faults), 'fault')} in the last day, the last: {faults[-1]}; {remedy}")
+    Database(checkout.state_dir).verify()
+    space = Workspace(checkout, load_settings(checkout, forgiving=True))
+    aside = glob.glob(f"{glob.escape(checkout.state_dir)}/{SET_ASIDE}*[0-9]")
+    for path in aside:
+        yield warning("state", f"a corrupt database was set aside as {path}; try sqlite3's .recover, or delete it")
+    if not aside:
+        yield passed("state", "the database is sound")
+    yield _briefing(space, caller)
+    yield from _evidence(space)
+
+
+def _server(state_dir: str) -> Finding:
+    state, _ = read_server(state_dir)
+    if state in ("stale", "outdated"):
+        return warning("server", f"{state}; run `majordomus serve ensure`")
+    return passed("server", "absent; the next agent starts it" if state == "absent" else state)
+
+
+def _briefing(space: Workspace, caller: Caller) -> Finding:
+    briefing = frozen_briefing(space, session_in_view(space, caller.session(space)))
+    line = label_line(briefing)
+    if briefing["label"] == "unknown":
+        return failed("briefing", f"{line}; its writer broke, so report that, and start a new session")
+    if briefing["label"] in (None, "exact", "advanced"):
+        return passed("briefing", line)
+    return warning("briefing", f"{line}; `majordomus context` gives a current one")
+
+
+def _evidence(space: Workspace) -> Iterator[Finding]:
+    proofs = verdicts(space)
+    for proof in proofs:
+        if proof["missing"]:
+            source = proof["files"][0] if proof["id"].startswith("rule:") else GUARANTEES
+            yield failed("evidence", f"{proof['id']} is dangling: {listing(proof['missing'])} is gone; mend {source}")
+    if failing := [proof["id"] for proof in proofs if proof["verdict"] == "failing"]:
+        yield warning("evidence", f"failing: {listing(failing)}; mend it, then run `majordomus evidence record`")
+    elif proofs and not any(proof["missing"] for proof in proofs):
+        proven = sum(proof["verdict"] == "proven" for proof in proofs)
+        yield passed("evidence", f"{proven} of {count(len(proofs), 'guarantee')} proven for this tree, none dangling")

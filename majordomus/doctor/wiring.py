@@ -1,0 +1,74 @@
+"""Are the generated files current, and does each provider get what they say?"""
+
+import os
+from collections.abc import Iterator
+
+from majordomus.errors import Refusal
+from majordomus.generate.bootstrap import SHARED, bootstraps, loaded_files
+from majordomus.generate.operations import check
+from majordomus.git.checkout import Checkout
+from majordomus.layer.contents import Layer
+from majordomus.layer.front_matter import Page
+from majordomus.layer.paths import files_under, read_source
+from majordomus.providers import PROVIDERS, Provider
+from majordomus.text import listing
+from majordomus.work.entering import render_prompt
+from majordomus.work.findings import failed, passed, warning
+from majordomus.work.shapes import Finding
+
+
+def generated_files(root: str) -> Iterator[Finding]:
+    if stale := [path for _, path in check(root).changes]:
+        yield failed("generated", f"out of date: {listing(stale)}; run `majordomus generate`")
+    else:
+        yield passed("generated", "every generated file is current")
+
+
+def prompts_render(checkout: Checkout, layer: Layer) -> Iterator[Finding]:
+    for prompt in layer.prompts:
+        try:
+            render_prompt(checkout, prompt.name)
+        except Refusal as problem:
+            yield failed("prompts", str(problem))
+
+
+def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
+    planned = bootstraps(root, layer)
+    for provider in (PROVIDERS[name] for name in layer.policy.providers):
+        files = [one.path for one in planned if provider in one.readers]
+        replacing = [file for file in provider.replacing_files() if os.path.isfile(f"{root}/{file}")]
+        if replacing and files == [SHARED] and SHARED not in loaded_files(root, provider, replacing):
+            remedy = f"add the line `@{SHARED}` to it"
+            yield warning(provider.id, f"{replacing[0]} stops {provider.title} from reading {SHARED}; {remedy}")
+        if provider.bootstrap == SHARED and replacing:
+            files = replacing
+        files = [
+            *loaded_files(
+                root,
+                provider,
+                [*files, *provider.instruction_files(root)] if provider.follows_imports else files,
+            )
+        ]
+        files = [file for file in (*files, *_always_on_rule_files(root, provider)) if os.path.isfile(f"{root}/{file}")]
+        size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit
+        reading = f"loads {size:,} bytes on every turn ({listing(files, 3) or 'nothing'})"
+        if limit and size > limit:
+            remedy = "shorten it, or move parts to rules that have `paths`"
+            yield failed(provider.id, f"{reading}, and cuts all past {limit:,}; {remedy}")
+        else:
+            yield passed(provider.id, f"{reading}; " + (f"its limit is {limit:,}" if limit else "it has no limit"))
+
+
+def _always_on_rule_files(root: str, provider: Provider) -> Iterator[str]:
+    from typing import Any
+
+    yield from provider.older_rule_files
+    for name in files_under(root, provider.rules_folder, provider.rule_suffix) if provider.rules_folder else ():
+        path = f"{provider.rules_folder}/{name}"
+        try:
+            header = Page(read_source(root, path) or "", path).header().as_type(dict[str, Any])
+            paths, on_request = provider.read_rule_header(header)
+        except Refusal:
+            continue  # One of the user's own, which we cannot judge.
+        if not paths and not on_request:
+            yield path

@@ -1,0 +1,62 @@
+"""The console script. The calls that someone is waiting on are recognised here, before click is imported."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    arguments, folder = sys.argv[1:], "."
+    if len(arguments) > 2 and arguments[0] == "--repo":
+        folder, arguments = arguments[1], arguments[2:]
+    if arguments != ["mcp"]:
+        gc.disable()  # Short-lived: collecting during imports is pure loss.
+    try:
+        code = _lean(arguments, folder)
+        if code is None:
+            from majordomus.cli.app import run
+
+            code = run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        code = 0 if arguments[:1] == ["capture"] else 141
+    except KeyboardInterrupt:
+        code = 130
+    except Exception as error:
+        from majordomus.cli.failure import report
+
+        code = report(error, folder)
+    sys.stderr.flush()
+    os._exit(code)  # Tearing the interpreter down would take a tenth of a hook's time.
+
+
+def _lean(arguments: list[str], folder: str) -> int | None:
+    """None if click is needed, as it is for any other spelling of these, and for `--help`."""
+    match arguments:
+        case ["capture", "session", "--provider", provider, "--event", event]:
+            from majordomus.providers import AGENTS
+            from majordomus.providers.agent import EVENTS
+
+            if provider not in AGENTS or event not in EVENTS:
+                return None
+            from majordomus.hooks.capture import capture
+
+            capture(provider, event)
+        case ["mcp"]:
+            from majordomus.server.relay import relay
+
+            relay(folder)
+        case ["env", "export", "--shell", "direnv" | "bash" | "zsh" | "fish" as shell]:
+            from majordomus.cli.entering import print_exports
+
+            print_exports(folder, shell)
+        case ["prompt", "render", name] if not name.startswith("-"):
+            from majordomus.cli.entering import rendered_prompt
+
+            if text := rendered_prompt(folder, name):
+                print(text)
+        case _:
+            return None
+    return 0

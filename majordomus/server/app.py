@@ -1,0 +1,49 @@
+"""Every surface, on one router."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.types import ASGIApp
+
+from majordomus import __version__
+from majordomus.errors import Refusal
+from majordomus.resources import SHARE
+from majordomus.server.api import add_api
+from majordomus.server.cockpit import add_cockpit
+from majordomus.server.events import add_streams
+from majordomus.server.gate import Gate
+from majordomus.server.home import Home
+from majordomus.server.manual import add_manual
+from majordomus.server.pages import Pages
+from majordomus.server.tools import Handlers
+
+
+def build_app(home: Home) -> ASGIApp:
+    mcp = StreamableHTTPSessionManager(Handlers(home).server(), json_response=True, stateless=True)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with mcp.run():
+            yield
+
+    app = FastAPIOffline(title="Majordomus", version=__version__, redoc_url=None, lifespan=lifespan)
+    pages = Pages(app, home)
+    add_cockpit(pages)
+    add_manual(pages)
+    add_api(app, home)
+    add_streams(app, home)
+    app.router.add_route("/mcp", StreamableHTTPASGIApp(mcp), methods=["POST"], name="mcp")  # type: ignore[arg-type]
+    app.mount("/static", StaticFiles(directory=f"{SHARE}/cockpit"))
+
+    @app.exception_handler(Refusal)
+    async def refused(request: Request, refusal: Refusal) -> Response:
+        if "text/html" in request.headers.get("accept", ""):
+            return pages.render(request, "refused", {"title": "Cannot be shown", "cause": str(refusal)}, 409)
+        return JSONResponse({"error": str(refusal)}, 409)
+
+    return Gate(app, home)

@@ -1,0 +1,78 @@
+"""`/events` and `/attach`: the two requests that stay open, and so make their sender a client."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Annotated
+
+from fastapi import FastAPI, Header
+from fastapi.responses import StreamingResponse
+
+from majordomus.errors import Refusal
+from majordomus.server.home import Home
+from majordomus.state.database import Database
+
+_POLL_SECONDS = 0.2
+
+
+def add_streams(app: FastAPI, home: Home) -> None:
+    @contextmanager
+    def as_client() -> Iterator[None]:
+        home.clients += 1
+        try:
+            yield
+        finally:
+            home.clients -= 1
+            home.last_client = time.monotonic()
+
+    @app.get("/events", tags=["read"], summary="Events", response_class=StreamingResponse)
+    async def events(
+        last_event_id: Annotated[int | None, Header(ge=0, lt=2**62)] = None,
+    ) -> StreamingResponse:
+        """One typed stream (SSE) of sessions, claims, overlaps, handovers and the server. It resumes from
+        Last-Event-ID."""
+
+        async def stream(last: int) -> AsyncIterator[str]:
+            with as_client():
+                yield f"retry: 1000\nid: {last}\n\n"
+                going = True
+                while going:
+                    going = not home.stopping  # One more round carries the news of that.
+                    with suppress(Refusal):
+                        last, text = await asyncio.to_thread(_events_after, home.state_dir, last)
+                        if text:
+                            yield text
+                    await asyncio.sleep(_POLL_SECONDS * going)
+
+        newest = await asyncio.to_thread(_newest_event, home.state_dir)
+        start = newest if last_event_id is None else min(last_event_id, newest)
+        return StreamingResponse(stream(start), media_type="text/event-stream")
+
+    @app.get("/attach", include_in_schema=False)
+    async def attach() -> StreamingResponse:
+        async def hold() -> AsyncIterator[str]:
+            with as_client():
+                yield "attached\n"
+                while not home.stopping:
+                    await asyncio.sleep(_POLL_SECONDS)
+
+        return StreamingResponse(hold())
+
+
+def _newest_event(state_dir: str) -> int:
+    with closing(Database(state_dir)) as db:
+        return int(db.rows("SELECT coalesce(max(id), 0) FROM events")[0][0])
+
+
+def _events_after(state_dir: str, last: int) -> tuple[int, str]:
+    """Hooks write to the database and never call the server, so that is where events are read from."""
+    with closing(Database(state_dir)) as db:
+        rows = db.rows("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT 500", last)
+    text = ""
+    for row in rows:
+        kind, _, change = row["kind"].partition(".")
+        data = json.dumps({"type": kind, "change": change, "at": row["happened_at"], **json.loads(row["data"])})
+        text += f"id: {row['id']}\nevent: {kind}\ndata: {data}\n\n"
+    return rows[-1]["id"] if rows else last, text

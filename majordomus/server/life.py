@@ -1,0 +1,97 @@
+"""The server's life: listen, publish the lease, and end soon after the last client has left."""
+
+import asyncio
+import os
+import secrets
+import socket
+import time
+from contextlib import closing, suppress
+
+import uvicorn
+
+from majordomus import __version__
+from majordomus.capabilities.call import Call
+from majordomus.errors import Refusal
+from majordomus.files import discard
+from majordomus.git.checkout import Checkout
+from majordomus.server.app import build_app
+from majordomus.server.home import Home
+from majordomus.state.database import Database
+from majordomus.state.launch import LOCK_DESCRIPTOR
+from majordomus.state.lease import LOOPBACK, Lease, lease_path, lock_path
+from majordomus.work.sessions import attached
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, home: Home) -> None:
+        config = uvicorn.Config(
+            build_app(home),
+            log_level="error",
+            access_log=False,  # Every path holds the secret.
+            proxy_headers=False,  # A remote caller could claim to be local.
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+        self._home = home
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._home.lease.publish(self._home.state_dir)
+        self._watch = asyncio.create_task(self._keep_watch())
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._watch.cancel()
+        if _holds_the_lock(self._home.state_dir):
+            discard(lease_path(self._home.state_dir))
+            await asyncio.to_thread(_tell, self._home.state_dir, "server.stopping")
+        self._home.stopping = True
+        await super().shutdown(sockets)
+
+    async def _keep_watch(self) -> None:
+        home = self._home
+        await asyncio.to_thread(_tell, home.state_dir, "server.started")
+        try:
+            while _holds_the_lock(home.state_dir):
+                with suppress(Refusal, OSError):
+                    home.lease.publish(home.state_dir)
+                    # This also closes dead agents' sessions, so that the Cockpit hears of it.
+                    if await home.call(home.person(), _has_live_agent):
+                        home.last_client = time.monotonic()
+                if home.is_idle:
+                    break
+                await asyncio.sleep(1)
+        finally:
+            self.should_exit = True
+
+
+def serve(checkout: Checkout, host: str) -> None:
+    sockets = [_listen(host, 0)]
+    port = sockets[0].getsockname()[1]
+    if host not in (LOOPBACK, "0.0.0.0"):
+        sockets.append(_listen(LOOPBACK, port))
+    _Server(Home(checkout, Lease(os.getpid(), host, port, secrets.token_hex(20), __version__))).run(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    listening = socket.create_server((host, port))
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+def _has_live_agent(call: Call) -> bool:
+    return any(call.space.known_alive.get(one["process"]) and one["owns_process"] for one in attached(call.space))
+
+
+def _holds_the_lock(state_dir: str) -> bool:
+    """False once the repository has been deleted or moved."""
+    try:
+        return os.path.samestat(os.stat(lock_path(state_dir)), os.fstat(LOCK_DESCRIPTOR))
+    except OSError:
+        return False
+
+
+def _tell(state_dir: str, kind: str) -> None:
+    with suppress(Refusal, OSError), closing(Database(state_dir, patience=1)) as db:
+        db.emit(kind, version=__version__)

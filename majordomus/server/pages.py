@@ -1,0 +1,77 @@
+"""Rendering HTML pages. The navigation and the home page are read from the router, so neither can lag."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import jinja2
+from fastapi import FastAPI, Request
+from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
+from starlette.routing import Route
+
+from majordomus import __version__
+from majordomus.git.label import label_text
+from majordomus.resources import TEMPLATES
+from majordomus.server.home import Home
+from majordomus.text import ago, count, printable
+
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+# Routes that libraries add have no description of their own.
+_LIBRARY_ROUTES = {
+    "custom_swagger_ui_html": ("Swagger UI", "Try the API in the browser."),
+    "openapi": ("OpenAPI", "The API's schema."),
+    "mcp": ("MCP", "Streamable HTTP, for clients that cannot start `majordomus mcp`."),
+}
+
+
+class Pages:
+    def __init__(self, app: FastAPI, home: Home) -> None:
+        self.app, self.home = app, home
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(f"{TEMPLATES}/cockpit"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters.update(ago=ago, counted=count, printable=printable, basename=os.path.basename)
+        self._templates.globals.update(version=__version__, label_text=label_text)
+
+        @self.page("/")
+        async def front(request: Request) -> HTMLResponse:
+            return self.render(
+                request, "home", {"title": "Everything this server offers", "surfaces": self._surfaces()}
+            )
+
+    def page(self, path: str, title: str | None = None) -> Callable[[Endpoint], Endpoint]:
+        """With a title, the page is in the navigation."""
+        return self.app.get(path, summary=title, tags=["page"] if title else None, include_in_schema=False)
+
+    def render(self, request: Request, template: str, values: dict[str, Any], status: int = 200) -> HTMLResponse:
+        base = request.scope["root_path"]
+        common = {
+            "base": base,
+            "here": request.scope["path"].removeprefix(base),
+            "project": os.path.basename(self.home.root),
+            "navigation": [one for one in self._surfaces() if one["kind"] == "page"],
+        }
+        page = self._templates.get_template(f"{template}.html.j2").render(common | values)
+        return HTMLResponse(page.encode(errors="replace"), status, {"Content-Security-Policy": _POLICY})
+
+    def _surfaces(self) -> list[dict[str, Any]]:
+        found = []
+        for route in self.app.routes:
+            if isinstance(route, Route) and route.name in _LIBRARY_ROUTES:
+                kind, (title, text) = "interface", _LIBRARY_ROUTES[route.name]
+            elif isinstance(route, APIRoute) and route.tags:
+                kind = "page" if route.tags == ["page"] else "api" if route.path.startswith("/api/") else "interface"
+                title, text = route.summary or "", route.description
+            else:
+                continue
+            method = min(route.methods or ["GET"])
+            found.append({"kind": kind, "title": title, "text": text, "path": route.path, "method": method})
+        return found

@@ -1,0 +1,112 @@
+"""Write the files that derive from the code, or with --check, fail if one is stale."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from majordomus.capabilities.registry import capabilities
+from majordomus.cli.app import JOBS, root
+from majordomus.git.checkout import find_checkout
+from majordomus.layer.policy import json_schema
+from majordomus.server.api import PREFIX, method_of
+from majordomus.server.arguments import brief_schema
+from majordomus.state import launch, wire
+
+PROJECT = Path(__file__).resolve().parent.parent
+NOTICE = "<!-- Written by tools/derive.py; change the code and run that. -->"
+MODERN, LEGACY = "2026-07-28", ("2025-06-18", "2025-11-25")
+
+
+def command_reference():
+    def sections(command, parent):
+        context = click.Context(command, parent, command.name, terminal_width=100)
+        is_group = isinstance(command, click.Group)
+        if not is_group or command.invoke_without_command:
+            yield f"### {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
+        for child in command.commands.values() if is_group else ():
+            yield from sections(child, context)
+
+    top = click.Context(root, None, "majordomus")
+    parts = [
+        f"{NOTICE}\n# Commands",
+        "`--repo DIR` works with every command. Exit 0 is success, 1 a finding or a refusal, 2 a usage error.",
+    ]
+    for job, commands in JOBS.items():
+        parts += [f"## {job}", *(section for command in commands for section in sections(command, top))]
+    return "\n\n".join(parts) + "\n"
+
+
+def capability_reference():
+    lines = [
+        f"{NOTICE}\n# Capabilities\n",
+        "Each is one function. MCP, HTTP and the command line's `--format json` return its result unchanged.",
+        "A `read` changes nothing; `state` writes to the state database. None runs a command from the repository.",
+        "Required arguments are in bold. The result schemas are at `$MAJORDOMUS_URL/docs`.\n",
+        "| capability | effect | MCP tool | route | arguments | what it does |",
+        "|---|---|---|---|---|---|",
+    ]
+    for one in capabilities():
+        schema = brief_schema(one)
+        names = ", ".join(
+            f"**{name}**" if name in schema.get("required", ()) else name for name in schema["properties"]
+        )
+        route = f"`{method_of(one)} {PREFIX}/{one.name}`"
+        lines.append(f"| {one.name} | {one.effect} | {'yes' * one.is_tool} | {route} | {names} | {one.description} |")
+    return "\n".join(lines) + "\n"
+
+
+def handshake():
+    """What a real server answers to each client's opening requests."""
+    client = {"name": "derive", "version": "1"}
+    meta = {"protocolVersion": MODERN, "clientInfo": client, "clientCapabilities": {}}
+    modern = {"_meta": {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}}
+    requests = [("server/discover", MODERN, modern), ("tools/list", MODERN, modern)]
+    for version in LEGACY:
+        opening = {"protocolVersion": version, "capabilities": {}, "clientInfo": client}
+        requests += [("initialize", version, opening), ("tools/list", version, {})]
+    answers = {}
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["git", "init", "-q", folder], check=True)
+        checkout = find_checkout(folder)
+        lease = launch.ensure(checkout)
+        try:
+            for method, version, params in requests:
+                headers = {
+                    "Content-Type": "application/json",
+                    "Accept": "application/json, text/event-stream",
+                }
+                headers |= {"Mcp-Method": method, "MCP-Protocol-Version": version}
+                body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode()
+                answers[f"{method} {version}"] = json.loads(wire.request(lease, "POST", "/mcp", headers, body)[1])[
+                    "result"
+                ]
+        finally:
+            launch.stop(checkout.state_dir)
+            os.waitpid(lease.pid, 0)
+    return "{\n" + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in answers.items()) + "\n}\n"
+
+
+def main():
+    derived = {
+        "docs/commands.md": command_reference(),
+        "docs/capabilities.md": capability_reference(),
+        "share/policy.schema.json": json.dumps(json_schema(), indent=2) + "\n",
+        "share/mcp-handshake.json": handshake(),
+    }
+    stale = [
+        name for name, text in derived.items() if not (PROJECT / name).exists() or (PROJECT / name).read_text() != text
+    ]
+    if "--check" in sys.argv and stale:
+        sys.exit(f"stale: {', '.join(stale)}; run `.venv/bin/python tools/derive.py`")
+    for name in stale:
+        (PROJECT / name).write_text(derived[name])
+        print(f"wrote {name}")
+
+
+if __name__ == "__main__":
+    main()
