@@ -1,0 +1,1 @@
+schema: ai-repository/v1
