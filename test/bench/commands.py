@@ -1,0 +1,154 @@
+"""A row for every command."""
+
+import shutil
+
+from lab import require
+from repositories import INIT, LARGE
+from scene import HANDOVER
+from timing import Case
+
+_READS = {
+    "--version": "majordomus",
+    "--help": "announce",
+    "generate": "Everything is current",
+    "generate --check": "Everything is current",
+    "generate --diff": "Everything is current",
+    "shell setup --shell bash": "session-start.sh",
+    "prompt list": "session-start",
+    "prompt render session-start": "Start a session",
+    "rules list": "rule-0009",
+    "rules list --for src/p0/m1/f0.py": "rule-0001",
+    "rules show rule-0001": "Point 4",
+    "env export --shell bash": "MAJORDOMUS_URL='http",
+    "env status": "ready",
+    "evidence record": "proven",
+    "evidence show": "builds",
+    "context": "Next Action",
+    "handover --show": "Write the route",
+    "decision": "Amounts are in cents",
+    "question list": "need approval",
+    "session list": "claude-code:beside",
+    "session show": "claude-code:me",
+    "session context": "Majordomus briefing",
+    "peers": "claude-code:away-1",
+    "worktree": "w1",
+    "serve status": "ready",
+    "serve open": "/cockpit",
+}
+ANNOUNCE = ("announce", "Add invoices", "--scope", "src/p0/m0")
+
+
+def everyday(scene, limit):
+    def row(arguments, *expected, **options):
+        return scene.command(arguments, *expected, limit=limit, **options)
+
+    def settle_questions():
+        scene.sql("DELETE FROM questions")
+
+    def ready_to_complete():
+        settle_questions()
+        scene.majordomus(*ANNOUNCE)
+
+    for line, expected in _READS.items():
+        yield row(line.split(), expected)
+    yield row(HANDOVER, "is stored", name="`handover`")
+    yield row(["decision", "Use UTC", "--why", "Clocks differ"], "is recorded", name="`decision WHAT`")
+    yield row(["question", "add", "Which currency?"], "is open", name="`question add`")
+    yield row(
+        ["question", "answer", "1", "Yes"], "is answered", name="`question answer`", prepare=lambda: reopen(scene)
+    )
+    yield row(ANNOUNCE, "Add invoices", name="`announce`, same task")
+    yield row(ANNOUNCE, "Add invoices", name="`announce`, new task", prepare=lambda: _drop_task(scene))
+    yield row(["check"], "passed  scope", prepare=settle_questions)
+    yield row(["check", "--overlap"], "overlap", prepare=settle_questions)
+    yield row(["finish", "--outcome", "completed"], "ended completed", prepare=ready_to_complete)
+    yield row(["finish", "--outcome", "partial"], "ended partial", prepare=lambda: hand_over(scene))
+    yield row(["remove"], "delete", prepare=lambda: scene.majordomus("generate"))
+    yield row(["generate"], "create", name="`generate`, from nothing", prepare=lambda: scene.majordomus("remove"))
+
+
+def occasional(scene, size):
+    scene.majordomus("generate")  # `--only remove` would leave the repository unwired.
+    yield scene.command(["doctor"], "hooks run")
+    yield scene.command(["doctor", "--repository-only"], "every generated file is current")
+    yield _init(scene)
+    yield _import(scene)
+    yield from _worktrees(scene, once=size is LARGE)
+    yield from _continuity(scene)
+    ensure, stop = ("serve", "ensure"), ("serve", "stop")
+    yield scene.command(ensure, "ready", name="`serve ensure`, running", prepare=lambda: scene.majordomus(*ensure))
+    yield scene.command(stop, "Stopped", prepare=lambda: scene.majordomus(*ensure))
+    yield scene.command(ensure, "ready", name="`serve ensure`, cold", prepare=lambda: scene.majordomus(*stop))
+
+
+def reopen(scene):
+    scene.sql("UPDATE questions SET answer = NULL, answered_by = NULL, answered_at = NULL")
+
+
+def hand_over(scene):
+    scene.majordomus(*ANNOUNCE)
+    scene.majordomus(*HANDOVER)
+
+
+def _drop_task(scene):
+    scene.sql("UPDATE tasks SET outcome = 'abandoned' WHERE id = (SELECT task_id FROM sessions WHERE session = 'me')")
+
+
+def _init(scene):
+    def prepare():
+        scene.majordomus("remove")
+        for name in ("manifest.yaml", "repo/policy.yaml", "repo/prompts/session-start.md"):
+            (scene.root / ".ai" / name).unlink()
+
+    return scene.command(INIT, "policy.yaml", "CLAUDE.md", name="`init`, 5 providers", prepare=prepare)
+
+
+def _import(scene):
+    original, copy = scene.root / ".cursor/rules/by-hand.mdc", scene.root / ".ai/repo/rules/by-hand.md"
+
+    def prepare():
+        original.write_text("---\nglobs: docs/**\nalwaysApply: false\n---\nWrite plainly.\n")
+
+    def verify(_):
+        require(copy.exists(), "the rule was not imported")
+        copy.unlink()
+        original.unlink()
+        scene.majordomus("generate")
+
+    return scene.command(["import"], name="`import`, one rule", prepare=prepare, verify=verify)
+
+
+def _worktrees(scene, once):
+    path = scene.root.parent / "repo-wt/extra"
+
+    def clear(_=None):
+        if path.exists():
+            scene.git("worktree", "remove", "--force", path)
+        scene.git("update-ref", "-d", "refs/heads/extra")
+
+    def create():
+        if not path.exists():
+            scene.majordomus("worktree", "create", "extra")
+
+    try:
+        yield scene.command(["worktree", "create", "extra"], str(path), prepare=clear, once=once)
+        yield scene.command(["worktree", "remove", "extra"], "Removed", prepare=create, once=once)
+    finally:
+        clear()
+
+
+def _continuity(scene):
+    remote = scene.lab.scratch / "remote.git"
+    shutil.rmtree(remote, ignore_errors=True)
+    scene.git("init", "--quiet", "--bare", remote)
+
+    def call(verb, gauge=()):
+        return scene.majordomus("continuity", verb, "--remote", str(remote), gauge=gauge)
+
+    def row(verb, expected, prepare=None):
+        return Case(f"`continuity {verb}`", lambda gauge: call(verb, gauge), expected, repo=scene, prepare=prepare)
+
+    yield row("unpublish", "Deleted", lambda: call("publish"))
+    yield row("publish", "records published", lambda: call("unpublish"))
+    yield row("resume", "other clone")
+    yield row("sync", "other clone")

@@ -1,0 +1,72 @@
+"""The `design` section: the limits that the product sets itself."""
+
+import generating
+import hooks
+import wrapper
+from lab import require
+from relay import FirstReply
+from report import Table
+from repositories import LARGE, SMALL, worktree_of
+from scene import staged
+from timing import Case
+
+_SECONDS = 2
+_PEERS, _CLAIMS = 50, 1000
+
+
+def run(lab, timer):
+    table = Table(timer, "Speed limits", f"The repository has {SMALL}; the server is running.", _SECONDS)
+    with staged(lab, "small", SMALL) as small:
+        wrapper.count_processes(small, timer, table)
+        table.measure([hooks.edit(small), *hooks.warning_edits(small), hooks.prompt(small), hooks.start(small)])
+        table.measure(_entering(small))
+        if timer.wants((first := FirstReply(small)).name):
+            table.add(*timer.measure(first, seconds=_SECONDS), first.limit, most_megabytes=20)
+        _crowded(small, timer, table)
+    generating.compare(lab, timer, table)
+    _at_scale(lab, timer)
+
+
+def _entering(scene):
+    yield scene.command(["env", "export", "--shell", "direnv"], "MAJORDOMUS_URL='http", "server ready", limit=4)
+    yield scene.command(["prompt", "render", "session-start"], "Start a session in repo", limit=8)
+
+
+def _crowded(scene, timer, table):
+    detail = f", {_PEERS} live peers and {_CLAIMS:,} claims"
+    cases = [hooks.edit(scene, detail=detail), hooks.warning_edits(scene, detail)[0]]
+    if not timer.wants(*(case.name for case in cases)):
+        return
+    scene.rewind()
+    for peer in range(_PEERS):
+        shapes = ("lib/a{}/b{}", "lib/a{}/c{}/*.py", "lib/a{}/**/d{}.py", "docs/a{}/e{}.md")
+        scope = [shapes[claim % 4].format(peer, claim) for claim in range(_CLAIMS // _PEERS)]
+        scene.attach(f"peer-{peer}", *scope, folder=worktree_of(scene.root, peer % 2))
+    live = "FROM sessions JOIN claims USING (task_id) WHERE ended_at IS NULL AND session LIKE 'peer-%'"
+    require(scene.sql(f"SELECT count(DISTINCT id), count(*) {live}") == [(_PEERS, _CLAIMS)], "peers are missing")
+    scene.save()
+    table.measure(cases)
+
+
+def _at_scale(lab, timer):
+    names = {event: f"{event} hook, large" for event in ("start", "prompt", "edit", "compact", "end")}
+    if not timer.wants(*names.values()):
+        return
+    note = f"Large is {LARGE}. Only the hooks that run `git status` are allowed its time."
+    table = Table(timer, "Hooks at scale", note)
+    with staged(lab, "small", SMALL) as small, staged(lab, "large", LARGE) as large:
+        status = Case(
+            "`git status`, large",
+            lambda gauge: lab.run([*gauge, "git", "--no-optional-locks", "status", "--porcelain"], large.root),
+            hooks.OWN_FILE,
+        )
+        for name, few, many in zip(names.values(), hooks.every_event(small), hooks.every_event(large), strict=True):
+            if not timer.wants(name):
+                continue
+            few.name, many.name = name.replace("large", "small"), name
+            cases = [few, *([status] if many.runs_status else []), many]
+            *others, result = timer.measure(*cases, seconds=_SECONDS)
+            for other in others:
+                table.add(other)
+            limit = None if result.failure else others[0].ratio + sum(other.ratio for other in others)
+            table.add(result, limit, "twice small" + " + `git status`" * many.runs_status)

@@ -1,0 +1,151 @@
+"""Hooks, called as an agent calls them. They exit 0 whatever happens, so each is judged by its reply or effect."""
+
+import json
+import os
+import time
+import uuid
+
+from lab import require, write
+from repositories import source_file
+from timing import Case
+
+LIMITS = {"start": 4.5, "prompt": 3, "edit": 3}
+OWN_FILE, FREE_FILE = source_file(0), source_file(199)
+FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY = source_file(40), source_file(60)
+FULL_BRIEFING = ("Server: ready", "changed file", "Open task", "Open question", "Next Action", "advanced", "Peer")
+
+_SETTINGS = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
+
+
+class Session:
+    def __init__(self, scene, name, provider="claude-code", folder=None, pid=None):
+        self.name, self.provider = name, provider
+        self._lab, self._folder = scene.lab, str(folder or scene.root)
+        self._hooks = json.loads((scene.root / _SETTINGS[provider]).read_text())["hooks"]
+        self._variables = {
+            "claude-code": {"CLAUDE_PROJECT_DIR": self._folder, "CLAUDE_PID": str(pid or os.getpid())},
+            "gemini": {"GEMINI_PROJECT_DIR": self._folder},
+        }.get(provider)
+
+    def send(self, event, gauge=(), path=OWN_FILE):
+        name, command = next(
+            (name, hook["command"])
+            for name, groups in self._hooks.items()
+            for hook in groups[0]["hooks"]
+            if f"majordomus-session-{event}" in hook["command"] and name != "AfterTool"
+        )
+        details = {
+            "start": {"source": "startup"},
+            "prompt": {"prompt": "Add refunds to the billing module."},
+            "edit": {"tool_input": self._edit(path)},
+            "compact": {"trigger": "manual"},
+            "end": {"reason": "other"},
+        }
+        payload = {"session_id": self.name, "cwd": self._folder, "hook_event_name": name, **details[event]}
+        return self._lab.run([*gauge, "sh", "-c", command], self._folder, json.dumps(payload), self._variables)
+
+    def _edit(self, path):
+        if self.provider == "codex":
+            return {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n-VALUE\n+AMOUNT\n*** End Patch"}
+        return {"file_path": f"{self._folder}/{path}", "old_string": "VALUE", "new_string": "AMOUNT"}
+
+
+def every_event(scene, provider="claude-code"):
+    return [
+        start(scene, provider),
+        prompt(scene, provider),
+        edit(scene, provider, OWN_FILE if provider == "claude-code" else FREE_FILE),
+        departure(scene, provider, "compact"),
+        departure(scene, provider, "end"),
+    ]
+
+
+def start(scene, provider="claude-code"):
+    session = Session(scene, "", provider)
+
+    def verify(_):
+        # Deleting it also keeps the number of peers the same for the next sample.
+        require(scene.sql("DELETE FROM sessions WHERE session = ? AND briefed RETURNING id", session.name), "no record")
+
+    # Gemini does not wait for this hook, and is told at its first prompt.
+    expected = () if provider == "gemini" else (*FULL_BRIEFING, "Decision")
+    return _case(scene, session, "start", ", full briefing", *expected, prepare=lambda: _renew(session), verify=verify)
+
+
+def prompt(scene, provider="claude-code"):
+    session = _settled(scene, provider)
+    verify = _stamps(scene, "SELECT seen_at FROM sessions WHERE session = ?", session.name)
+    return _case(scene, session, "prompt", "", prepare=lambda: _open(scene, session), verify=verify)
+
+
+def edit(scene, provider="claude-code", path=OWN_FILE, detail=""):
+    session = _settled(scene, provider)
+    query = "SELECT edited_at FROM edits JOIN sessions ON id = session_id WHERE session = ? AND path = ?"
+    warns = path in (FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY)
+
+    def prepare():
+        _open(scene, session)
+        if warns:
+            scene.sql("DELETE FROM notices")  # A warning is given once.
+
+    expected = (f"Overlap on {path}",) if warns else ()
+    verify = _stamps(scene, query, session.name, path)
+    return _case(scene, session, "edit", detail, *expected, path=path, prepare=prepare, verify=verify)
+
+
+def warning_edits(scene, detail=""):
+    return [
+        edit(scene, path=FILE_CLAIMED_AWAY, detail=f"{detail}, warning of a claim in another worktree"),
+        edit(scene, path=FILE_CLAIMED_BESIDE, detail=f"{detail}, warning of a claim in this checkout"),
+    ]
+
+
+def departure(scene, provider, event):
+    session = Session(scene, "", provider)
+
+    def prepare():
+        _renew(session)
+        session.send("start")
+        session.send("edit", path=FREE_FILE)
+        write(scene.root / FREE_FILE, f"CHANGED = '{session.name}'\n")
+
+    def verify(_):
+        [(number, ended)] = scene.sql("DELETE FROM sessions WHERE session = ? RETURNING id, ended_at", session.name)
+        require(scene.sql("DELETE FROM handovers WHERE session_id = ? RETURNING id", number), "no derived handover")
+        require(bool(ended) == (event == "end"), f"ended_at is {ended}")
+
+    return _case(scene, session, event, ", deriving a handover", prepare=prepare, verify=verify)
+
+
+def _case(scene, session, event, detail, *expected, path=OWN_FILE, **options):
+    name = f"{event} hook{detail}" + ("" if session.provider == "claude-code" else f" ({session.provider})")
+    case = Case(name, lambda gauge: session.send(event, gauge, path), *expected, repo=scene, **options)
+    case.limit, case.runs_status = LIMITS.get(event), event in ("start", "compact", "end")
+    return case
+
+
+def _renew(session):
+    session.name = str(uuid.uuid4())
+
+
+def _settled(scene, provider):
+    return scene.me if provider == "claude-code" else Session(scene, f"me-{provider}", provider)
+
+
+def _open(scene, session):
+    if not scene.sql("SELECT 1 FROM sessions WHERE session = ?", session.name):
+        session.send("start")
+        session.send("prompt")
+
+
+def _stamps(scene, query, *values):
+    """A check that the call has moved a stored time past that of the call before."""
+    last = time.time()
+
+    def verify(_):
+        nonlocal last
+        rows = scene.sql(query, *values)
+        require(rows and rows[0][0] > last, "the hook recorded nothing")
+        last = rows[0][0]
+
+    return verify

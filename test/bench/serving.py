@@ -1,0 +1,111 @@
+"""A row for every MCP tool, route and page. The server's own lists say whether one was forgotten."""
+
+import json
+import re
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from commands import hand_over, reopen
+from lab import require
+from relay import require_result
+from timing import Case
+
+_HANDOVER = {"objective": "Add invoices", "current_state": "Half done", "next_action": "Test it"}
+# Arguments, and text that the result must hold. Reads come first.
+_CAPABILITIES = {
+    "health": ({}, "ready"),
+    "briefing": ({}, "Majordomus briefing"),
+    "context": ({}, "Next Action"),
+    "decisions": ({}, "Amounts are in cents"),
+    "evidence": ({}, "builds"),
+    "handovers": ({}, "Write the route"),
+    "overlap": ({"scope": ["src/p0/m3"]}, "away-0"),
+    "peers": ({}, "away-1"),
+    "prompts": ({}, "session-start"),
+    "questions": ({}, "need approval"),
+    "rule": ({"id": "rule-0001"}, "Point 4"),
+    "rules": ({}, "rule-0009"),
+    "session": ({"session": "earlier"}, "Write the route"),
+    "sessions": ({}, "beside"),
+    "worktrees": ({}, "w1"),
+    "announce": ({"intent": "Add invoices", "scope": ["src/p0/m0"]}, "Add invoices"),
+    "answer": ({"id": 1, "answer": "Above 100 euros"}, "Above 100 euros"),
+    "decision": ({"what": "Use UTC", "why": "Clocks differ"}, "Use UTC"),
+    "question": ({"question": "Which currency?"}, "Which currency?"),
+    "handover": (_HANDOVER, "Half done"),
+    "finish": ({"outcome": "partial"}, "partial"),
+}
+_PAGES = {
+    "/": "Everything this server offers",
+    "/cockpit": "away-1",
+    "/cockpit/handovers": "Write the route",
+    "/cockpit/decisions": "Amounts are in cents",
+    "/cockpit/sessions": "beside",
+    "/cockpit/sessions/1": "Majordomus briefing",
+    "/cockpit/worktrees": "w1",
+    "/cockpit/rules": "rule-0009",
+    "/cockpit/rules/rule-0001": "Point 4",
+    "/cockpit/evidence": "builds",
+    "/cockpit/health": "every generated file is current",
+    "/manual": "Manual",
+    "/docs": "swagger",
+}
+
+
+def tools(scene, relay):
+    def row(name, method, params, expected, prepare=None):
+        options = {"repo": scene, "prepare": prepare, "verify": require_result}
+        return Case(name, lambda _: relay.ask(method, params), expected, **options)
+
+    relay.greet()
+    yield row("MCP `tools/list`", "tools/list", {}, "announce")
+    yield row("MCP `prompts/get`", "prompts/get", {"name": "session-start"}, "Start a session")
+    yield row("MCP `resources/list`", "resources/list", {}, "rule-0009")
+    for name in _known([tool["name"] for tool in json.loads(relay.ask("tools/list", {}))["result"]["tools"]]):
+        arguments, expected = _CAPABILITIES[name]
+        params = {"name": name, "arguments": arguments}
+        yield row(f"MCP tool `{name}`", "tools/call", params, expected, _preparation(scene, name))
+
+
+def routes(scene, url):
+    def row(method, path, arguments, expected, prepare=None):
+        name = f"`{method} {path}`"
+        return Case(name, lambda _: _request(url, method, path, arguments), expected, repo=scene, prepare=prepare)
+
+    paths = json.loads(_request(url, "GET", "/openapi.json", {}))["paths"]
+    for name in _known([path.removeprefix("/api/v1/") for path in paths if path.startswith("/api/v1/")]):
+        path = f"/api/v1/{name}"
+        yield row(min(paths[path]).upper(), path, *_CAPABILITIES[name], _preparation(scene, name))
+    linked = set(re.findall(r'href="/\w+(/cockpit[^"]*)"', _request(url, "GET", "/", {})))
+    require(linked <= _PAGES.keys(), f"no row for {linked - _PAGES.keys()}; add one to serving.py")
+    for path, expected in _PAGES.items():
+        yield row("GET", path, {}, expected)
+
+
+def peak_megabytes(pid):
+    status = Path(f"/proc/{pid}/status")
+    return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024 if status.exists() else None
+
+
+def _known(names):
+    require(set(names) <= _CAPABILITIES.keys(), f"no row for {names - _CAPABILITIES.keys()}; add one to serving.py")
+    return [name for name in _CAPABILITIES if name in names]
+
+
+def _preparation(scene, name):
+    return {"answer": lambda: reopen(scene), "finish": lambda: hand_over(scene)}.get(name)
+
+
+def _request(url, method, path, arguments):
+    address = urlsplit(url)
+    query = f"?{urlencode(arguments, doseq=True)}" if arguments and method == "GET" else ""
+    body = json.dumps(arguments).encode() if method == "POST" else None
+    headers = {"Content-Type": "application/json", "Majordomus-Session": "me"}
+    with closing(HTTPConnection(address.netloc, timeout=120)) as connection:
+        connection.request(method, address.path + path + query, body, headers)
+        response = connection.getresponse()
+        text = response.read().decode()
+    require(response.status == 200, f"status {response.status}: {text[:400]!r}")
+    return text
