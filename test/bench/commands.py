@@ -2,8 +2,9 @@
 
 import shutil
 
+from hooks import FREE_FILE
 from lab import require
-from repositories import INIT, LARGE
+from repositories import INIT
 from scene import HANDOVER
 from timing import Case
 
@@ -38,7 +39,9 @@ _READS = {
 ANNOUNCE = ("announce", "Add invoices", "--scope", "src/p0/m0")
 
 
-def everyday(scene, limit):
+def everyday(scene, limit, once):
+    """With `once`, a row that takes seconds to set up and to run gets one sample."""
+
     def row(arguments, *expected, **options):
         return scene.command(arguments, *expected, limit=limit, **options)
 
@@ -49,6 +52,7 @@ def everyday(scene, limit):
         settle_questions()
         scene.majordomus(*ANNOUNCE)
 
+    scene.git("checkout", "--", FREE_FILE)  # The hooks' rows change it, and `check` would find it out of scope.
     for line, expected in _READS.items():
         yield row(line.split(), expected)
     yield row(HANDOVER, "is stored", name="`handover`")
@@ -63,17 +67,19 @@ def everyday(scene, limit):
     yield row(["check", "--overlap"], "overlap", prepare=settle_questions)
     yield row(["finish", "--outcome", "completed"], "ended completed", prepare=ready_to_complete)
     yield row(["finish", "--outcome", "partial"], "ended partial", prepare=lambda: hand_over(scene))
-    yield row(["remove"], "delete", prepare=lambda: scene.majordomus("generate"))
-    yield row(["generate"], "create", name="`generate`, from nothing", prepare=lambda: scene.majordomus("remove"))
+    yield row(["remove"], "delete", prepare=lambda: scene.majordomus("generate"), once=once)
+    yield row(
+        ["generate"], "create", name="`generate`, from nothing", prepare=lambda: scene.majordomus("remove"), once=once
+    )
 
 
-def occasional(scene, size):
+def occasional(scene, once):
     scene.majordomus("generate")  # `--only remove` would leave the repository unwired.
-    yield scene.command(["doctor"], "hooks run")
-    yield scene.command(["doctor", "--repository-only"], "every generated file is current")
-    yield _init(scene)
+    yield scene.command(["doctor"], "hooks run", once=once)
+    yield scene.command(["doctor", "--repository-only"], "every generated file is current", once=once)
+    yield _init(scene, once)
     yield _import(scene)
-    yield from _worktrees(scene, once=size is LARGE)
+    yield from _worktrees(scene, once)
     yield from _continuity(scene)
     ensure, stop = ("serve", "ensure"), ("serve", "stop")
     yield scene.command(ensure, "ready", name="`serve ensure`, running", prepare=lambda: scene.majordomus(*ensure))
@@ -94,13 +100,13 @@ def _drop_task(scene):
     scene.sql("UPDATE tasks SET outcome = 'abandoned' WHERE id = (SELECT task_id FROM sessions WHERE session = 'me')")
 
 
-def _init(scene):
+def _init(scene, once):
     def prepare():
         scene.majordomus("remove")
         for name in ("manifest.yaml", "repo/policy.yaml", "repo/prompts/session-start.md"):
             (scene.root / ".ai" / name).unlink()
 
-    return scene.command(INIT, "policy.yaml", "CLAUDE.md", name="`init`, 5 providers", prepare=prepare)
+    return scene.command(INIT, "policy.yaml", "CLAUDE.md", name="`init`, 5 providers", prepare=prepare, once=once)
 
 
 def _import(scene):

@@ -30,8 +30,8 @@ def _survey(lab, timer, name, size):
         Table(timer, f"{title}: hooks", f"It has {size}; four sessions are live.", 0.7).measure(events)
         _server(scene, Table(timer, f"{title}: server", "Tools go through one relay that stays open.", 0.3))
         table = Table(timer, f"{title}: commands", seconds=0.7)
-        table.measure(commands.everyday(scene, EVERYDAY_LIMIT if size is SMALL else None))
-        table.measure(commands.occasional(scene, size))
+        table.measure(commands.everyday(scene, EVERYDAY_LIMIT if size is SMALL else None, once=size is LARGE))
+        table.measure(commands.occasional(scene, once=size is LARGE))
 
 
 def _server(scene, table):
