@@ -23,7 +23,7 @@ def is_literal(pattern: str) -> bool:
 
 def covers(pattern: str, path: str) -> bool:
     # Taken literally first, since names such as `app/[id]` are common.
-    if pattern in (".", path) or path.startswith(pattern + "/"):
+    if pattern in (".", path) or ("*" not in pattern and path.startswith(pattern + "/")):
         return True
     if is_literal(pattern) or needle(pattern) not in path:
         return False
@@ -97,23 +97,22 @@ def _forms(pattern: str) -> list[list[tuple[str, ...]]]:
     if pattern == ".":
         return [[_ANY_DEPTH]]
     forms = []
-    for alternative in expand_braces(pattern):
+    # Brackets and braces are read both ways: as a pattern's, and as part of a name.
+    for alternative in dict.fromkeys([*expand_braces(pattern), pattern]):
         names = alternative.split("/")
         stem, _, extension = names[-1].rpartition(".")
-        names_files = "*" in stem and extension.isalnum()
-        forms.append([_tokens(name) for name in names] + ([] if names_files else [_ANY_DEPTH]))
-    if not is_literal(pattern):
-        forms.append([*(tuple(name) for name in pattern.split("/")), _ANY_DEPTH])
+        below = [] if "*" in stem and extension.isalnum() else [_ANY_DEPTH]
+        forms += [[_tokens(name, classes) for name in names] + below for classes in {"[" in alternative, False}]
     return forms
 
 
-def _tokens(name: str) -> tuple[str, ...]:
+def _tokens(name: str, classes: bool) -> tuple[str, ...]:
     if name == "**":
         return _ANY_DEPTH
     tokens, position = [], 0
     while position < len(name):
         character = name[position]
-        end = name.find("]", position + 2) if character == "[" else -1
+        end = name.find("]", position + 2) if classes and character == "[" else -1
         if end > 0:
             tokens.append(name[position + 1 : end + 1] + "/")  # No name holds a slash: it marks a class.
             position = end

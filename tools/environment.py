@@ -29,8 +29,9 @@ def is_built(extra):
 def build(extra):
     print(f"majordomus: building {VENV}, once", file=sys.stderr)
     if not is_built(""):
+        python = os.path.realpath(sys.executable)  # With .venv on PATH, its link is about to go.
         shutil.rmtree(VENV, ignore_errors=True)
-        subprocess.run([sys.executable, "-m", "venv", VENV], check=True, stdout=sys.stderr)
+        subprocess.run([python, "-m", "venv", VENV], check=True, stdout=sys.stderr)
     pip = [
         os.path.join(VENV, "bin", "python"),
         "-m",

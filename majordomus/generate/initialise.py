@@ -16,7 +16,7 @@ from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
 from majordomus.layer import paths
 from majordomus.layer.contents import load_layer
-from majordomus.layer.policy import MANIFEST_SCHEMA, parse_policy
+from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_policy
 from majordomus.layer.prompts import Prompt
 from majordomus.providers import AGENTS, PROVIDERS, Provider
 from majordomus.resources import TEMPLATES
@@ -34,7 +34,9 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
             text = _first_policy(checkout, named, notes)
             files = {paths.POLICY_SCHEMA: policy_schema(root), paths.POLICY: text.encode()}
         is_new = not paths.is_supervised(root)
-        layer = load_layer(root, parse_policy(text) if files or is_new else None)
+        if not is_new:
+            check_manifest(root)
+        layer = load_layer(root, parse_policy(text))
         if missing := [name for name in named if name not in layer.policy.providers]:
             raise Refusal(f"{paths.POLICY}: exists already; add `{missing[0]}: {{}}` under `providers` there")
         if is_new:

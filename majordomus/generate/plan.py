@@ -131,7 +131,9 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], record: Reco
             for path in [path for path in wanted if path == line[2] or path.startswith(f"{line[2]}/")]:
                 del wanted[path]
     for _, path, output in record.of_kind("adopted"):
-        if output != path and output in wanted and path not in wanted:
+        if output != path and output in wanted:
+            if path in wanted:
+                raise Refusal(f"{path}: your imported file, and a new rule has its name; rename the new rule")
             wanted[path] = [as_adopted(file, path) for file in wanted.pop(output) if isinstance(file, File)]
     for path, (first, *_) in list(wanted.items()):
         if isinstance(first, File) and first.alone and not record.about(path, "adopted"):

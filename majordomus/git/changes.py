@@ -63,10 +63,12 @@ def commits_since(root: str, old: str, new: str, when: float) -> list[tuple[str,
 
 
 def ignored(root: str, paths: Collection[str]) -> set[str]:
-    # check-ignore refuses the literal-pathspecs setting; a leading ./ keeps a colon from being magic.
-    listed = "".join(f"./{path}\0" for path in paths).encode()
-    git = git_with_input(root, "--no-literal-pathspecs", "check-ignore", "-z", "--stdin", content=listed)
-    return {path.removeprefix("./") for path in git.wait().output.decode().split("\0") if path}
+    # With the index, check-ignore scans it once a path: seconds in a large repository. It refuses literal
+    # pathspecs, so a leading ./ keeps a colon from being magic.
+    arguments = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+    git = git_with_input(root, *arguments, content="".join(f"./{path}\0" for path in paths).encode())
+    matched = {path.removeprefix("./") for path in git.wait().output.decode().split("\0") if path}
+    return matched and matched - set(Git(root, "ls-files", "-z", *_pathspec(matched)).paths())
 
 
 def _pathspec(paths: Collection[str]) -> tuple[str, ...]:

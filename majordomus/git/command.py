@@ -90,8 +90,11 @@ class Git:
 
     def complaint(self) -> str:
         lines = self.errors.decode(errors="replace").splitlines()
-        causes = [line for line in lines if line.startswith(("fatal:", "error:", "remote: error", " ! "))]
-        return one_line((causes or lines or ["no reason given"])[0]).removeprefix("fatal: ")
+        rejected = [
+            line.rpartition("\t")[2] for line in self.output.decode(errors="replace").split("\n") if line[:2] == "!\t"
+        ]
+        causes = [line.partition(": ")[2] for line in lines if line.startswith(("fatal: ", "error: "))]
+        return one_line((rejected or causes or lines or ["no reason given"])[0])
 
 
 def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:

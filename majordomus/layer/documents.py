@@ -104,7 +104,7 @@ class Document:
     def _scalar(self, node: yaml.Node, shape: Any, where: str) -> Any:
         if not isinstance(node, yaml.ScalarNode):
             raise self._refusal(node.start_mark, f"{where} takes one value; put it in quotes if it is text")
-        text = _BOOLEANS.get(node.value.lower(), node.value) if shape is bool else node.value
+        text = str(_BOOLEANS.get(node.value.lower(), node.value) if shape is bool else node.value)
         try:
             return msgspec.convert(text, shape, strict=False)
         except msgspec.ValidationError as error:

@@ -127,18 +127,18 @@ def parse_policy(text: str) -> Policy:
     return Document(text, POLICY).as_type(Policy)
 
 
-def policy_text(root: str) -> str:
+def check_manifest(root: str) -> None:
     require_layer(root)
     manifest = Document(read_source(root, MANIFEST) or "", MANIFEST).as_type(dict[str, Any])
     if manifest.get("schema") != MANIFEST_SCHEMA:
         raise Refusal(f"{MANIFEST}: this release reads `schema: {MANIFEST_SCHEMA}`; set that, or upgrade")
-    if (text := read_source(root, POLICY)) is None:
-        raise Refusal(f"{POLICY}: missing; run `majordomus init`")
-    return text
 
 
 def load_policy(root: str) -> Policy:
-    return parse_policy(policy_text(root))
+    check_manifest(root)
+    if (text := read_source(root, POLICY)) is None:
+        raise Refusal(f"{POLICY}: missing; run `majordomus init`")
+    return parse_policy(text)
 
 
 def json_schema() -> dict[str, Any]:

@@ -21,7 +21,7 @@ from majordomus.layer.paths import LAYER, read_source
 from majordomus.text import one_line
 
 CPU_SECONDS = 1
-MOST_MEMORY = 512 * MEGABYTE
+MOST_MEMORY = 256 * MEGABYTE
 MOST_BYTES = 100_000  # A prompt is one argument, and Linux refuses one over 128 KiB.
 _INCLUDES = ".ai/repo/"
 
@@ -77,10 +77,7 @@ def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any
 
 
 def _render(root: str, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
-    try:
-        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
-    except (ValueError, OSError):
-        pass  # A lower limit is in force already, or the system has none.
+    _limit_memory()
 
     def load(wanted: str) -> tuple[str, str, None] | None:
         if wanted == name:
@@ -105,6 +102,15 @@ def _render(root: str, name: str, source: str, values: Mapping[str, Any], offset
         file, line = _place(error, name)
         raise Refusal(f"{file}:{line + offset * (file == name)}: {_cause(error)}") from None
     return _within_size(name, text)
+
+
+def _limit_memory() -> None:
+    try:
+        with open("/proc/self/statm", "rb") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + MOST_MEMORY
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+    except (ValueError, OSError):
+        pass  # A lower limit is in force already, or this is macOS, which enforces none.
 
 
 def _within_size(name: str, text: str) -> str:

@@ -121,4 +121,6 @@ def scalar(text: str) -> str:
     plain = text[:1].isalpha() and " " in text and text == text.strip() and text.isprintable()
     if text in ("true", "false") or (plain and not any(mark in text + " " for mark in (": ", " #"))):
         return text
-    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in json.dumps(text, ensure_ascii=False))
+    return "".join(
+        c if c.isprintable() else c.encode("unicode_escape").decode() for c in json.dumps(text, ensure_ascii=False)
+    )

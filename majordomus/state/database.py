@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Row = sqlite3.Row
 FILE_NAME = "state.db"
 SET_ASIDE = f"{FILE_NAME}.corrupt-"
+_SHORT_WAIT = 0.03
 
 
 class ReadOnlyState(Refusal):
@@ -134,7 +135,7 @@ class Database:
         self._migrate()
 
     def _connect(self, path: str) -> None:
-        self._connection = self._guarded(lambda: sqlite3.connect(path, self._patience, isolation_level=None))
+        self._connection = self._guarded(lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None))
         self._connection.row_factory = Row
         self.run("PRAGMA foreign_keys = ON")
 
@@ -150,9 +151,19 @@ class Database:
                 self.run(statement)
         self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
+    def _patiently(self, action: Callable[[], Result]) -> Result:
+        """SQLite's own wait sleeps longer and longer, so under load newcomers would starve the first in line."""
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return action()
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+
     def _guarded(self, action: Callable[[], Result]) -> Result:
         try:
-            return action()
+            return self._patiently(action)
         except UnicodeEncodeError:
             raise Refusal("the text is not valid UTF-8; send it as UTF-8") from None
         except OverflowError:

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
-from majordomus.generate.importing.documents import import_commands, import_rules, import_skills
+from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.servers import import_servers
+from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Places, as_adopted, source_changes

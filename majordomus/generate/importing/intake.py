@@ -37,6 +37,15 @@ class Intake:
         self.reports.append(Report(path, "left", cause))
         self.left += [path] * may_block
 
+    def carry(self, path: str, output: str, place: str, known: bool, holds_all: bool) -> None:
+        """The original at `path` is now `place` in the layer, and stands for `output`."""
+        if holds_all:
+            self.reports.append(Report(path, "merged" if known else "copied", place))
+            self.carried.append((path, output))
+        else:
+            self.leave(path, f"has front matter that {place} lacks", may_block=False)
+            self.lines.add(("kept", path, output))
+
     def originals(self, folder: str | None, suffix: str, singles: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         """The user's files there, as (real path, name less the suffix). Those it may not copy are reported."""
         named = {path: os.path.basename(path).lstrip(".").removesuffix(".md") for path in singles}

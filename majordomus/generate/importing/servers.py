@@ -102,7 +102,7 @@ def _literal_part(text: str) -> str:
 
 def _looks_secret(text: str) -> bool:
     literal = _literal_part(text)
-    pairs = re.findall(r"([\w-]+)\"?(?:=|: *)\"?(?:Bearer +)?+([^\s&;\"]+)", literal)
+    pairs = re.findall(r"([\w-]+)\"?(?:=|: *)\"?(?:Bearer +)?+(?=([^\s&;\"]))", literal)
     runs = re.findall(r"[A-Za-z0-9+_-]{16,}", literal)
     return (
         bool(re.search(r"://[^/@\s]*[^/@\s:]@|\b(sk|pk|ghp|gho|glpat|xox.)[-_]\w", literal))

@@ -1,0 +1,36 @@
+"""Importing slash commands as prompts."""
+
+from typing import Any
+
+from majordomus.errors import Refusal
+from majordomus.generate.importing.drafts import Draft, parts
+from majordomus.generate.importing.intake import Intake
+from majordomus.generate.outputs import command_path
+from majordomus.layer.paths import PROMPTS, read_source
+from majordomus.layer.prompts import COMMON_KEYS, Prompt
+from majordomus.providers import PROVIDERS
+
+
+def import_commands(intake: Intake) -> None:
+    drafts = {
+        prompt.name: Draft(prompt.name, prompt.page.header().as_type(dict[str, Any]), prompt.page.body, False)
+        for prompt in intake.layer.prompts
+    }
+    for provider in PROVIDERS.values():
+        for path, name in intake.originals(provider.commands_folder, provider.command_suffix):
+            try:
+                header, body = parts(provider.read_command(read_source(intake.root, path) or ""), path)
+            except Refusal as reason:
+                intake.leave(path, reason)
+                continue
+            known, place = name in drafts, f"{PROMPTS}/{name}.md"
+            draft = drafts.setdefault(name, Draft(name, {"template": "false"}, body))
+            if draft.body.strip() != body.strip():
+                intake.leave(path, f"differs from {place}, which has its name")
+                continue
+            own = {key if key in COMMON_KEYS else f"{provider.id}.{key}": value for key, value in header.items()}
+            intake.carry(path, command_path(provider, name), place, known, draft.absorb(own, f"{provider.id}."))
+    for draft in drafts.values():
+        if draft.is_new:
+            intake.files[f"{PROMPTS}/{draft.name}.md"] = draft.text().encode()
+            intake.layer.prompts.append(Prompt(f"{draft.name}.md", draft.text()))

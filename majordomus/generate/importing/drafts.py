@@ -1,0 +1,43 @@
+"""A rule or prompt on its way into the layer."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from majordomus.errors import Refusal
+from majordomus.layer.front_matter import Page
+from majordomus.layer.paths import LAYER
+from majordomus.providers.base import header_lines, markdown
+
+
+@dataclass
+class Draft:
+    """A rule or prompt of the layer, which the originals that say the same are merged into."""
+
+    name: str
+    header: dict[str, Any]
+    body: str
+    is_new: bool = True
+
+    def absorb(self, header: dict[str, Any], prefix: str) -> bool:
+        """Add what it lacks. A file that is in the layer already is not rewritten, and may fall short."""
+        lacking = {key: value for key, value in header.items() if self.header.get(key) != value}
+        if self.is_new:
+            self.header |= {prefix + key if key in self.header else key: value for key, value in lacking.items()}
+        return self.is_new or all(self.header.get(prefix + key) == value for key, value in lacking.items())
+
+    def text(self) -> str:
+        header = {key: value for key, value in self.header.items() if value not in ("", [], False)}
+        # Without front matter of its own, a body that opens with a rule would be taken for some.
+        lines = header_lines(header) or ([""] if self.body.lstrip().startswith("---") else [])
+        return markdown(lines, "", self.body)
+
+
+def parts(text: str, path: str) -> tuple[dict[str, Any], str]:
+    page = Page(text, path)
+    header, body = page.header().as_type(dict[str, Any]), page.body.strip("\n").rstrip()
+    if odd := [key for key in header if not re.fullmatch(r"[\w.-]+", key)]:
+        raise Refusal(f"its front matter has the odd key {odd[0]!a}")
+    if not body and not path.startswith(f"{LAYER}/"):
+        raise Refusal("it is empty")
+    return header, body

@@ -1,0 +1,51 @@
+"""Importing skills."""
+
+from majordomus.errors import Refusal
+from majordomus.generate.importing.intake import Intake, Report
+from majordomus.layer.paths import LAYER, SKILLS, confined
+from majordomus.layer.skills import SKILL_FILE, Skill, read_skill, skill_names
+from majordomus.providers import PROVIDERS
+
+
+def import_skills(intake: Intake) -> None:
+    skills = {skill.name: skill for skill in intake.layer.skills}
+    folders = [folder for one in PROVIDERS.values() for folder in (one.skills_folder, *one.other_skills_folders)]
+    seen = set()
+    for folder in dict.fromkeys(folders):
+        for name in _skill_names(intake, folder):
+            try:
+                home = confined(intake.root, f"{folder}/{name}")
+            except Refusal as reason:
+                intake.leave(f"{folder}/{name}", reason, may_block=False)
+                continue
+            if home not in seen and not home.startswith(f"{LAYER}/") and not intake.is_ours(f"{home}/{SKILL_FILE}"):
+                seen.add(home)
+                _import_skill(intake, skills, folder, name, home)
+
+
+def _import_skill(intake: Intake, skills: dict[str, Skill], folder: str, name: str, home: str) -> None:
+    place, known = f"{SKILLS}/{name}", name in skills
+    try:
+        skill = read_skill(intake.root, folder, name)
+        files = [confined(intake.root, f"{home}/{file}") for file in skill.files]
+        if intake.private(files):
+            raise Refusal("git ignores a file of it, so it may be private")
+        if skills.setdefault(name, skill).files != skill.files:
+            raise Refusal(f"differs from {place}, which has its name")
+    except Refusal as reason:
+        intake.leave(home, reason)
+        return
+    intake.reports.append(Report(home, "merged" if known else "copied", place))
+    intake.carried += [(file, file) for file in files if file.startswith(f"{home}/")]
+    if not known:
+        intake.layer.skills.append(skill)
+        intake.files |= {f"{place}/{file}": content for file, content in skill.files.items()}
+        intake.executable |= {f"{place}/{file}" for file in skill.executable}
+
+
+def _skill_names(intake: Intake, folder: str) -> list[str]:
+    try:
+        return skill_names(intake.root, folder)
+    except Refusal as reason:
+        intake.leave(folder, reason, may_block=False)
+        return []

@@ -1,0 +1,57 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Repo, Sleepers
+
+INHERITED = ("MAJORDOMUS_", "CLAUDE", "CODEX_", "GEMINI_", "XDG_", "GIT_", "DIRENV_", "NO_COLOR")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real home, git configuration or agent session."""
+    for name in list(os.environ):
+        if name.startswith(INHERITED) and name != "MAJORDOMUS_TEST_ISOLATED":
+            monkeypatch.delenv(name)
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (folder / ".gitconfig").write_text("[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    return folder
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A git repository that has never seen majordomus."""
+    made = Repo.create(tmp_path / "it's a $hop é")
+    yield made
+    if (made.state / "server.lock").exists():
+        made.run("serve", "stop")
+
+
+@pytest.fixture
+def repo(bare):
+    """Supervised for the three agents, committed, and starting no server by itself."""
+    bare.write({"src/app.py": "one\n", "docs/guide.md": "one\n"})
+    bare.run("init", "--provider", "claude-code", "--provider", "codex", "--provider", "gemini")
+    bare.policy("session: {ensure_server_on_start: false}")
+    bare.commit()
+    return bare
+
+
+@pytest.fixture
+def sleepers():
+    with Sleepers() as processes:
+        yield processes

@@ -1,0 +1,194 @@
+"""A disposable repository, driven as users and agents drive it: through the installed command."""
+
+import contextlib
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from majordomus.git.checkout import find_checkout
+
+PROJECT = Path(__file__).resolve().parent.parent
+MAJORDOMUS = str(Path(sys.executable).with_name("majordomus"))
+EVERY_PROVIDER = "providers: {claude-code: {}, codex: {}, gemini: {}, cursor: {}, copilot: {}}"
+
+
+def unavailable(what):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not available")
+
+
+def needs(program):
+    return shutil.which(program) or unavailable(program)
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+    return result
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.prefix = []
+
+    @classmethod
+    def create(cls, root):
+        root.mkdir()
+        made = cls(root)
+        made.git("init", "-q")
+        return made
+
+    def __truediv__(self, path):
+        return self.root / path
+
+    @property
+    def state(self):
+        return Path(find_checkout(str(self.root)).state_dir)
+
+    def git(self, *arguments):
+        return subprocess.check_output(["git", *map(str, arguments)], cwd=self.root, text=True).strip()
+
+    def commit(self, message="work"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def worktree(self, branch):
+        self.git("worktree", "add", "-q", "-b", branch, self.root.parent / branch)
+        return Repo(self.root.parent / branch)
+
+    def write(self, files):
+        for name, content in files.items():
+            (self / name).parent.mkdir(parents=True, exist_ok=True)
+            (self / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, name):
+        return (self / name).read_bytes().decode()
+
+    def policy(self, *lines):
+        """Add top-level keys, in place of any that the policy has under those names."""
+        keys, kept, dropping = tuple(line.partition(":")[0] + ":" for line in lines), [], False
+        for line in self.read(".ai/repo/policy.yaml").splitlines():
+            dropping = line.startswith(keys) or (dropping and line.startswith(" "))
+            kept += [] if dropping else [line]
+        self.write({".ai/repo/policy.yaml": "\n".join([*kept, *lines, ""])})
+
+    def snapshot(self, *without):
+        return {
+            str(path.relative_to(self.root)): os.readlink(path) if path.is_symlink() else path.read_bytes()
+            for path in self.root.rglob("*")
+            if (path.is_symlink() or path.is_file()) and path.relative_to(self.root).parts[0] not in (".git", *without)
+        }
+
+    def run(self, *arguments, code=0, stdin="", session=None, folder=".", env=None):
+        variables = {**os.environ, **({"MAJORDOMUS_SESSION": session} if session else {}), **(env or {})}
+        done = subprocess.run(
+            [*self.prefix, MAJORDOMUS, *map(str, arguments)],
+            cwd=self / folder,
+            env=variables,
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            capture_output=True,
+            timeout=120,
+        )
+        done.out, done.err = done.stdout.decode(), done.stderr.decode()
+        assert code in (None, done.returncode), done.out + done.err
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--format", "json", **options).out)
+
+    def refusal(self, *arguments, **options):
+        """The one line of a command that must fail, and write nothing."""
+        before = self.snapshot()
+        error = self.run(*arguments, code=1, **options).err
+        assert error.count("\n") == 1 and "unexpected" not in error.partition(";")[0][:24], error
+        assert self.snapshot() == before
+        return error
+
+    def session(self, name, provider="claude-code", pid=None):
+        session = Session(self, name, provider, pid)
+        session.briefing = session.start()
+        return session
+
+    def peers(self):
+        return {peer["session"]: peer for peer in self.json("peers")["peers"]}
+
+    def sql(self, statement, *values):
+        with contextlib.closing(sqlite3.connect(self.state / "state.db", timeout=30)) as db, db:
+            return db.execute(statement, values).fetchall()
+
+    def faults(self):
+        log = self.state / "faults.log"
+        return log.read_text() if log.exists() else ""
+
+    @contextlib.contextmanager
+    def read_only(self, folder):
+        paths = {path: path.stat().st_mode for path in (folder, *folder.iterdir())}
+        for path, mode in paths.items():
+            path.chmod(mode & ~0o222)
+        self.prefix = [needs("setpriv"), "--bounding-set=-dac_override", "--"] if os.geteuid() == 0 else []
+        try:
+            yield
+        finally:
+            self.prefix = []
+            for path, mode in paths.items():
+                path.chmod(mode)
+
+
+class Session:
+    """An agent's hooks, with the payloads that its provider sends."""
+
+    def __init__(self, repo, name, provider="claude-code", pid=None):
+        self.repo, self.name, self.provider, self.pid = repo, name, provider, pid
+
+    def hook(self, event, **fields):
+        payload = json.dumps({"session_id": self.name, "cwd": str(self.repo.root), **fields})
+        arguments = ("capture", "session", "--provider", self.provider, "--event", event)
+        done = self.repo.run(*arguments, stdin=payload, env={"CLAUDE_PID": str(self.pid or os.getpid())})
+        return json.loads(done.out) if done.out else {}
+
+    def told(self, event, **fields):
+        return self.hook(event, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def start(self, source="startup"):
+        return self.told("start", source=source) or self.told("prompt")
+
+    def edit(self, path, content="changed\n", replaced=""):
+        """Returns what the model was told, and whether the edit went ahead."""
+        tool = {"file_path": str(self.repo / path), "old_string": replaced}
+        if self.provider == "codex":
+            tool = {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n-{replaced}\n+x\n*** End Patch"}
+        reply = self.hook("edit", tool_input=tool, hook_event_name="BeforeTool")
+        detail = reply.get("hookSpecificOutput", {})
+        if "deny" in (reply.get("decision"), detail.get("permissionDecision")):
+            return reply.get("reason") or detail["permissionDecisionReason"], False
+        self.repo.write({path: content})
+        if self.provider == "gemini":
+            return self.told("edit", tool_input=tool, hook_event_name="AfterTool"), True
+        return detail.get("additionalContext", ""), True
+
+    def run(self, *arguments, **options):
+        return self.repo.run(*arguments, session=self.name, **options)
+
+    def announce(self, intent, *scope):
+        return self.repo.json("announce", intent, "--scope", *scope, session=self.name)
+
+    def hand_over(self, next_action):
+        return self.run("handover", "--objective", "the aim", "--state", "half done", "--next", next_action)
+
+
+class Sleepers(contextlib.ExitStack):
+    """Processes that stand for agents, and can be killed."""
+
+    def start(self):
+        process = self.enter_context(subprocess.Popen(["sleep", "600"]))
+        self.callback(process.kill)
+        return process

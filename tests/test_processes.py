@@ -1,0 +1,29 @@
+import os
+
+import pytest
+
+from majordomus import processes
+from tests.support import eventually, needs
+
+
+@pytest.fixture(params=["proc", "ps"], autouse=True)
+def source(request, monkeypatch):
+    """macOS has no /proc, and asks `ps`."""
+    if request.param == "ps":
+        needs("ps")
+        monkeypatch.setattr(processes, "_HAS_PROC", False)
+
+
+def test_a_process_is_alive_until_it_is_a_zombie(sleepers):
+    child = sleepers.start()
+    found = processes.look_up(child.pid)
+    assert (found.parent, found.name, processes.arguments(child.pid)[:2]) == (os.getpid(), "sleep", ["sleep", "600"])
+    assert processes.is_alive(found.identity)
+    child.kill()
+    eventually(lambda: processes.is_alive(found.identity) is False)
+
+
+def test_a_reused_pid_is_dead_and_another_namespace_is_unknown():
+    pid, started, namespace = processes.look_up(os.getpid()).identity.split("|")
+    assert processes.is_alive(f"{pid}|earlier|{namespace}") is False
+    assert processes.is_alive(f"{pid}|{started}|elsewhere") is None
