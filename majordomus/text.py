@@ -25,6 +25,11 @@ def quoted(text: str, limit: int = 200) -> str:
     return f'"{escaped}"'
 
 
+def inert(text: str) -> str:
+    """Text that an agent reads as text: never as an @file to attach, or a command to run."""
+    return text.replace("\\@", "@").replace("@", "\\@").replace("!`", "!\\`").replace("!{", "!\\{")
+
+
 def path_text(path: str) -> str:
     """A path or branch within a sentence: bare, unless it could pass for more of the sentence."""
     plain = len(path) <= 200 and path.isprintable() and not any(c in path for c in ' "<')

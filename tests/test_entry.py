@@ -13,7 +13,7 @@ LEAN = {
 
 def imported(repo, *arguments, stdin=""):
     def names(text):
-        return {name for name in re.findall(r"\| +([a-z]\w*)[\w.]*$", text, re.MULTILINE)}
+        return set(re.findall(r"\| +([a-z]\w*)[\w.]*$", text, re.MULTILINE))
 
     repo.run(*arguments, stdin=stdin)  # The first call fills the policy's cache.
     report = repo.run(*arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
@@ -37,6 +37,15 @@ def test_the_relay_and_env_export(repo):
 def test_prompt_render(repo):
     found = imported(repo, "prompt", "render", "session-start")
     assert "jinja2" in found and not found & {"click", "yaml", "msgspec", "sqlite3", "subprocess"}
+
+
+def test_generate_loads_jinja2_only_when_a_template_or_its_values_have_changed(repo):
+    assert not imported(repo, "generate") & {"click", "jinja2", "sqlite3"}
+    repo.write({".ai/repo/templates/bootstrap.md.j2": "{% include 'part' %}"})
+    for text in ("FIRST", "SECOND"):
+        repo.write({".ai/repo/part": text, ".ai/repo/prompts/p.md": f"{{{{ '{text}' }}}}"})
+        repo.run("generate")
+        assert text in repo.read("AGENTS.md") and text in repo.read(".claude/commands/p.md")
 
 
 def test_no_command_imports_the_servers_libraries(repo):

@@ -43,6 +43,7 @@ def build(extra):
     wanted = ["--constraint", "constraints.txt", "--editable", f".{extra}"]
     # Its stdin and stdout belong to the command that is waiting: a hook's payload, or MCP.
     subprocess.run([*pip, *wanted], check=True, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+    subprocess.run([pip[0], "-m", "compileall", "-q", "majordomus"], check=True, cwd=ROOT, stdout=sys.stderr)
     for path, text in {stamp(""), stamp(extra)}:
         with open(path, "w", encoding="utf-8") as file:
             file.write(text)

@@ -1,16 +1,16 @@
 """Aligned, coloured text. Nothing that an agent wrote reaches the terminal with its escapes."""
 
 import os
+import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
-
-import click
+from typing import TYPE_CHECKING, TextIO
 
 from majordomus.text import one_line, printable
 
 if TYPE_CHECKING:
     from majordomus.work.shapes import Findings
 
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _COLOURS = {
     **dict.fromkeys(("passed", "proven", "create", "copied", "merged", "ready"), "green"),
     **dict.fromkeys(("warning", "stale", "update", "left", "outdated", "not_run", "open"), "yellow"),
@@ -19,7 +19,8 @@ _COLOURS = {
 
 
 def say(text: str = "", *, colour: str | None = None, bold: bool = False, err: bool = False) -> None:
-    _echo(click.style(printable(text), fg=colour, bold=bold or None) if colour or bold else printable(text), err)
+    stream = sys.stderr if err else sys.stdout
+    print(_styled(printable(text), "bold" if bold else colour, stream), file=stream, flush=True)
 
 
 def table(rows: Iterable[Sequence[object]], headings: Sequence[str] = (), indent: str = "") -> None:
@@ -28,10 +29,9 @@ def table(rows: Iterable[Sequence[object]], headings: Sequence[str] = (), indent
     widths = [max(len(cell) for cell in column) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         padded = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        if row[0] in _COLOURS:
-            padded[0] = click.style(padded[0], fg=_COLOURS[row[0]])
-        line = (indent + "  ".join(padded)).rstrip()
-        _echo(click.style(line, dim=True) if headings and not number else line)
+        padded[0] = _styled(padded[0], _COLOURS.get(row[0]), sys.stdout)
+        print(_styled((indent + "  ".join(padded)).rstrip(), "dim" if headings and not number else None, sys.stdout))
+    sys.stdout.flush()
 
 
 def findings(result: "Findings") -> None:
@@ -43,5 +43,6 @@ def tilde(path: str) -> str:
     return f"~{path[len(home) :]}" if home and path.startswith(f"{home}/") else path
 
 
-def _echo(text: str, err: bool = False) -> None:
-    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+def _styled(text: str, style: str | None, stream: TextIO) -> str:
+    wanted = style and not os.environ.get("NO_COLOR") and stream.isatty()
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style and wanted else text

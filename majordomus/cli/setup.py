@@ -1,8 +1,6 @@
 """Setting a repository and a shell up."""
 
 import functools
-import os
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,10 +10,6 @@ from majordomus.cli.output import say, table, tilde
 from majordomus.providers import PROVIDERS
 from majordomus.text import count, listing
 
-if TYPE_CHECKING:
-    from majordomus.generate.operations import Outcome
-
-_MOST_LISTED = 60
 force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
 
 
@@ -26,13 +20,13 @@ def init(provider: tuple[str, ...]) -> None:
 
     It asks nothing and keeps what you have written. `majordomus remove` takes its wiring out again.
     """
+    from majordomus.cli.changes import print_changes
     from majordomus.generate.initialise import initialise
 
     outcome = initialise(checkout(), provider)
+    print_changes(outcome, "Already set up; nothing changed.")
     if not outcome.changes:
-        say("Already set up; nothing changed.")
         return
-    _report(outcome)
     say("\nNext:", bold=True)
     steps = [
         ("commit these files", "or other worktrees and clones will not have it"),
@@ -51,6 +45,7 @@ def init(provider: tuple[str, ...]) -> None:
 @formats
 def generate(check: bool, diff: bool, force: bool) -> None:
     """Bring every generated file in line with the layer."""
+    from majordomus.cli.changes import print_changes
     from majordomus.generate import operations
 
     if check or diff:
@@ -59,13 +54,11 @@ def generate(check: bool, diff: bool, force: bool) -> None:
         outcome = operations.generate(checkout(), force=force)
 
     def as_text(_: object) -> None:
-        if not outcome.changes:
-            say("Everything is current.")
-        elif outcome.diff:
+        if outcome.diff:
             for line in outcome.diff.split("\n"):
                 say(line, colour={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
         else:
-            _report(outcome)
+            print_changes(outcome)
         if check and outcome.changes:
             say(f"{count(len(outcome.changes), 'file')} out of date; run `majordomus generate`.", err=True)
 
@@ -81,6 +74,9 @@ def import_(dry_run: bool) -> None:
 
     It then generates, so that every provider has them. The originals keep their bytes.
     """
+    from msgspec.structs import asdict
+
+    from majordomus.cli.changes import print_changes
     from majordomus.generate.importing import import_existing
 
     reports, outcome = import_existing(checkout(), dry_run=dry_run)
@@ -91,23 +87,20 @@ def import_(dry_run: bool) -> None:
             say("Nothing to import.")
         if outcome.changes:
             say("\nIt would write:" if dry_run else "\nWritten:", bold=True)
-            _report(outcome)
+            print_changes(outcome)
 
     changes = [{"action": action, "path": path} for action, path in outcome.changes]
-    show({"found": [vars(one) for one in reports], "changes": changes}, as_text)
+    show({"found": [asdict(one) for one in reports], "changes": changes}, as_text)
 
 
 @click.command(cls=Command)
 @force_option
 def remove(force: bool) -> None:
     """Take out all that was generated. Your files and .ai/ stay."""
+    from majordomus.cli.changes import print_changes
     from majordomus.generate import operations
 
-    outcome = operations.remove(checkout(), force=force)
-    if outcome.changes:
-        _report(outcome)
-    else:
-        say("Nothing generated is here.")
+    print_changes(operations.remove(checkout(), force=force), "Nothing generated is here.")
 
 
 @click.group(cls=Group)
@@ -159,23 +152,3 @@ def doctor(context: click.Context, repository_only: bool) -> None:
     result = examine(checkout(), Caller.of_this_process(folder()), resolve, repository_only=repository_only)
     show(result, output.findings)
     exit_with(result["passed"])
-
-
-def _report(outcome: "Outcome") -> None:
-    groups: dict[tuple[str, str], list[str]] = {}
-    for action, path in outcome.changes:
-        # A provider's shims always come and go together, and past a screenful only folders are of interest.
-        together = "/hooks/majordomus-" in path or len(outcome.changes) > _MOST_LISTED
-        groups.setdefault((action, (os.path.dirname(path) if together else "") or path), []).append(path)
-    table(
-        (
-            action,
-            f"{place}/ ({len(paths)} files)" if paths[1:] else paths[0],
-            "git ignores it" * (paths[0] in outcome.private),
-        )
-        for (action, place), paths in groups.items()
-    )
-    for note in outcome.notes:
-        say(f"\n{note}")
-    if outcome.copies:
-        say(f"\nWhat was overridden is kept in {tilde(outcome.copies)}/.")

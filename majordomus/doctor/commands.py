@@ -12,6 +12,7 @@ from majordomus.errors import suggestion
 from majordomus.files import read_text
 from majordomus.generate.bootstrap import bootstraps
 from majordomus.generate.project_commands import just_recipes, make_targets, npm_scripts
+from majordomus.generate.templates import Renderer
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY
@@ -76,7 +77,7 @@ def _texts(root: str, layer: Layer) -> Iterator[tuple[str, int, str, bool]]:
     """(file, its first line, text, whether a bad command there is the layer's fault)."""
     for prompt in layer.prompts:
         yield prompt.file, prompt.page.lines_before_body + 1, prompt.page.body, True
-    for bootstrap in bootstraps(root, layer):
+    for bootstrap in bootstraps(root, layer, Renderer(root)):
         text = read_text(f"{root}/{bootstrap.path}", name=bootstrap.path) or ""
         span = find_block(text, bootstrap.path)
         yield bootstrap.path, text.count("\n", 0, span.start) + 2 if span else 2, bootstrap.body, True

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from majordomus.errors import Refusal
 from majordomus.generate.bootstrap import SHARED, bootstraps, loaded_files
 from majordomus.generate.operations import check
+from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer
 from majordomus.layer.front_matter import Page
@@ -33,7 +34,7 @@ def prompts_render(checkout: Checkout, layer: Layer) -> Iterator[Finding]:
 
 
 def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
-    planned = bootstraps(root, layer)
+    planned = bootstraps(root, layer, Renderer(root))
     for provider in (PROVIDERS[name] for name in layer.policy.providers):
         files = [one.path for one in planned if provider in one.readers]
         replacing = [file for file in provider.replacing_files() if os.path.isfile(f"{root}/{file}")]

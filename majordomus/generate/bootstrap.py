@@ -2,17 +2,17 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from majordomus.files import read_text
 from majordomus.generate.artifacts import Block
 from majordomus.generate.blocks import own_text
-from majordomus.generate.templates import code_span, prose, render
+from majordomus.generate.templates import Renderer, code_span, prose
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import LAYER, OVERRIDES, RULES, confined, read_source
 from majordomus.layer.policy import Policy
 from majordomus.layer.rules import Rule
-from majordomus.layer.sandbox import render_untrusted
 from majordomus.providers import AGENTS, PROVIDERS, Provider
 
 SHARED = "AGENTS.md"
@@ -20,18 +20,17 @@ MOST_RULE_BYTES = 16_000
 MOST_INDEX_BYTES = 4_000
 
 
-@dataclass
-class Bootstrap:
+class Bootstrap(Struct):
     path: str
-    readers: list[Provider] = field(default_factory=list)
-    inlined: set[str] = field(default_factory=set)  # The rules that it holds whole, by name.
+    readers: list[Provider] = []
+    inlined: set[str] = set()  # The rules that it holds whole, by name.
     body: str = ""
 
     def block(self) -> Block:
         return Block(self.path, self.body)
 
 
-def bootstraps(root: str, layer: Layer) -> list[Bootstrap]:
+def bootstraps(root: str, layer: Layer, renderer: Renderer) -> list[Bootstrap]:
     targets = {name: _targets(root, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
     by_file: dict[str, Bootstrap] = {}
     # AGENTS.md first: it is the one that the others import.
@@ -42,7 +41,7 @@ def bootstraps(root: str, layer: Layer) -> list[Bootstrap]:
         for file in reached[:1] if reached and SHARED not in targets[name] else places:
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
     for bootstrap in by_file.values():
-        _write(root, layer, bootstrap)
+        _write(root, layer, bootstrap, renderer)
     return list(by_file.values())
 
 
@@ -81,7 +80,7 @@ def _targets(root: str, provider: Provider, policy: Policy) -> list[str]:
     return [SHARED, *in_its_place] if provider.bootstrap == SHARED else in_its_place or [SHARED]
 
 
-def _write(root: str, layer: Layer, bootstrap: Bootstrap) -> None:
+def _write(root: str, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
     policy = layer.policy
     options = [policy.providers[reader.id] for reader in bootstrap.readers]
     values = {
@@ -91,10 +90,10 @@ def _write(root: str, layer: Layer, bootstrap: Bootstrap) -> None:
         "hooks": any(policy.providers[reader.id].hooks for reader in bootstrap.readers if reader.id in AGENTS),
         "mcp": any(option.mcp for option in options),
     }
-    text = render("bootstrap.md.j2", **values)
+    text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
         if (source := read_source(root, name, LAYER)) is not None:
-            text = render_untrusted(root, name, source, values)
+            text = renderer.theirs(name, source, values)
     limits = [reader.instruction_limit for reader in bootstrap.readers if reader.instruction_limit]
     taken = len(text.encode()) + len(users_text(root, bootstrap.path).encode()) + 500
     room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])

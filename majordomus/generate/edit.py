@@ -1,7 +1,6 @@
 """The change planned for one file."""
 
-import difflib
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from majordomus.errors import Refusal
 from majordomus.generate.record import Line
@@ -12,12 +11,11 @@ class Conflict(Refusal):
     """The user's work is in the way. `--force` overrides it, and keeps a copy."""
 
 
-@dataclass
-class Change:
+class Change(Struct):
     path: str
     before: bytes | None
     after: bytes | None
-    lines: list[Line] = field(default_factory=list)  # What the record will say of this file.
+    lines: list[Line] = []  # What the record will say of this file.
     executable: bool = False
     shared: bool = False  # The user's own content lives in it too.
     conflict: Conflict | None = None
@@ -32,6 +30,8 @@ class Change:
 
 
 def diff(path: str, old: bytes | None, new: bytes | None) -> str:
+    import difflib
+
     if b"\0" in (old or b"") + (new or b""):
         return f"Binary file {path} differs"
     before, after = [(side or b"").decode("utf-8-sig", "replace").splitlines() for side in (old, new)]

@@ -3,7 +3,8 @@
 import os
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes

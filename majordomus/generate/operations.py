@@ -1,7 +1,8 @@
 """`generate` and `remove`."""
 
 import os
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
@@ -9,6 +10,7 @@ from majordomus.generate.artifacts import MARKER
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Plan, make_plan, source_changes
 from majordomus.generate.record import Record, load_record
+from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
 from majordomus.layer.paths import POLICY_SCHEMA, RECORD, confined, require_layer
@@ -16,20 +18,21 @@ from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """`changes` are (action, path); `private` are those of them that git ignores."""
 
     changes: list[tuple[str, str]]
-    private: set[str] = field(default_factory=set)
+    private: set[str] = set()
     diff: str = ""
     copies: str | None = None
-    notes: list[str] = field(default_factory=list)
-    importable: list[str] = field(default_factory=list)
+    notes: list[str] = []
+    importable: list[str] = []
 
 
 def plan_for(root: str, layer: Layer, record: Record | None = None) -> Plan:
-    plan = make_plan(root, outputs(root, layer), record or load_record(root))
+    renderer = Renderer(root)
+    plan = make_plan(root, outputs(root, layer, renderer), record or load_record(root))
+    renderer.remember()
     if os.path.exists(f"{root}/{POLICY_SCHEMA}"):
         plan.changes += source_changes(root, {POLICY_SCHEMA: policy_schema(root)})
     return plan
@@ -61,7 +64,7 @@ def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
         # The layer may be broken, and is needed only to give rewritten imports their content back.
         adopted = [read_bytes(f"{root}/{confined(root, line[1])}") or b"" for line in record.of_kind("adopted")]
         needs_layer = any(MARKER.encode() in content for content in adopted)
-        artifacts = outputs(root, load_layer(root)) if needs_layer else ()
+        artifacts = outputs(root, load_layer(root), Renderer(root)) if needs_layer else ()
         return carry_out(checkout, make_plan(root, artifacts, record, removing=True), force)
 
 

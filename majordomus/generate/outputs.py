@@ -8,7 +8,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Artifact, Block, Entry, File, marker
 from majordomus.generate.bootstrap import bootstraps
 from majordomus.generate.servers import server_outputs
-from majordomus.generate.templates import render
+from majordomus.generate.templates import Renderer, render
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import POLICY, SKILLS
 from majordomus.layer.prompts import Prompt
@@ -21,16 +21,16 @@ from majordomus.text import one_line
 _LIVE_VALUES = ("git", "peers", "task", "provider")
 
 
-def outputs(root: str, layer: Layer) -> Iterator[Artifact]:
+def outputs(root: str, layer: Layer, renderer: Renderer) -> Iterator[Artifact]:
     policy = layer.policy
-    yield Block(".envrc", render("envrc.sh.j2", env=policy.env).strip())
-    instructions = bootstraps(root, layer)
+    yield Block(".envrc", renderer.ours("envrc.sh.j2", path=policy.env.path, variables=policy.env.variables).strip())
+    instructions = bootstraps(root, layer, renderer)
     yield from (bootstrap.block() for bootstrap in instructions)
-    commands = [(prompt, _command_body(root, layer, prompt)) for prompt in layer.prompts]
+    commands = [(prompt, _command_body(layer, prompt, renderer)) for prompt in layer.prompts]
     providers = [PROVIDERS[name] for name in sorted(policy.providers)]
     for provider in providers:
         if isinstance(provider, Agent) and policy.providers[provider.id].hooks:
-            yield from _hooks(provider)
+            yield from _hooks(provider, renderer)
         yield from server_outputs(root, policy, provider)
         if provider.rules_folder:
             inlined = {name for one in instructions if provider in one.readers for name in one.inlined}
@@ -44,7 +44,7 @@ def outputs(root: str, layer: Layer) -> Iterator[Artifact]:
                 source = f"{SKILLS}/{skill.name}/{name}"
                 yield File(f"{folder}/{skill.name}/{name}", content, source, name in skill.executable)
     if policy.export:
-        yield from _exported(policy.export)
+        yield from _exported(policy.export, renderer)
 
 
 def rule_path(provider: Provider, name: str) -> str:
@@ -55,19 +55,15 @@ def command_path(provider: Provider, name: str) -> str:
     return f"{provider.commands_folder}/{name}{provider.command_suffix}"
 
 
-def wrapper(name: str) -> str:
-    return render(f"{name}.j2", agents=AGENTS.values(), marker=marker(POLICY))
-
-
-def _hooks(agent: Agent) -> Iterator[Artifact]:
-    yield from _shims(agent)
+def _hooks(agent: Agent, renderer: Renderer) -> Iterator[Artifact]:
+    yield from _shims(agent, renderer)
     for event, name, group in agent.hook_groups():
         yield Entry(agent.hooks_file, ("hooks", name), group, agent.json_dialect, os.path.basename(agent.shim(event)))
 
 
-def _shims(agent: Agent) -> Iterator[File]:
+def _shims(agent: Agent, renderer: Renderer) -> Iterator[File]:
     for event in dict.fromkeys(event for event, _, _ in agent.hooks):
-        text = render("shim.sh.j2", provider=agent.id, event=event, marker=marker(POLICY))
+        text = renderer.ours("shim.sh.j2", provider=agent.id, event=event, marker=marker(POLICY))
         yield File(agent.shim(event), text.encode(), executable=True)
 
 
@@ -89,22 +85,24 @@ def _rule_files(provider: Provider, rules: list[Rule], inlined: set[str]) -> Ite
             yield File(path, markdown(header, marker(rule.file), rule.text).encode(), rule.file)
 
 
-def _command_body(root: str, layer: Layer, prompt: Prompt) -> str:
+def _command_body(layer: Layer, prompt: Prompt, renderer: Renderer) -> str:
     if any(prompt.may_use(name) for name in _LIVE_VALUES):
-        return render("command.md.j2", name=prompt.name).strip()
+        return renderer.ours("command.md.j2", name=prompt.name).strip()
     project = layer.policy.project
     values = {"name": project.name or "this repository", "summary": project.summary}
-    return prompt.render(root, {"project": values, "commands": layer.policy.commands})
+    return prompt.render({"project": values, "commands": layer.policy.commands}, renderer.theirs)
 
 
-def _exported(folder: str) -> Iterator[File]:
+def _exported(folder: str, renderer: Renderer) -> Iterator[File]:
     if os.path.isabs(folder) or not folder.isprintable():
         raise Refusal(f"{POLICY}: export must be a folder of this repository, such as `share`")
     for name in ("session-start.sh", "session-start.fish"):
-        yield File(f"{folder}/shell/{name}", wrapper(name).encode())
+        yield File(
+            f"{folder}/shell/{name}", render(f"{name}.j2", agents=AGENTS.values(), marker=marker(POLICY)).encode()
+        )
     for agent in AGENTS.values():
         home = f"{folder}/hooks/{agent.id}"
-        for shim in _shims(agent):
+        for shim in _shims(agent, renderer):
             yield File(f"{home}/{os.path.basename(shim.path)}", shim.content, executable=True)
         fragment = {"hooks": {name: [group] for _, name, group in agent.hook_groups()}}
         yield File(f"{home}/{os.path.basename(agent.hooks_file)}", f"{json.dumps(fragment, indent=2)}\n".encode())

@@ -4,7 +4,9 @@ import functools
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
@@ -21,8 +23,7 @@ from majordomus.layer.paths import LAYER, RECORD, confined
 from majordomus.providers import PROVIDERS
 
 
-@dataclass
-class Plan:
+class Plan(Struct, dict=True):
     root: str
     changes: list[Change]
     old_lines: set[Line]
@@ -117,7 +118,7 @@ def _plan_path(
         return plan_entries(path, before, entries, record, removing)
     block = None if removing else first
     change = plan_block(path, before, block, record, block.path if block else role)
-    if block and block.path.endswith(".toml"):
+    if block and block.path.endswith(".toml") and before and change.after != before:
         check_toml(path, change.after or b"")
     return change
 

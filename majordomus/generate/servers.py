@@ -3,7 +3,6 @@
 import functools
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -69,6 +68,10 @@ def check_toml(path: str, content: bytes) -> None:
 
 
 def _parse_toml(path: str, text: str, remedy: str) -> dict[str, Any]:
+    if not text:
+        return {}
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except RecursionError:

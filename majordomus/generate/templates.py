@@ -1,16 +1,50 @@
-"""Our own templates. Each value is quoted here, once, for the language that it lands in."""
+"""Rendering for `generate`. What was rendered last time is remembered, since loading Jinja2 takes 3 P."""
 
 import functools
+import hashlib
 import json
 import re
 import shlex
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-import jinja2
-
-from majordomus.layer.sandbox import inert
+from majordomus.files import read_text
+from majordomus.git.checkout import find_checkout
+from majordomus.layer.prompts import reads_other_files
 from majordomus.resources import TEMPLATES
-from majordomus.text import one_line
+from majordomus.state.cache import read_cache, write_cache
+from majordomus.text import inert, one_line
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+class Renderer:
+    def __init__(self, root: str) -> None:
+        self._root, self._checkout = root, find_checkout(root)
+        self._known: dict[str, str] = read_cache(self._checkout, "rendered") or {}
+        self._used: dict[str, str] = {}
+
+    def ours(self, template: str, **values: Any) -> str:
+        return self._remembered("ours", _source(template), values, lambda: render(template, **values))
+
+    def theirs(self, name: str, source: str, values: Any, offset: int = 0) -> str:
+        def in_sandbox() -> str:
+            from majordomus.layer.sandbox import render_untrusted
+
+            return render_untrusted(self._root, name, source, values, offset)
+
+        return in_sandbox() if reads_other_files(source) else self._remembered("theirs", source, values, in_sandbox)
+
+    def remember(self) -> None:
+        if self._used != self._known:
+            write_cache(self._checkout, "rendered", self._used)
+
+    def _remembered(self, kind: str, source: str, values: Any, render_now: Callable[[], str]) -> str:
+        key = hashlib.sha256(json.dumps([kind, source, values]).encode()).hexdigest()
+        if key not in self._used:
+            self._used[key] = self._known[key] if key in self._known else render_now()
+        return self._used[key]
 
 
 def render(template: str, **values: Any) -> str:
@@ -24,11 +58,18 @@ def code_span(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    return str(inert(one_line(text, 500))).replace("<!--", "&lt;!--")
+    return inert(one_line(text, 500)).replace("<!--", "&lt;!--")
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _source(template: str) -> str:
+    return read_text(f"{TEMPLATES}/{template}") or ""
+
+
+@functools.cache
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
@@ -38,6 +79,7 @@ def _environment() -> jinja2.Environment:
         comment_start_string="{##",  # Bash's ${#name} would open a comment.
         auto_reload=False,
     )
+    # Each value is quoted by one of these, once, for the language that it lands in.
     yaml_text = functools.partial(json.dumps, ensure_ascii=False)
     environment.filters.update(shell=shlex.quote, code=code_span, prose=prose, yaml=yaml_text)
     return environment

@@ -1,6 +1,6 @@
 """Everything in the layer that is generated from."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from majordomus.layer.policy import Policy, load_policy
 from majordomus.layer.prompts import Prompt, load_prompts
@@ -8,8 +8,7 @@ from majordomus.layer.rules import Rule, load_rules
 from majordomus.layer.skills import Skill, load_skills
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(Struct, frozen=True):
     policy: Policy
     rules: list[Rule]
     prompts: list[Prompt]

@@ -11,7 +11,7 @@ from majordomus.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
 COMMON_KEYS = ("description", "argument-hint")
@@ -35,20 +35,23 @@ class Prompt:
 
     def may_use(self, name: str) -> bool:
         """Whether a value could be needed. Some take a `git status` to find."""
-        tags = " ".join(re.findall(r"(?s)\{[{%].*?(?:[}%]\}|\Z)", self.page.body)) if self.is_template else ""
-        return any(word in tags for word in (name, "include", "import", "extends"))
+        return self.is_template and (name in _tags(self.page.body) or reads_other_files(self.page.body))
 
-    def render(self, root: str, values: Mapping[str, Any]) -> str:
+    def render(self, values: Mapping[str, Any], engine: Callable[[str, str, Mapping[str, Any], int], str]) -> str:
+        """`engine` is given the file's name, its template, the values and the lines before the template."""
         body = self.page.body
-        if self.is_template:
-            from majordomus.layer.sandbox import render_untrusted
-
-            text = render_untrusted(root, self.file, body, values, self.page.lines_before_body).strip()
-        else:
-            text = body.strip()
+        text = (engine(self.file, body, values, self.page.lines_before_body) if self.is_template else body).strip()
         # A leading slash runs a command, unless the author wrote it, and a leading ! runs a shell.
         authored_command = body.lstrip().startswith("/")
         return "\\" + text if text.startswith("!") or (text.startswith("/") and not authored_command) else text
+
+
+def reads_other_files(template: str) -> bool:
+    return any(word in _tags(template) for word in ("include", "import", "extends"))
+
+
+def _tags(template: str) -> str:
+    return " ".join(re.findall(r"(?s)\{[{%].*?(?:[}%]\}|\Z)", template))
 
 
 def load_prompts(root: str) -> list[Prompt]:

@@ -1,7 +1,6 @@
 """Rules: Markdown files under `.ai/repo/rules/`."""
 
 import graphlib
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
@@ -33,8 +32,7 @@ class RuleHeader(Struct, kw_only=True):
     extension: dict[str, Any] = field(default={}, name="x-majordomus")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     name: str  # Its path under the rules folder, less the suffix.
     file: str
     header: RuleHeader

@@ -18,7 +18,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE
 from majordomus.layer.paths import LAYER, read_source
-from majordomus.text import one_line
+from majordomus.text import inert, one_line
 
 CPU_SECONDS = 1
 MOST_MEMORY = 256 * MEGABYTE
@@ -41,12 +41,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
 
 
-def inert(value: object) -> object:
-    """A value that an agent reads as text: never as an @file to attach, or a command to run."""
-    if isinstance(value, jinja2.Undefined):
-        return value
-    text = "" if value is None else str(value)
-    return re.sub(r"(?<!\\)@", r"\\@", text).replace("!`", "!\\`").replace("!{", "!\\{")
+def _as_text(value: object) -> object:
+    return value if isinstance(value, jinja2.Undefined) else inert("" if value is None else str(value))
 
 
 def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
@@ -88,7 +84,7 @@ def _render(root: str, name: str, source: str, values: Mapping[str, Any], offset
     environment = _Sandbox(
         loader=jinja2.FunctionLoader(load),
         undefined=jinja2.StrictUndefined,
-        finalize=inert,
+        finalize=_as_text,
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from majordomus import __version__
 from majordomus.errors import Refusal
-from majordomus.files import MEGABYTE, read_bytes, read_text, write_atomically
+from majordomus.files import MEGABYTE, read_text
 from majordomus.layer.paths import MANIFEST, POLICY
-from majordomus.state.folder import private_folder
+from majordomus.state.cache import read_cache, write_cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,8 +38,7 @@ class Settings:
 
 def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     root = checkout.root
-    name = f"policy-{os.path.basename(checkout.git_dir)}.json"
-    cached = _read_cache(f"{checkout.state_dir}/cache/{name}")
+    cached = read_cache(checkout, "policy")
     try:
         sources = [read_text(f"{root}/{path}", MEGABYTE, path) for path in (MANIFEST, POLICY)]
         if cached and cached["sources"] == sources:
@@ -51,20 +48,8 @@ def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
         if not forgiving:
             raise
         return Settings(cached["policy"] if cached else _validated(None), root, problem)
-    try:
-        entry = {"version": __version__, "sources": sources, "policy": policy}
-        write_atomically(f"{private_folder(checkout.state_dir, 'cache')}/{name}", json.dumps(entry).encode())
-    except OSError:
-        pass  # Read-only here: slower next time, and still right.
+    write_cache(checkout, "policy", {"sources": sources, "policy": policy})
     return Settings(policy, root)
-
-
-def _read_cache(path: str) -> dict[str, Any] | None:
-    try:
-        cached: dict[str, Any] = json.loads(read_bytes(path) or b"")
-        return cached if cached["version"] == __version__ else None
-    except (ValueError, TypeError, KeyError, OSError):
-        return None
 
 
 def _validated(root: str | None) -> dict[str, Any]:

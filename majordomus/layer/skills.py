@@ -1,8 +1,9 @@
 """Skills: folders under `.ai/repo/skills/`, each with a SKILL.md."""
 
 import os
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from majordomus.errors import Refusal
 from majordomus.files import clean, decode, read_bytes
@@ -12,8 +13,7 @@ from majordomus.layer.paths import SKILLS, confined, files_under
 SKILL_FILE = "SKILL.md"
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(Struct, frozen=True):
     name: str
     files: dict[str, bytes]
     executable: frozenset[str]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 
 from majordomus.layer.paths import PROMPTS
@@ -43,6 +44,8 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
     settings = load_settings(checkout)
     if provider and not _autostarts(checkout, settings, name, provider):
         return ""
+    from majordomus.layer.sandbox import render_untrusted
+
     prompt = find_prompt(checkout.root, name)
     values: dict[str, Any] = {
         "project": {"name": settings.name, "summary": settings.summary},
@@ -53,7 +56,7 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
         values["git"] = _git_values(checkout)
     if prompt.may_use("peers") or prompt.may_use("task"):
         values |= _board_values(checkout, settings)
-    return prompt.render(checkout.root, values)
+    return prompt.render(values, functools.partial(render_untrusted, checkout.root))
 
 
 def _autostarts(checkout: Checkout, settings: Settings, name: str, provider: str) -> bool:

@@ -20,8 +20,12 @@ def compare(lab, timer, table):
         name = f"`generate`, {count:,} rules, 5 providers"
         if timer.wants(name):
             _install()
-            ours, theirs = timer.measure(_majordomus(lab, name, count), peer(lab, count), seconds=3)
-            table.add(ours, None if theirs.failure else theirs.ratio / share, words)
+            first = _majordomus(lab, f"{name}, first run in a clone", count, cached=False)
+            *ours, theirs = timer.measure(
+                _majordomus(lab, name, count, cached=True), first, peer(lab, count), seconds=5
+            )
+            for result in ours:
+                table.add(result, None if theirs.failure else theirs.ratio / share, words)
             table.add(theirs)
 
 
@@ -34,11 +38,13 @@ def _install():
         shutil.copy(lock, installed)
 
 
-def _majordomus(lab, name, count):
-    root = _repository(lab, f"majordomus-{count}")
+def _majordomus(lab, name, count, *, cached):
+    root = _repository(lab, f"majordomus-{count}-{cached}")
     write_rules(root, count)
     lab.run(["majordomus", *INIT], root)
     lab.run(["majordomus", "remove"], root)
+    if not cached:
+        shutil.rmtree(root / ".git/majordomus")
     outputs = (*_RULE_FOLDERS, "AGENTS.md", "GEMINI.md")
     return _case(lab, name, root, ["majordomus", "generate"], count, outputs)
 
@@ -75,7 +81,6 @@ def _repository(lab, name):
 
 
 def _case(lab, name, root, command, count, outputs):
-    shutil.rmtree(root / ".git/majordomus", ignore_errors=True)
     sources = set(root.rglob("*"))
 
     def clean():

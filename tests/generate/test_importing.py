@@ -8,7 +8,8 @@ from majordomus.providers import PROVIDERS
 DB = {"command": "npx", "args": ["-y", "@example/server-postgres"], "env": {"TOKEN": "${TOKEN}"}}
 THEIRS = {
     ".claude/rules/style.md": "\ufeff# Style\r\n\r\nSTYLE-RULE café\r\n",
-    ".cursor/rules/coding.mdc": "---\ndescription: Use when: coding\nglobs:\nalwaysApply: true\n---\n# Style\n\nSTYLE-RULE café",
+    ".cursor/rules/coding.mdc": "---\ndescription: Use when: coding\nglobs:\nalwaysApply: true\n---\n"
+    "# Style\n\nSTYLE-RULE café",
     ".cursor/rules/sql.mdc": "---\nglobs: *.sql\nalwaysApply: false\n---\nSQL-RULE\n",
     ".cursor/rules/asked.mdc": "---\ndescription: For releases\n---\nASKED-RULE\n",
     ".github/instructions/sql.instructions.md": '---\napplyTo: "**/*.sql"\n---\nSQL-RULE\n',

@@ -77,7 +77,8 @@ def test_an_edit_counts_until_it_is_merged_or_reverted(repo, fate, counts):
 def test_every_path_of_an_edit_is_recorded_where_it_really_is(repo, home):
     other = repo.worktree("other")
     (repo / "link").symlink_to("src")
-    patch = f"*** Update File: a\n*** Move to: ../b\n*** Delete File: {repo.root}/link/c\n*** Add File: {home}/d\n*** Add File: {other.root}/e"
+    patch = f"*** Update File: a\n*** Move to: ../b\n*** Delete File: {repo.root}/link/c\n"
+    patch += f"*** Add File: {home}/d\n*** Add File: {other.root}/e"
     repo.session("s", "codex").hook("edit", tool_input={"command": patch}, cwd=str(repo / "src"))
     repo.session("n").hook("edit", tool_input={"notebook_path": "n.ipynb"})
     assert sorted(repo.sql("SELECT path, worktree = ? FROM edits", str(repo.root))) == [

@@ -65,7 +65,8 @@ def test_the_other_outcomes_need_only_a_handover(repo, outcome):
 def test_the_checks_of_the_rules_that_apply_are_run(repo):
     repo.write(
         {
-            ".ai/repo/rules/hard.md": '---\nclass: blocking\npaths: src\ncheck: test "$MAJORDOMUS_FILES" != src/app.py\n---\nx',
+            ".ai/repo/rules/hard.md": "---\nclass: blocking\npaths: src\n"
+            'check: test "$MAJORDOMUS_FILES" != src/app.py\n---\nx',
             ".ai/repo/rules/soft.md": "---\npaths: docs\ncheck: 'false'\n---\nx",
         }
     )

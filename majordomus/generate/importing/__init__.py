@@ -1,7 +1,8 @@
 """`import`: copy what a repository already has into the layer, and take over what the layer then holds."""
 
 import os
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
@@ -14,6 +15,7 @@ from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Places, as_adopted, source_changes
 from majordomus.generate.record import Record, fingerprint, load_record
+from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
 from majordomus.layer.rules import check_rules
@@ -41,7 +43,8 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
 def _take_over(intake: Intake) -> None:
     """An original keeps its bytes until its source in the layer changes."""
     places = Places(intake.root)
-    wanted = {places.real(one.path): one for one in outputs(intake.root, intake.layer) if isinstance(one, File)}
+    artifacts = outputs(intake.root, intake.layer, Renderer(intake.root))
+    wanted = {places.real(one.path): one for one in artifacts if isinstance(one, File)}
     taken = {line[2] for line in intake.record.of_kind("adopted")}
     # Where two originals stand for one output, the one that has its name goes first.
     for path, output in sorted(intake.carried, key=lambda pair: pair[0] != places.real(pair[1])):

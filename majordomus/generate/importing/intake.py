@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from majordomus.errors import Refusal
 from majordomus.generate.record import Line, Record
@@ -11,8 +12,7 @@ from majordomus.layer.contents import Layer
 from majordomus.layer.paths import LAYER, confined, files_under
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True):
     """`result` is copied or merged, and `detail` the place in the layer; or left, and `detail` the reason."""
 
     source: str
@@ -20,17 +20,16 @@ class Report:
     detail: str
 
 
-@dataclass
-class Intake:
+class Intake(Struct):
     root: str
     layer: Layer  # As it will be.
     record: Record
-    files: dict[str, bytes] = field(default_factory=dict)  # To be written to the layer.
-    executable: set[str] = field(default_factory=set)
-    carried: list[tuple[str, str]] = field(default_factory=list)  # (original, the output that it stands for)
-    left: list[str] = field(default_factory=list)
-    lines: set[Line] = field(default_factory=set)
-    reports: list[Report] = field(default_factory=list)
+    files: dict[str, bytes] = {}  # To be written to the layer.
+    executable: set[str] = set()
+    carried: list[tuple[str, str]] = []  # (original, the output that it stands for)
+    left: list[str] = []
+    lines: set[Line] = set()
+    reports: list[Report] = []
 
     def leave(self, path: str, reason: object, *, may_block: bool = True) -> None:
         cause = str(reason).removeprefix(path).lstrip(":0123456789 ")

@@ -2,11 +2,11 @@
 
 import json
 import re
-from dataclasses import replace
 from typing import Any
 
 import msgspec
 import yaml
+from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import decode, read_bytes
