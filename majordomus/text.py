@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+_HARMLESS = "\n\t\u00a0\u200c\u200d"  # The last two join the letters of some scripts, and emoji.
 
 
 def one_line(text: str, limit: int = 200) -> str:
@@ -16,7 +20,7 @@ def one_line(text: str, limit: int = 200) -> str:
 
 
 def printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text)
+    return "".join(c if c.isprintable() or c in _HARMLESS else "\ufffd" for c in text)
 
 
 def quoted(text: str, limit: int = 200) -> str:
@@ -34,6 +38,11 @@ def path_text(path: str) -> str:
     """A path or branch within a sentence: bare, unless it could pass for more of the sentence."""
     plain = len(path) <= 200 and path.isprintable() and not any(c in path for c in ' "<')
     return path if plain else quoted(path)
+
+
+def tilde(path: str) -> str:
+    home = os.path.expanduser("~").rstrip("/")
+    return f"~{path[len(home) :]}" if home and path.startswith(f"{home}/") else path
 
 
 def listing(paths: Sequence[str], limit: int = 6) -> str:

@@ -2,8 +2,9 @@
 
 import os
 
-from majordomus.cli.output import say, table, tilde
+from majordomus.cli.output import say, table
 from majordomus.generate.operations import Outcome
+from majordomus.text import tilde
 
 _MOST_LISTED = 60
 

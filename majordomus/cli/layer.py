@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Group, call, checkout, exit_with, folder, formats, show
-from majordomus.cli.output import say, table, tilde
-from majordomus.text import ago, listing
+from majordomus.cli.output import say, table
+from majordomus.text import ago, listing, tilde
 
 if TYPE_CHECKING:
     from majordomus.work import shapes

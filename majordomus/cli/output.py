@@ -38,11 +38,6 @@ def findings(result: "Findings") -> None:
     table((finding["status"], finding["check"], finding["message"]) for finding in result["findings"])
 
 
-def tilde(path: str) -> str:
-    home = os.path.expanduser("~").rstrip("/")
-    return f"~{path[len(home) :]}" if home and path.startswith(f"{home}/") else path
-
-
 def _styled(text: str, style: str | None, stream: TextIO) -> str:
     wanted = style and not os.environ.get("NO_COLOR") and stream.isatty()
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if style and wanted else text

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Command, Group, call, formats, show
-from majordomus.cli.output import say, table, tilde
+from majordomus.cli.output import say, table
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS
-from majordomus.text import ago, listing, quoted
+from majordomus.text import ago, listing, quoted, tilde
 
 if TYPE_CHECKING:
     from majordomus.work import shapes

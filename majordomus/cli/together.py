@@ -6,8 +6,8 @@ import click
 
 from majordomus.cli import output
 from majordomus.cli.common import Command, Group, call, exit_with, formats, show
-from majordomus.cli.output import say, table, tilde
-from majordomus.text import ago, count, listing, quoted
+from majordomus.cli.output import say, table
+from majordomus.text import ago, count, listing, quoted, tilde
 
 if TYPE_CHECKING:
     from majordomus.work import shapes

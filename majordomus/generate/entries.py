@@ -16,7 +16,9 @@ _WHOLE_FILE = "-"
 
 def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: Record, removing: bool) -> Change:
     change = Change(path, before, before, shared=True)
-    if before is None and not wanted:
+    if before is None:
+        change.after = _new_file(wanted) if wanted else None
+        change.lines = [("entry", path, entry.slot, value_digest(entry.value)) for entry in wanted]
         return change
     settings = SettingsFile(path, before, wanted[0].dialect if wanted else "lenient", record)
     known: dict[str, list[str]] = {}
@@ -61,14 +63,14 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: R
 class SettingsFile:
     """Finds, adds and removes entries by slot, and tidies away the objects and lists made for them."""
 
-    def __init__(self, path: str, content: bytes | None, dialect: str, record: Record) -> None:
-        if len(content or b"") > MEGABYTE:
+    def __init__(self, path: str, content: bytes, dialect: str, record: Record) -> None:
+        if len(content) > MEGABYTE:
             raise Refusal(f"{path}: larger than the limit of 1 MB for a settings file; make it smaller")
         self._path, self._original = path, content
         self._was_empty = {line[2]: line[3] for line in record.about(path, "was-empty")}
-        text = decode(content or b"", path)
+        text = decode(content, path)
         self._is_new = not text.strip("\ufeff \t\r\n")
-        if self._is_new and content is not None:
+        if self._is_new:
             self._was_empty[_WHOLE_FILE] = text
         self._document = Document("{}\n" if self._is_new else text, path, dialect)
         self._parsed = self._document.text
@@ -160,6 +162,17 @@ class SettingsFile:
             if node.value == item or (isinstance(hooks, list) and any(_runs(hook, item) for hook in hooks)):
                 return [*chain, node], item
         return [], item
+
+
+def _new_file(entries: list[Entry]) -> bytes:
+    settings: dict[str, Any] = {}
+    for entry in entries:
+        parent = settings
+        for key in entry.keys[:-1]:
+            parent = parent.setdefault(key, {})
+        last = entry.keys[-1]
+        parent[last] = [*parent.get(last, ()), entry.value] if entry.item else entry.value
+    return f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode()
 
 
 def _runs(hook: object, shim: str) -> bool:

@@ -52,7 +52,7 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
         plan = plan_for(root, layer)
         plan.changes = source_changes(root, files) + plan.changes
         importable = _importable(root) if is_new else []
-        return replace(carry_out(checkout, plan), notes=notes, importable=importable)
+        return replace(carry_out(checkout, plan), private=plan.private, notes=notes, importable=importable)
 
 
 def _importable(root: str) -> list[str]:

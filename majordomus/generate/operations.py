@@ -19,7 +19,7 @@ from majordomus.state.folder import FolderLock
 
 
 class Outcome(Struct):
-    """`changes` are (action, path); `private` are those of them that git ignores."""
+    """`changes` are (action, path); `private` are those of them that git ignores, where that matters."""
 
     changes: list[tuple[str, str]]
     private: set[str] = set()
@@ -71,7 +71,7 @@ def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
 def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
     if not force:
         plan.refuse_conflicts()
-    outcome = Outcome([(change.action, change.path) for change in plan.changes], plan.private)
+    outcome = Outcome([(change.action, change.path) for change in plan.changes])
     if plan.old_lines != plan.new_lines:
         had_record = os.path.exists(f"{plan.root}/{RECORD}")
         outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout
 from majordomus.git.command import Git
 from majordomus.text import count, path_text
@@ -24,12 +26,25 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
     if checkout.head == UNBORN or head.strip("0123456789abcdef"):
         return "diverged", None
     if head == UNBORN:
-        return "advanced", int(Git(checkout.root, "rev-list", "--count", checkout.head, "--").text())
+        return "advanced", _length(checkout)
     counts = Git(checkout.root, "rev-list", "--left-right", "--count", f"{head}...{checkout.head}", "--")
     lost, _, gained = (counts.answer() or "").partition("\t")
     if lost != "0":
-        return "diverged", None
+        return ("advanced", _length(checkout)) if _is_just_past_the_cut(checkout, head) else ("diverged", None)
     return ("advanced", int(gained)) if int(gained) else ("exact", None)
+
+
+def _length(checkout: Checkout) -> int:
+    return int(Git(checkout.root, "rev-list", "--count", checkout.head, "--").text())
+
+
+def _is_just_past_the_cut(checkout: Checkout, head: str) -> bool:
+    """A shallow clone's oldest commits pass for roots, yet still name their parents."""
+    if not os.path.exists(f"{checkout.common_dir}/shallow"):
+        return False
+    oldest = Git(checkout.root, "rev-list", "--max-parents=0", checkout.head, "--").text().split()
+    headers = (Git(checkout.root, "cat-file", "commit", commit).text().partition("\n\n")[0] for commit in oldest)
+    return any(f"\nparent {head}\n" in header for header in headers)
 
 
 def label_text(name: str, commits: int | None) -> str:

@@ -21,6 +21,7 @@ MOST_VALUES = 100_000
 
 _Loader: type[yaml.SafeLoader] = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_UNSEEN = {"\t": "indent with spaces, not tabs", "\u00a0": "replace the no-break space with a plain one"}
 _fields = functools.cache(msgspec.structs.fields)
 
 Shape = TypeVar("Shape")
@@ -34,7 +35,9 @@ class Document:
             self.root: yaml.Node | None = yaml.compose(text, _Loader)
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
-            raise self._refusal(mark, f"not valid YAML: {error.problem}; mend the file") from None
+            near = "".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1]) if mark else ""
+            remedy = next((remedy for unseen, remedy in _UNSEEN.items() if unseen in near), "mend the file")
+            raise self._refusal(mark, f"not valid YAML: {error.problem}; {remedy}") from None
         except yaml.YAMLError as error:
             raise Refusal(f"{name}: not valid YAML: {one_line(str(error))}; mend the file") from None
 

@@ -53,7 +53,7 @@ class Gemini(Agent):
 
     def instruction_files(self, root: str) -> list[str]:
         names = _setting(f"{root}/{self.hooks_file}", "context", "fileName", name=self.hooks_file)
-        listed = [name for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)]
+        listed = [name for name in (names if isinstance(names, list) else [names]) if str(name).lower().endswith(".md")]
         return sorted(listed, key=lambda name: name != "AGENTS.md") or [self.bootstrap]
 
     def hook_command(self, event: str) -> str:

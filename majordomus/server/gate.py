@@ -52,7 +52,8 @@ class Gate:
         if not secrets.compare_digest(given.encode(errors="replace"), self._prefix.encode()):
             return 404, "not found; `majordomus serve status` prints the address"
         is_local = ipaddress.ip_address(scope["client"][0]).is_loopback
-        if not is_local and scope["method"] not in ("GET", "HEAD"):
+        # Acting as a session marks it as seen, which is a write too.
+        if not is_local and (scope["method"] not in ("GET", "HEAD") or "majordomus-session" in headers):
             return 403, "remote callers can only read"
         if "transfer-encoding" in headers:
             return 411, "send a Content-Length"

@@ -14,7 +14,7 @@ from majordomus import __version__
 from majordomus.git.label import label_text
 from majordomus.resources import TEMPLATES
 from majordomus.server.home import Home
-from majordomus.text import ago, count, printable
+from majordomus.text import ago, count, printable, tilde
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -38,7 +38,7 @@ class Pages:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._templates.filters.update(ago=ago, counted=count, printable=printable, basename=os.path.basename)
+        self._templates.filters.update(ago=ago, counted=count, printable=printable, tilde=tilde)
         self._templates.globals.update(version=__version__, label_text=label_text)
 
         @self.page("/")
@@ -73,5 +73,7 @@ class Pages:
             else:
                 continue
             method = min(route.methods or ["GET"])
-            found.append({"kind": kind, "title": title, "text": text, "path": route.path, "method": method})
+            found.append(
+                {"kind": kind, "title": title, "text": text.replace("`", ""), "path": route.path, "method": method}
+            )
         return found

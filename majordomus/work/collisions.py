@@ -89,7 +89,7 @@ class Review:
         if not (outside or theirs) or self._space.ignores(path):
             return
         if outside and not self._told(f"scope {path}"):
-            remedy = "widen it with `majordomus announce --scope PATH...`, or leave the change to another task"
+            remedy = "announce a wider one, or leave this change to another task"
             yield Notice(
                 f"{path_text(path)} is outside your scope ({listing(self._scope)}); {remedy}.",
                 f"scope {path}",

@@ -28,11 +28,14 @@ def reap(space: Workspace, seconds: float = 10) -> None:
     gone = [(session, why) for session in sessions.unclosed(space) if (why := sessions.departure(space, session))]
     if not gone or not space.db.writable:
         return
+    from majordomus.work.pruning import prune
+
     deadline = time.monotonic() + seconds
     statuses: dict[str, Status] = {}
     for session, why in sorted(gone, key=lambda pair: pair[0]["branch"] != space.checkout.branch):
         if time.monotonic() < deadline:
             leave(space, session, why, statuses)
+    prune(space)
 
 
 def leave(space: Workspace, session: Row, why: str, statuses: dict[str, Status] | None = None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from majordomus.errors import Refusal
-from majordomus.text import one_line
+from majordomus.text import one_line, quoted
 from majordomus.work.holdings import own_task
 from majordomus.work.sessions import name_of
 
@@ -81,6 +81,10 @@ def answer(space: Workspace, session: Row | None, number: int, text: str) -> Que
             raise Refusal(f"question {number} has an answer already, '{one_line(row['answer'], 60)}'; ask a new one")
         sql = "UPDATE questions SET answer = ?, answered_by = ?, answered_at = ? WHERE id = ? RETURNING *"
         row = db.rows(sql, text, author(session), space.now, number)[0]
+        if not session or session["id"] != row["session_id"]:  # The asker hears of it at its next prompt.
+            news = f"majordomus: {row['answered_by']} answered your question {number}: {quoted(text, 1000)}"
+            sql = "INSERT OR IGNORE INTO notices SELECT id, ?, ? FROM sessions WHERE id = ? AND ended_at IS NULL"
+            db.run(sql, f"answer {number}", news, row["session_id"])
         db.emit("question.answered", id=number, peer=row["answered_by"])
     return question_of(space, row)
 

@@ -40,6 +40,9 @@ def find_overlaps(
 
         standing = standing_edits(space, edits)
         pairs = [pair for pair in pairs if all(side.by != "edit" or side in standing for side in pair)]
+    # Where both have edited a file, that one of them also claims it is no news.
+    edited_by_both = {_subject(*pair) for pair in pairs if pair[0].by == pair[1].by == "edit"}
+    pairs = [pair for pair in pairs if pair[0].by == pair[1].by or _subject(*pair) not in edited_by_both]
     return [{"one": one.side(), "other": other.side()} for one, other in pairs]
 
 
@@ -51,6 +54,10 @@ def side_text(side: Side) -> str:
 def overlap_text(found: Overlap) -> str:
     sides = (found["one"], found["other"])
     return ", and ".join(f"{side['peer']} {_VERBS[side['by']]} {path_text(side['path'])}" for side in sides)
+
+
+def _subject(one: Holding, other: Holding) -> frozenset[str]:
+    return frozenset((one.party.key, other.party.key, one.path if one.by == "edit" else other.path))
 
 
 def _candidates(holdings: list[Holding], party: str | None) -> Iterator[tuple[Holding, Holding]]:

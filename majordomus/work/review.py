@@ -59,7 +59,7 @@ def check_scope(space: Workspace, task: Row | None, changed: set[str]) -> Findin
         excused |= {path for path in outside if any(covers(one, path) for one in their_scopes)}
         outside -= excused - {edit["path"] for edit in edits if edit["task_id"] == task["id"]}
     if outside:
-        remedy = "revert them, or widen it with `majordomus announce --scope PATH...`"
+        remedy = "revert them, or announce a wider scope"
         return failed("scope", f"changed outside {listing(scope)}: {listing(sorted(outside), 20)}; {remedy}")
     return passed("scope", f"the changes of task {task['id']} are inside {listing(scope)}")
 

@@ -9,7 +9,7 @@ let outdated = false;
 
 async function refresh() {
   outdated = true;
-  if (fetching || document.hidden || !("live" in main.dataset)) return;
+  if (fetching || !("live" in main.dataset)) return;
   fetching = true;
   outdated = false;
   try {
@@ -72,4 +72,4 @@ main.addEventListener("submit", async (event) => {
 
 addEventListener("pageshow", listen);
 document.addEventListener("visibilitychange", refresh);
-setInterval(refresh, 20_000); // Ages grow, and git moves, with no event.
+setInterval(() => document.hidden || refresh(), 20_000); // Ages grow, and git moves, with no event.

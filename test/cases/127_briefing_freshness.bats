@@ -99,4 +99,7 @@ unchanged() { cmp "$FROZEN" "$HOME/original"; }
   cd "$HOME/shallow" && start shallow
   commit more
   everywhere advanced 1 0
+  git -C "$REPO" switch -q main && git -C "$REPO" commit -q --allow-empty -m upstream
+  git fetch -q --depth 1 && git reset -q --hard origin/main
+  everywhere advanced 1 0
 }

@@ -44,7 +44,8 @@ def test_scalars_mean_what_their_key_needs():
         ("version: 2", "a later version needs a newer majordomus"),
         ("", ":1: the file has no 'version'"),
         ("version: 1\nversion: 1", ":2: 'version' is given twice"),
-        ("version: 1\n\tproject: x", ":2: not valid YAML"),
+        ("version: 1\n\tproject: x", "indent with spaces, not tabs"),
+        ("version:\u00a01\nproject: {}", "replace the no-break space"),
         ("version: 1\nverification: {commands: [test]}", "verification names 'test'"),
         ("version: 1\nmcp_servers: {a: {}}", ":2: a: give `command`"),
         ("version: 1\nproject: &a [*a]", "expands past the limit"),
@@ -52,7 +53,7 @@ def test_scalars_mean_what_their_key_needs():
         ("version: " + "[" * 40 + "]" * 40, "nested deeper than the limit"),
         ("version: " + "[" * 10**6, ":1: n"),
     ],
-    ids=range(14),
+    ids=lambda value: value[:30],
 )
 def test_an_error_names_its_line_and_remedy(text, message):
     with pytest.raises(Refusal, match=re.escape(message)):
