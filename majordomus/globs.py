@@ -18,7 +18,7 @@ MOST_ALTERNATIVES = 64
 
 
 def is_literal(pattern: str) -> bool:
-    return not any(c in pattern for c in "*?[{")
+    return not ("*" in pattern or "?" in pattern or "[" in pattern or "{" in pattern)
 
 
 def covers(pattern: str, path: str) -> bool:
@@ -35,6 +35,10 @@ def overlap(one: str, other: str) -> bool:
     """True if some path is covered by both. Two character classes are taken to share a character."""
     if is_literal(one) and is_literal(other):
         return covers(one, other) or covers(other, one)
+    # Most pairs part at the fixed start of some name, which is far cheaper to see.
+    for a, b in zip(_name_starts(one), _name_starts(other), strict=False):
+        if not (a.startswith(b) or b.startswith(a)):
+            return False
     return any(_meet(a, b, _ANY_DEPTH, _names_meet) for a in _forms(one) for b in _forms(other))
 
 
@@ -90,6 +94,13 @@ def split_list(patterns: str) -> list[str]:
 # A name is a tuple of tokens: a literal character, or one of these or a class, which are all longer.
 _ANY_RUN, _ANY_CHARACTER = "[*]*", "[?]?"
 _ANY_DEPTH = ("[**]",)
+
+
+@functools.lru_cache(4096)
+def _name_starts(pattern: str) -> list[str]:
+    """Each name up to its first wildcard, for as long as the depth is certain."""
+    certain = "" if pattern == "." else pattern.partition("{")[0].partition("**")[0]
+    return [name.replace("?", "*").replace("[", "*").partition("*")[0] for name in certain.split("/")]
 
 
 @functools.lru_cache(4096)

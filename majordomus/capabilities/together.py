@@ -35,6 +35,10 @@ def announce(
         row = tasks.announce(space, session, intent, patterns, task, snapshot)
     parties = Parties(space)
     overlaps = find_overlaps(space, [*parties.claims(), *parties.edits()], Party(space, session, row).key)
+    if overlaps:
+        space.db.emit(
+            "overlap.found", peer=overlaps[0]["one"]["peer"], paths=[one["one"]["path"] for one in overlaps[:50]]
+        )
     return {"task": tasks.task_of(space, row, parties), "overlaps": overlaps}
 
 

@@ -34,7 +34,9 @@ def init(provider: tuple[str, ...]) -> None:
         ("majordomus doctor", "says what is still missing"),
     ]
     if outcome.importable:
-        steps.insert(0, ("majordomus import --dry-run", f"shares what is in {listing(outcome.importable, 2)}"))
+        steps.insert(
+            0, ("majordomus import --dry-run", f"gives every agent what is in {listing(outcome.importable, 2)}")
+        )
     table(steps, indent="  ")
 
 

@@ -125,9 +125,11 @@ def worktree(context: click.Context) -> None:
 @click.option("--from", "start", metavar="COMMIT", help="Where a new branch starts. By default, here.")
 def worktree_create(branch: str, start: str | None) -> None:
     """Make <repo>-wt/BRANCH, ready to enter, and print its path."""
+    from majordomus.generate.operations import wired_files
     from majordomus.work.worktrees import create
 
-    path, notes = create(call().space, branch, start)
+    space = call().space
+    path, notes = create(space, branch, start, wired_files(space.root))
     click.echo(path)
     for note in notes:
         say(note, err=True)

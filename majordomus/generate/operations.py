@@ -7,6 +7,7 @@ from msgspec import Struct
 from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER
+from majordomus.generate.blocks import USUAL_PLACES
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Plan, make_plan, source_changes
 from majordomus.generate.record import Record, load_record
@@ -36,6 +37,11 @@ def plan_for(root: str, layer: Layer, record: Record | None = None) -> Plan:
     if os.path.exists(f"{root}/{POLICY_SCHEMA}"):
         plan.changes += source_changes(root, {POLICY_SCHEMA: policy_schema(root)})
     return plan
+
+
+def wired_files(root: str) -> list[str]:
+    """Every file that may hold something of ours."""
+    return sorted({*USUAL_PLACES, *(line[1] for line in load_record(root).of_kind("file", "block", "entry"))})
 
 
 def policy_schema(root: str) -> bytes:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import sys
 
 from majordomus.errors import Refusal
-from majordomus.files import relative_inside
+from majordomus.files import read_bytes, relative_inside
 
 DETACHED = "HEAD"  # No branch can have this name.
 UNBORN = "0" * 40  # The head of a branch that has no commit yet.
@@ -17,34 +19,35 @@ class Checkout:
         common = _first_line(f"{git_dir}/commondir")
         self.common_dir = os.path.realpath(os.path.join(git_dir, common)) if common else git_dir
         self.state_dir = f"{self.common_dir}/majordomus"
-        self._position: tuple[str, str] | None = None
+
+    @functools.cached_property
+    def _ref(self) -> str:
+        """What HEAD names, as first read: a ref, or a commit where it is detached."""
+        ref = _first_line(f"{self.git_dir}/HEAD").removeprefix("ref: ")
+        if ref == "refs/heads/.invalid":  # The refs are in a reftable, which only git reads.
+            return self._ask("symbolic-ref", "-q", "HEAD") or self._ask("rev-parse", "HEAD")
+        return ref
 
     @property
     def branch(self) -> str:
-        return self.position()[0]
+        return DETACHED if is_commit_id(self._ref) or not self._ref else self._ref.removeprefix("refs/heads/")
 
-    @property
+    @functools.cached_property
     def head(self) -> str:
-        return self.position()[1]
+        commit = self._ref if is_commit_id(self._ref) else _first_line(f"{self.common_dir}/{self._ref}")
+        if not commit:
+            packed = b"\n" + (read_bytes(f"{self.common_dir}/packed-refs", sys.maxsize) or b"")
+            before, found, _ = packed.partition(os.fsencode(f" {self._ref}\n"))
+            commit = before[before.rfind(b"\n") + 1 :].decode() if found else ""
+        return commit if is_commit_id(commit) else self._ask("rev-parse", "-q", "--verify", "HEAD") or UNBORN
 
     def position(self) -> tuple[str, str]:
-        """The branch and its commit, as first read."""
-        self._position = self._position or self._read_position()
-        return self._position
+        return self.branch, self.head
 
-    def _read_position(self) -> tuple[str, str]:
-        head = _first_line(f"{self.git_dir}/HEAD")
-        if is_commit_id(head):
-            return DETACHED, head
-        ref = head.removeprefix("ref: ")
-        commit = _first_line(f"{self.common_dir}/{ref}")
-        if not is_commit_id(commit):  # Packed, unborn, or kept in a reftable.
-            from majordomus.git.command import Git
+    def _ask(self, *arguments: str) -> str:
+        from majordomus.git.command import Git
 
-            naming = Git(self.root, "symbolic-ref", "-q", "HEAD")
-            commit = Git(self.root, "rev-parse", "-q", "--verify", "HEAD").answer() or UNBORN
-            ref = naming.answer() or DETACHED
-        return ref.removeprefix("refs/heads/"), commit
+        return Git(self.root, *arguments).answer() or ""
 
     def relative(self, path: str) -> str | None:
         """An absolute path as git spells it from the root, or None if it lies outside."""

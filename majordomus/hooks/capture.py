@@ -24,6 +24,10 @@ MOST_PAYLOAD = 64 * MEGABYTE
 _SECONDS, _END_SECONDS = 8, 2.7  # Inside the providers' limits: 10 s, and 3 s for Codex's end event.
 
 
+class OutOfTime(Exception):
+    """Neither a Refusal nor an OSError, which the work below may catch and carry on from."""
+
+
 def capture(provider: str, event: str) -> None:
     checkout = None
     seconds = _END_SECONDS if event == "end" else _SECONDS
@@ -81,4 +85,4 @@ def _supervised(folder: str) -> Checkout | None:
 
 
 def _out_of_time(*_: object) -> None:
-    raise Refusal("ran out of time")
+    raise OutOfTime("ran out of time")

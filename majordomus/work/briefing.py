@@ -135,7 +135,7 @@ def _board(space: Workspace, session: Row | None, parties: Parties) -> Iterator[
         summary += ' You have not announced: before you edit, run `majordomus announce "INTENT" --scope PATH...`.'
     yield Section("reminder", "context", [summary.strip()] if summary else [])
     try:
-        overlaps = find_overlaps(space, holdings, seconds=0.5)
+        overlaps = find_overlaps(space, holdings, seconds=0.1)
         yield Section("overlap", "peers", [f"Overlap: {overlap_text(one)}." for one in overlaps[:6]], len(overlaps))
     except TimeoutError:
         yield Section("overlap", "peers", ["There are too many claims to compare here; run `majordomus peers`."])

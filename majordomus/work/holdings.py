@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from majordomus.git.checkout import checkout_at
 from majordomus.text import ago, path_text
 from majordomus.work.sessions import departure, name_of
@@ -29,7 +31,7 @@ class Party:
         self.seen_at: float = session["seen_at"] if session else task["attended_at"] if task else space.now
         self._recorded_branch: str = record["branch"]
 
-    @property
+    @functools.cached_property
     def branch(self) -> str:
         checkout = checkout_at(self.worktree) if self.session else None
         return checkout.branch if checkout else self._recorded_branch

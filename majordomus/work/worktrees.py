@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, relative_inside
-from majordomus.git.changes import Status
+from majordomus.git.changes import Status, ignored
 from majordomus.git.checkout import DETACHED, UNBORN
 from majordomus.git.command import Git
 from majordomus.git.worktrees import Worktree, list_worktrees, trunk
-from majordomus.layer.paths import is_supervised
+from majordomus.layer.paths import confined, is_supervised
 from majordomus.text import count, listing, one_line
 from majordomus.work import direnv, sessions, shapes
 from majordomus.work.workspace import Workspace
@@ -42,8 +42,8 @@ def overview(space: Workspace) -> shapes.Worktrees:
         return {"trunk": name, "worktrees": list(pool.map(describe, checkouts))}
 
 
-def create(space: Workspace, branch: str, start: str | None = None) -> tuple[str, list[str]]:
-    """The new checkout's path, and what its user should know."""
+def create(space: Workspace, branch: str, start: str | None, wiring: list[str]) -> tuple[str, list[str]]:
+    """The new checkout's path, and what its user should know. Those of the `wiring` that git ignores are copied."""
     if branch.startswith("-") or Git(space.root, "check-ref-format", f"refs/heads/{branch}").answer() is None:
         raise Refusal(f"'{one_line(branch)}' is not a valid branch name; choose another")
     if space.checkout.head == UNBORN:
@@ -59,7 +59,13 @@ def create(space: Workspace, branch: str, start: str | None = None) -> tuple[str
     Git(space.root, "worktree", "add", "--quiet", *target).text(600)
     if not is_supervised(path):
         return path, ["That branch has no .ai/ folder, so agents there are not briefed; commit the layer first."]
-    return path, _carry_envrc(space.root, path)
+    absent = [
+        name for name in wiring if os.path.isfile(f"{space.root}/{name}") and not os.path.lexists(f"{path}/{name}")
+    ]
+    for name in ignored(path, [confined(path, name) for name in absent]) if absent else ():
+        os.makedirs(os.path.dirname(f"{path}/{name}"), exist_ok=True)
+        shutil.copy(f"{space.root}/{confined(space.root, name)}", f"{path}/{name}")
+    return path, _carry_approval(space.root, path)
 
 
 def remove(space: Workspace, name: str) -> str:
@@ -113,11 +119,7 @@ def _home(space: Workspace) -> str:
     return f"{list_worktrees(space.checkout)[0].path.removesuffix('.git').rstrip('/')}-wt"
 
 
-def _carry_envrc(source: str, path: str) -> list[str]:
-    from majordomus.git.changes import ignored
-
-    if os.path.isfile(f"{source}/.envrc") and not os.path.lexists(f"{path}/.envrc") and ignored(path, [".envrc"]):
-        shutil.copy(f"{source}/.envrc", f"{path}/.envrc")
+def _carry_approval(source: str, path: str) -> list[str]:
     content = read_bytes(f"{path}/.envrc")
     if content is None or not shutil.which("direnv"):
         return []

@@ -40,6 +40,14 @@ def test_a_refused_announcement_leaves_no_peer(repo):
     assert not repo.peers()
 
 
+def test_a_file_that_both_have_edited_is_one_overlap(repo):
+    first = repo.session("first")
+    first.announce("x", "src")
+    first.edit("src/app.py")
+    repo.worktree("other").session("second").edit("src/app.py")
+    assert [(one["one"]["by"], one["other"]["by"]) for one in repo.json("peers")["overlaps"]] == [("edit", "edit")]
+
+
 def test_a_glob_does_not_reach_into_a_file(repo):
     repo.session("a").announce("Python", "**/*.py")
     assert not repo.session("b").announce("Guide", "docs/guide.md")["overlaps"]

@@ -80,10 +80,12 @@ def test_the_checks_of_the_rules_that_apply_are_run(repo):
 
 
 def test_worktrees_are_listed_made_and_removed_only_when_nothing_is_lost(repo):
-    repo.write({".gitignore": ".env\nbuild/\n"})
+    repo.write({".gitignore": ".env\nbuild/\n.mcp.json\n"})
+    repo.git("rm", "-q", "--cached", ".mcp.json")
     repo.commit()
     made = type(repo)(repo.run("worktree", "create", "feat/x").out.strip())
     assert str(made.root) == f"{repo.root}-wt/feat/x"
+    assert made.read(".mcp.json") == repo.read(".mcp.json")
     made.commit()
     made.write({"new.txt": "", ".env": "KEY=1", "build/out": ""})
     session = made.session("s")
