@@ -53,17 +53,18 @@ def is_alive(identity: str) -> bool | None:
     number, started, namespace = identity.split("|")
     if namespace != _namespace():
         return None
+    may_be_hidden = False
     try:
         os.kill(int(number), 0)
     except ProcessLookupError:
         return False
-    except PermissionError:
-        return None
+    except PermissionError:  # A sandbox forbids it, or another user's process has this pid now.
+        may_be_hidden = True
     try:
         process = look_up(int(number))
     except OSError:  # A macOS sandbox does not let `ps` run.
         return None
-    return process is not None and process.started == started
+    return process.started == started if process else None if may_be_hidden else False
 
 
 def _namespace() -> str:

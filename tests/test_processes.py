@@ -25,5 +25,5 @@ def test_a_process_is_alive_until_it_is_a_zombie(sleepers):
 
 def test_a_reused_pid_is_dead_and_another_namespace_is_unknown():
     pid, started, namespace = processes.look_up(os.getpid()).identity.split("|")
-    assert processes.is_alive(f"{pid}|earlier|{namespace}") is False
+    assert [processes.is_alive(f"{reused}|earlier|{namespace}") for reused in (pid, 1)] == [False, False]
     assert processes.is_alive(f"{pid}|{started}|elsewhere") is None

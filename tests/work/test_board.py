@@ -99,17 +99,15 @@ def test_a_command_finds_its_session(repo, provider, variables):
     assert [peer["you"] for peer in repo.json("peers")["peers"]] == [False]
 
 
-def test_a_worktree_deleted_by_hand(repo):
-    other = repo.worktree("other")
-    other.session("s").edit("src/app.py")
+def test_a_worktree_deleted_by_hand(repo, sleepers):
+    other, agent = repo.worktree("other"), sleepers.start()
+    other.session("s", pid=agent.pid).edit("src/app.py")
     shutil.rmtree(other.root)
     assert repo.session("here").edit("src/app.py") == ("", True)
     assert [one["exists"] for one in repo.json("worktree")["worktrees"]] == [True, False]
     repo.run("check", "--overlap")
-    repo.sql(
-        "UPDATE sessions SET process = '1|never|' || ? WHERE session = 's'",
-        repo.sql("SELECT process FROM sessions")[0][0].split("|")[2],
-    )
+    agent.kill()
+    agent.wait()
     assert not repo.peers()["s"]["attached"]
     repo.run("worktree", "remove", "other")
 
