@@ -1,5 +1,6 @@
 """The shared server."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -80,23 +81,30 @@ def server_status(here: Checkout) -> "Server":
 
 
 def _ensure(host: str | None) -> "Lease":
-    import socket
-
-    from majordomus.state import launch
+    from majordomus.state import launch, wire
+    from majordomus.state.lease import LOOPBACK
 
     here = checkout()
     require_layer(here.root)
-    if not host:
-        return launch.ensure(here)
+    if host:
+        _check_address(host)
+    lease = launch.ensure(here, host or LOOPBACK)
+    if host and lease.bound != host:
+        launch.stop(here.state_dir)
+        lease = launch.ensure(here, host)
+    with suppress(OSError):
+        wire.request(lease, "GET", "/")  # A visit, so that it waits for the person who asked.
+    return lease
+
+
+def _check_address(host: str) -> None:
+    import socket
+
     try:
         socket.inet_aton(host)
         socket.create_server((host, 0)).close()
     except OSError:
         raise Refusal(f"{host}: not an IPv4 address of this machine; 0.0.0.0 means all of them") from None
-    if (lease := launch.ensure(here, host)).bound != host:
-        launch.stop(here.state_dir)
-        lease = launch.ensure(here, host)
-    return lease
 
 
 def _status(server: "Server") -> None:

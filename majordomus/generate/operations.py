@@ -8,6 +8,7 @@ from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER
 from majordomus.generate.blocks import USUAL_PLACES
+from majordomus.generate.history import note_written, record_with_history
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Plan, make_plan, source_changes
 from majordomus.generate.record import Record, load_record
@@ -32,7 +33,7 @@ class Outcome(Struct):
 
 def plan_for(root: str, layer: Layer, record: Record | None = None) -> Plan:
     renderer = Renderer(root)
-    plan = make_plan(root, outputs(root, layer, renderer), record or load_record(root))
+    plan = make_plan(root, outputs(root, layer, renderer), record or record_with_history(root))
     renderer.remember()
     if os.path.exists(f"{root}/{POLICY_SCHEMA}"):
         plan.changes += source_changes(root, {POLICY_SCHEMA: policy_schema(root)})
@@ -66,7 +67,7 @@ def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
     root = checkout.root
     require_layer(root)
     with FolderLock(root):
-        record = load_record(root)
+        record = record_with_history(root)
         # The layer may be broken, and is needed only to give rewritten imports their content back.
         adopted = [read_bytes(f"{root}/{confined(root, line[1])}") or b"" for line in record.of_kind("adopted")]
         needs_layer = any(MARKER.encode() in content for content in adopted)
@@ -82,4 +83,5 @@ def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
         had_record = os.path.exists(f"{plan.root}/{RECORD}")
         outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))
     outcome.copies = apply(plan, checkout.state_dir)
+    note_written(checkout.state_dir, plan.earlier, plan.new_lines)
     return outcome

@@ -28,6 +28,7 @@ class Plan(Struct, dict=True):
     changes: list[Change]
     old_lines: set[Line]
     new_lines: set[Line]
+    earlier: frozenset[Line]
     examined: list[str]
 
     @functools.cached_property
@@ -96,7 +97,7 @@ def make_plan(root: str, artifacts: Iterable[Artifact], record: Record, *, remov
         if change.before != change.after or (change.executable and not os.access(f"{root}/{change.path}", os.X_OK))
     ]
     lines = {line for change in planned for line in change.lines} | kept
-    return Plan(root, changes, record.lines, lines, [change.path for change in planned])
+    return Plan(root, changes, record.lines, lines, record.earlier, [change.path for change in planned])
 
 
 def _plan_path(

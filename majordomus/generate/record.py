@@ -27,17 +27,19 @@ _HEADER = "# majordomus record, format"
 
 
 class Record:
-    def __init__(self, lines: set[Line]) -> None:
-        self.lines = lines
+    """`lines` are the tracked ones. `earlier` ones, from this clone's history, count as well."""
+
+    def __init__(self, lines: set[Line], earlier: frozenset[Line] = frozenset()) -> None:
+        self.lines, self.earlier = lines, earlier
         self._by_path: dict[str, list[Line]] = defaultdict(list)
-        for line in sorted(lines):
+        for line in sorted(lines | earlier):
             self._by_path[line[1]].append(line)
 
     def about(self, path: str, *kinds: str) -> list[Line]:
         return [line for line in self._by_path.get(path, ()) if line[0] in kinds]
 
     def of_kind(self, *kinds: str) -> list[Line]:
-        return sorted(line for line in self.lines if line[0] in kinds)
+        return sorted(line for line in self.lines | self.earlier if line[0] in kinds)
 
 
 def load_record(root: str) -> Record:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Annotated
@@ -11,7 +10,7 @@ from fastapi import FastAPI, Header
 from fastapi.responses import StreamingResponse
 
 from majordomus.errors import Refusal
-from majordomus.server.home import Home
+from majordomus.server.home import LINGER_SECONDS, Home
 from majordomus.state.database import Database
 
 _POLL_SECONDS = 0.2
@@ -25,7 +24,7 @@ def add_streams(app: FastAPI, home: Home) -> None:
             yield
         finally:
             home.clients -= 1
-            home.last_client = time.monotonic()
+            home.stay_for(LINGER_SECONDS)
 
     @app.get("/events", tags=["read"], summary="Events", response_class=StreamingResponse)
     async def events(

@@ -2,17 +2,16 @@
 
 import ipaddress
 import secrets
-import time
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from majordomus.server.home import Home
+from majordomus.server.home import VISIT_SECONDS, Home
 from majordomus.server.relay import CALLER_HEADER, MOST_BODY
 
 _PRIVATE = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
-# Asking whether it is alive, or holding a connection, is no reason to stay for another minute.
+# Asking whether it is alive, or holding a connection, is no reason to stay any longer.
 _NO_VISIT = ("/api/v1/health", "/attach", "/events", "/cockpit", "/static")
 
 
@@ -37,7 +36,7 @@ class Gate:
             return
         path = scope["path"].removeprefix(self._prefix) or "/"
         if CALLER_HEADER not in headers and not path.startswith(_NO_VISIT):
-            self._home.last_visit = time.monotonic()
+            self._home.stay_for(VISIT_SECONDS)
         await self._app({**scope, "root_path": self._prefix, "path": self._prefix + path}, receive, send_privately)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:

@@ -20,7 +20,7 @@ from majordomus.work.caller import Caller
 Result = TypeVar("Result")
 
 LINGER_SECONDS = 5  # After the last client: long enough for a restarted agent, or the next page.
-VISIT_SECONDS = 60  # After starting, or a plain request, which holds no connection.
+VISIT_SECONDS = 30  # After a plain request, which holds no connection.
 
 
 class Home:
@@ -28,9 +28,7 @@ class Home:
         self._checkout, self.lease, self.state_dir = checkout, lease, checkout.state_dir
         self.clients = 0
         self.stopping = False
-        self.last_client: float | None = None
-        self.last_visit: float | None = None
-        self._started = time.monotonic()
+        self._needed_until = time.monotonic() + 2 * LINGER_SECONDS  # Whoever started it has yet to connect.
         self._root = next((one.path for one in list_worktrees(checkout) if is_supervised(one.path)), checkout.root)
 
     @property
@@ -43,9 +41,10 @@ class Home:
 
     @property
     def is_idle(self) -> bool:
-        ends = [self.last_client + LINGER_SECONDS if self.last_client else self._started + VISIT_SECONDS]
-        ends += [self.last_visit + VISIT_SECONDS] if self.last_visit else []
-        return not self.clients and time.monotonic() > max(ends)
+        return not self.clients and time.monotonic() > self._needed_until
+
+    def stay_for(self, seconds: float) -> None:
+        self._needed_until = max(self._needed_until, time.monotonic() + seconds)
 
     def person(self, folder: str = "", session: str = "") -> Caller:
         return Caller(folder or self.root, session)

@@ -4,7 +4,6 @@ import asyncio
 import os
 import secrets
 import socket
-import time
 from contextlib import closing, suppress
 
 import uvicorn
@@ -15,7 +14,7 @@ from majordomus.errors import Refusal
 from majordomus.files import discard
 from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
-from majordomus.server.home import Home
+from majordomus.server.home import LINGER_SECONDS, Home
 from majordomus.state.database import Database
 from majordomus.state.launch import LOCK_DESCRIPTOR
 from majordomus.state.lease import LOOPBACK, Lease, lease_path, lock_path
@@ -58,7 +57,7 @@ class _Server(uvicorn.Server):
                     home.lease.publish(home.state_dir)
                     # This also closes dead agents' sessions, so that the Cockpit hears of it.
                     if await home.call(home.person(), _has_live_agent):
-                        home.last_client = time.monotonic()
+                        home.stay_for(LINGER_SECONDS)
                 if home.is_idle:
                     break
                 await asyncio.sleep(1)

@@ -200,3 +200,23 @@ def test_an_ignored_file_is_never_printed_and_need_not_exist(repo):
     (repo / ".envrc").unlink()
     (repo / ".mcp.json").unlink()
     repo.run("generate", "--check")
+
+
+def test_ignored_outputs_follow_a_teammates_change(repo, tmp_path):
+    repo.git("rm", "-rq", "--cached", ".claude", ".mcp.json")
+    repo.write({".gitignore": ".claude/\n.mcp.json\n", ".ai/repo/rules/a.md": "One.", ".ai/repo/rules/b.md": "Gone."})
+    repo.policy("mcp_servers: {db: {command: one}}")
+    repo.run("generate")
+    repo.commit()
+    repo.git("clone", "-q", ".", tmp_path / "teammate")
+    teammate = Repo(tmp_path / "teammate")
+    teammate.run("generate")
+
+    repo.write({".ai/repo/rules/a.md": "Two."})
+    (repo / ".ai/repo/rules/b.md").unlink()
+    repo.policy("mcp_servers: {db: {command: two}}")
+    repo.run("generate")
+    repo.commit()
+    teammate.git("pull", "-q")
+    teammate.run("generate")
+    assert teammate.snapshot() == repo.snapshot()

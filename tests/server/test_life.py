@@ -89,8 +89,6 @@ def test_the_start_hook_starts_it_and_it_ends_with_the_agent(repo, sleepers):
     agent = sleepers.start()
     assert "Server: starting" in repo.session("s", pid=agent.pid).briefing
     pid = eventually(lambda: repo.json("serve", "status")["pid"])
-    eventually(lambda: repo.sql("SELECT 1 FROM events WHERE kind = 'server.started'"))
-    repo.run("context")
     agent.kill()
     eventually(lambda: not look_up(pid))
 

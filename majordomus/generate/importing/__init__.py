@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
+from majordomus.generate.history import record_with_history
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
 from majordomus.generate.importing.rules import import_rules
@@ -14,7 +15,7 @@ from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
 from majordomus.generate.plan import Places, as_adopted, source_changes
-from majordomus.generate.record import Record, fingerprint, load_record
+from majordomus.generate.record import Record, fingerprint
 from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
@@ -25,13 +26,13 @@ from majordomus.state.folder import FolderLock
 def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
     root = checkout.root
     with FolderLock(root):
-        record = load_record(root)
+        record = record_with_history(root)
         intake = Intake(root, load_layer(root), record)
         for step in (import_rules, import_commands, import_skills, import_servers):
             step(intake)
         check_rules(intake.layer.rules)
         _take_over(intake)
-        plan = plan_for(root, intake.layer, Record(record.lines | intake.lines))
+        plan = plan_for(root, intake.layer, Record(record.lines | intake.lines, record.earlier))
         plan = replace(plan, old_lines=record.lines)
         plan.changes = source_changes(root, intake.files, intake.executable) + plan.changes
         plan.refuse_conflicts()
