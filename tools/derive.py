@@ -1,7 +1,6 @@
 """Write the files that derive from the code, or with --check, fail if one is stale."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -87,7 +86,6 @@ def handshake():
                 ]
         finally:
             launch.stop(checkout.state_dir)
-            os.waitpid(lease.pid, 0)
     return "{\n" + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in answers.items()) + "\n}\n"
 
 

@@ -6,21 +6,17 @@ import sys
 
 from majordomus.git.checkout import find_checkout
 from majordomus.processes import look_up
-from majordomus.state.launch import LOCK_DESCRIPTOR
 
 
-def main(root: str, host: str) -> None:
-    # Let go of what the starter had: its pipes, its folder, and the relay's way with children.
-    os.closerange(LOCK_DESCRIPTOR + 1, 1024)
-    os.set_inheritable(LOCK_DESCRIPTOR, False)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    os.chdir("/")
+def main(root: str, host: str, lock: int) -> None:
+    os.set_inheritable(lock, False)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # The relay ignores it, and that is inherited.
     if me := look_up(os.getpid()):
-        os.pwrite(LOCK_DESCRIPTOR, me.identity.encode(), 0)
+        os.pwrite(lock, me.identity.encode(), 0)
 
     from majordomus.server.life import serve
 
-    serve(find_checkout(root), host)
+    serve(find_checkout(root), host, lock)
 
 
-main(*sys.argv[1:])
+main(sys.argv[1], sys.argv[2], int(sys.argv[3]))

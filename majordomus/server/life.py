@@ -16,13 +16,12 @@ from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
 from majordomus.server.home import LINGER_SECONDS, Home
 from majordomus.state.database import Database
-from majordomus.state.launch import LOCK_DESCRIPTOR
 from majordomus.state.lease import LOOPBACK, Lease, lease_path, lock_path
 from majordomus.work.sessions import attached
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, lock: int) -> None:
         config = uvicorn.Config(
             build_app(home),
             log_level="error",
@@ -33,7 +32,7 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._home = home
+        self._home, self._lock = home, lock
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -42,7 +41,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._watch.cancel()
-        if _holds_the_lock(self._home.state_dir):
+        if self._holds_the_lock():
             discard(lease_path(self._home.state_dir))
             await asyncio.to_thread(_tell, self._home.state_dir, "server.stopping")
         self._home.stopping = True
@@ -52,7 +51,7 @@ class _Server(uvicorn.Server):
         home = self._home
         await asyncio.to_thread(_tell, home.state_dir, "server.started")
         try:
-            while _holds_the_lock(home.state_dir):
+            while self._holds_the_lock():
                 with suppress(Refusal, OSError):
                     home.lease.publish(home.state_dir)
                     # This also closes dead agents' sessions, so that the Cockpit hears of it.
@@ -64,13 +63,21 @@ class _Server(uvicorn.Server):
         finally:
             self.should_exit = True
 
+    def _holds_the_lock(self) -> bool:
+        """False once the repository has been deleted or moved."""
+        try:
+            return os.path.samestat(os.stat(lock_path(self._home.state_dir)), os.fstat(self._lock))
+        except OSError:
+            return False
 
-def serve(checkout: Checkout, host: str) -> None:
+
+def serve(checkout: Checkout, host: str, lock: int) -> None:
     sockets = [_listen(host, 0)]
     port = sockets[0].getsockname()[1]
     if host not in (LOOPBACK, "0.0.0.0"):
         sockets.append(_listen(LOOPBACK, port))
-    _Server(Home(checkout, Lease(os.getpid(), host, port, secrets.token_hex(20), __version__))).run(sockets)
+    lease = Lease(os.getpid(), host, port, secrets.token_hex(20), __version__)
+    _Server(Home(checkout, lease), lock).run(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -81,14 +88,6 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _has_live_agent(call: Call) -> bool:
     return any(call.space.known_alive.get(one["process"]) and one["owns_process"] for one in attached(call.space))
-
-
-def _holds_the_lock(state_dir: str) -> bool:
-    """False once the repository has been deleted or moved."""
-    try:
-        return os.path.samestat(os.stat(lock_path(state_dir)), os.fstat(LOCK_DESCRIPTOR))
-    except OSError:
-        return False
 
 
 def _tell(state_dir: str, kind: str) -> None:

@@ -17,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from majordomus.git.checkout import Checkout
 
-LOCK_DESCRIPTOR = 3
 # -P keeps the current folder, which is the repository's, off the import path.
 PYTHON = (sys.executable, "-P", "-m")
 _HUNG_AFTER = 10
@@ -26,15 +25,12 @@ _HUNG_AFTER = 10
 def start(checkout: Checkout, host: str = LOOPBACK) -> bool:
     """Start the server unless one holds the lock, and do not wait for it."""
     state_dir = private_folder(checkout.state_dir)
-    opened = os.open(lock_path(state_dir), os.O_RDWR | os.O_CREAT, 0o600)
-    lock = fcntl.fcntl(opened, fcntl.F_DUPFD_CLOEXEC, LOCK_DESCRIPTOR + 1)
-    os.close(opened)
+    lock = os.open(lock_path(state_dir), os.O_RDWR | os.O_CREAT, 0o600)
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         discard(lease_path(state_dir))
         os.ftruncate(lock, 0)
-        log = (os.POSIX_SPAWN_OPEN, 1, _log_path(state_dir), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-        _detach(["majordomus.server", checkout.root, host], log, (os.POSIX_SPAWN_DUP2, lock, LOCK_DESCRIPTOR))
+        _detach(["majordomus.server", checkout.root, host, str(lock)], _log_path(state_dir), lock)
     except BlockingIOError:
         return False
     finally:
@@ -45,8 +41,7 @@ def start(checkout: Checkout, host: str = LOOPBACK) -> bool:
 def ensure_in_background(checkout: Checkout, state: str) -> str:
     """For the start hook, which must not wait. Returns the state that follows."""
     if state == "outdated":
-        nowhere = (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)
-        _detach(["majordomus", "--repo", checkout.root, "serve", "ensure"], nowhere)
+        _detach(["majordomus", "--repo", checkout.root, "serve", "ensure"], os.devnull)
         return state
     return "starting" if start(checkout) or state == "absent" else state
 
@@ -94,15 +89,20 @@ def stop(state_dir: str) -> None:
     discard(lease_path(state_dir))
 
 
-def _detach(module: list[str], *actions: tuple[object, ...]) -> None:
-    no_input = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
-    os.posix_spawn(
-        sys.executable,
-        [*PYTHON, *module],
-        os.environ,
-        file_actions=[no_input, *actions, (os.POSIX_SPAWN_DUP2, 1, 2)],
-        setsid=True,
-    )
+def _detach(module: list[str], log: str, *descriptors: int) -> None:
+    # Not posix_spawn: some builds of Python, such as conda's, cannot give it a new session.
+    import subprocess
+
+    with open(log, "wb") as output:
+        subprocess.Popen(
+            [*PYTHON, *module],
+            cwd="/",
+            pass_fds=descriptors,
+            start_new_session=True,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
 
 
 def _release(version: str) -> list[int]:

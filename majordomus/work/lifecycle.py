@@ -112,7 +112,12 @@ class Lifecycle:
         if state not in ("ready", "starting") and self._space.settings.ensure_server:
             from majordomus.state.launch import ensure_in_background
 
-            return ensure_in_background(checkout, state)
+            try:
+                return ensure_in_background(checkout, state)
+            except OSError as error:  # The briefing matters more.
+                from majordomus.state.faults import log_fault
+
+                log_fault(checkout.state_dir, "starting the server", error)
         return state
 
     def _movement(self, session: Row) -> str:
