@@ -34,7 +34,7 @@ def _findings(
         ]
         yield passed("layer", f"the policy, {', '.join(parts[:2])} and {parts[2]} parse")
         yield from _guarded("prompts", lambda: wiring.prompts_render(checkout, layer))
-        generated = list(_guarded("generated", lambda: wiring.generated_files(root)))
+        generated = list(_guarded("generated", lambda: wiring.generated_files(root, layer)))
         yield from generated
         yield from _guarded("instructions", lambda: wiring.instruction_sizes(root, layer))
         yield from _guarded("commands", lambda: commands.named_commands(root, layer, resolve))

@@ -18,8 +18,8 @@ from majordomus.work.findings import failed, passed, warning
 from majordomus.work.shapes import Finding
 
 
-def generated_files(root: str) -> Iterator[Finding]:
-    if stale := [path for _, path in check(root).changes]:
+def generated_files(root: str, layer: Layer) -> Iterator[Finding]:
+    if stale := [path for _, path in check(root, layer).changes]:
         yield failed("generated", f"out of date: {listing(stale)}; run `majordomus generate`")
     else:
         yield passed("generated", "every generated file is current")
@@ -43,14 +43,10 @@ def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
             yield warning(provider.id, f"{replacing[0]} stops {provider.title} from reading {SHARED}; {remedy}")
         if provider.bootstrap == SHARED and replacing:
             files = replacing
-        files = [
-            *loaded_files(
-                root,
-                provider,
-                [*files, *provider.instruction_files(root)] if provider.follows_imports else files,
-            )
-        ]
-        files = [file for file in (*files, *_always_on_rule_files(root, provider)) if os.path.isfile(f"{root}/{file}")]
+        if provider.follows_imports:
+            files = [*files, *provider.instruction_files(root)]
+        loaded = (*loaded_files(root, provider, files), *_always_on_rule_files(root, provider))
+        files = [file for file in loaded if os.path.isfile(f"{root}/{file}")]
         size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit
         reading = f"loads {size:,} bytes on every turn ({listing(files, 3) or 'nothing'})"
         if limit and size > limit:
@@ -61,13 +57,11 @@ def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
 
 
 def _always_on_rule_files(root: str, provider: Provider) -> Iterator[str]:
-    from typing import Any
-
     yield from provider.older_rule_files
     for name in files_under(root, provider.rules_folder, provider.rule_suffix) if provider.rules_folder else ():
         path = f"{provider.rules_folder}/{name}"
         try:
-            header = Page(read_source(root, path) or "", path).header().as_type(dict[str, Any])
+            header = Page(read_source(root, path) or "", path).fields()
             paths, on_request = provider.read_rule_header(header)
         except Refusal:
             continue  # One of the user's own, which we cannot judge.

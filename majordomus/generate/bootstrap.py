@@ -63,10 +63,15 @@ def users_text(root: str, path: str) -> str:
 
 def reads_shared_file(root: str, provider: Provider) -> bool:
     """Whether it reads a hand-written AGENTS.md today, which a file of its own would put an end to."""
-    others = [file for file in provider.replacing_files() if ".local." not in file]
+    others = _shared_replacements(provider)
     if provider.bootstrap not in others or any(os.path.lexists(f"{root}/{file}") for file in others):
         return False
     return bool(users_text(root, SHARED).strip())
+
+
+def _shared_replacements(provider: Provider) -> list[str]:
+    """A .local file is one person's, so what is generated must not depend on it."""
+    return [file for file in provider.replacing_files() if ".local." not in file]
 
 
 def _targets(root: str, provider: Provider, policy: Policy) -> list[str]:
@@ -74,8 +79,7 @@ def _targets(root: str, provider: Provider, policy: Policy) -> list[str]:
     chosen = policy.providers[provider.id].bootstrap or (SHARED if reads_shared_file(root, provider) else files[0])
     if chosen != SHARED:
         return [chosen]
-    replacing = [file for file in provider.replacing_files() if ".local." not in file]
-    in_its_place = [file for file in replacing if users_text(root, file).strip()][:1]
+    in_its_place = [file for file in _shared_replacements(provider) if users_text(root, file).strip()][:1]
     # Other tools read AGENTS.md too, and an override is often one person's own.
     return [SHARED, *in_its_place] if provider.bootstrap == SHARED else in_its_place or [SHARED]
 

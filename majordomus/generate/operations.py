@@ -51,8 +51,8 @@ def policy_schema(root: str) -> bytes:
     return present if b"".join(present.split()) == b"".join(shipped.split()) else shipped
 
 
-def check(root: str, *, with_diff: bool = False, force: bool = False) -> Outcome:
-    plan = plan_for(root, load_layer(root))
+def check(root: str, layer: Layer | None = None, *, with_diff: bool = False, force: bool = False) -> Outcome:
+    plan = plan_for(root, layer or load_layer(root))
     if not force:
         plan.refuse_conflicts()
     return Outcome(plan.stale(), diff=plan.diff() if with_diff else "")

@@ -10,6 +10,8 @@ from majordomus.globs import split_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from majordomus.layer.documents import Document
 
 _FRONT_MATTER = r"\s*---[ \t]*\n(.*?)(?<![^\n])---[ \t]*(?:\n|\Z)"
@@ -29,6 +31,12 @@ class Page:
         from majordomus.layer.documents import Document
 
         return Document("\n".join(map(_as_yaml, self.front.split("\n"))), self.name, self._front_line)
+
+    def fields(self) -> dict[str, Any]:
+        """The front matter, whatever its keys."""
+        from typing import Any
+
+        return self.header().as_type(dict[str, Any])
 
 
 def _as_yaml(line: str) -> str:

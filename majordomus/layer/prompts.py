@@ -27,9 +27,7 @@ class Prompt:
 
     def header(self, provider: str = "") -> dict[str, Any]:
         """The front matter of its slash command: the common keys, and those written `provider.key`."""
-        from typing import Any
-
-        values = self.page.header().as_type(dict[str, Any])
+        values = self.page.fields()
         own = {key.partition(".")[2]: value for key, value in values.items() if key.startswith(f"{provider}.")}
         return {key: values[key] for key in COMMON_KEYS if values.get(key)} | own
 

@@ -1,7 +1,6 @@
 """Skills: folders under `.ai/repo/skills/`, each with a SKILL.md."""
 
 import os
-from typing import Any
 
 from msgspec import Struct
 
@@ -33,7 +32,7 @@ def read_skill(root: str, folder: str, name: str) -> Skill:
     if SKILL_FILE not in files:
         raise Refusal(f"{main}: missing; every skill needs one, spelt in capitals")
     text = clean(decode(files[SKILL_FILE], main))
-    if not Page(text, main).header().as_type(dict[str, Any]).get("description"):
+    if not Page(text, main).fields().get("description"):
         raise Refusal(f"{main}:1: no `description` in its front matter, so agents would skip it; add one")
     executable = frozenset(file for file, place in places.items() if os.stat(place).st_mode & 0o100)
     return Skill(name, files | {SKILL_FILE: text.encode()}, executable)

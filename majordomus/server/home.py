@@ -10,7 +10,7 @@ from anyio import to_thread
 
 from majordomus.capabilities.call import Call
 from majordomus.errors import Refusal, describe
-from majordomus.git.checkout import Checkout, checkout_at, enclosing_checkout
+from majordomus.git.checkout import Checkout, enclosing_checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.paths import is_supervised
 from majordomus.state.launch import PYTHON
@@ -62,7 +62,7 @@ class Home:
         return run.stdout
 
     def _call(self, caller: Caller, action: Callable[[Call], Result], uid: str | None) -> Result:
-        checkout = checkout_at(caller.folder) or enclosing_checkout(caller.folder)
+        checkout = enclosing_checkout(caller.folder)
         if not checkout or checkout.state_dir != self.state_dir:
             raise Refusal(f"{caller.folder}: not a checkout of this repository")
         call = Call(caller, uid)

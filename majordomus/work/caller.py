@@ -8,6 +8,7 @@ from majordomus.errors import Refusal
 from majordomus.processes import ancestors
 from majordomus.providers import AGENTS
 from majordomus.text import one_line
+from majordomus.work.sessions import PERSON, find_session, name_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,8 +49,7 @@ class Caller:
     def session(self, space: Workspace) -> Row | None:
         if self.named:
             return named_session(space, self.named)
-        sql = "SELECT * FROM sessions WHERE session = ? AND provider = ?"
-        given = [row for name, session in self.agents.items() if (row := space.db.row(sql, session, name))]
+        given = [row for name, session in self.agents.items() if (row := find_session(space, name, session))]
         # The nearest agent wins: an inner one inherits the outer one's variables, and Claude Code's MCP
         # servers keep the id from before a /clear.
         for process in self.processes:
@@ -60,14 +60,11 @@ class Caller:
                     return row
         if given:
             return max(given, key=lambda row: float(row["seen_at"]))
-        provider, session = self.identity(space)
-        return space.db.row("SELECT * FROM sessions WHERE session = ? AND provider = ?", session, provider)
+        return find_session(space, *self.identity(space))
 
     def identity(self, space: Workspace) -> tuple[str, str]:
         """The provider and id under which it is recorded when no hook has done that."""
         from zlib import crc32
-
-        from majordomus.work.sessions import PERSON
 
         if known := [(name, session) for name, session in self.agents.items() if session]:
             return known[-1]
@@ -78,8 +75,6 @@ class Caller:
 
 def named_session(space: Workspace, name: str) -> Row:
     """By the provider's id, the name that the board shows, or the number."""
-    from majordomus.work.sessions import name_of
-
     provider, _, tail = name.partition(":")
     found = space.db.rows("SELECT * FROM sessions WHERE session = ? ORDER BY seen_at DESC", name)
     if not found and tail:

@@ -79,11 +79,7 @@ class _Work:
         commits = commits_since(self.root, (baseline or session)["head"], self.head, since)
         self.dirty = statuses[self.root].within(_STATUS_SECONDS)
         before = json.loads(baseline["dirty"]) if baseline else None
-        sql = "SELECT 1 FROM sessions WHERE (ended_at IS NULL OR ended_at > ?1) AND seen_at > ?1"
-        # A session closed after this one began may have been dead before that: ask when it was last seen.
-        shared = space.db.row(f"{sql} AND worktree = ?2 AND id != ?3", since, self.root, session["id"]) or any(
-            peer["worktree"] == self.root and peer["id"] != session["id"] for peer in sessions.attached(space)
-        )
+        shared = _shared_its_checkout(space, session, since)
         if shared:
             own = {edit["path"] for edit in edits}
             commits = [(title, kept) for title, paths in commits if (kept := sorted(own.intersection(paths)))]
@@ -108,6 +104,15 @@ class _Work:
             "current_state": " ".join(state),
             "next_action": "Review those changes, and ask whether to go on with them.",
         }
+
+
+def _shared_its_checkout(space: Workspace, session: Row, since: float) -> bool:
+    root, number = session["worktree"], session["id"]
+    # A session closed after this one began may have been dead before that: ask when it was last seen.
+    sql = "SELECT 1 FROM sessions WHERE (ended_at IS NULL OR ended_at > ?1) AND seen_at > ?1"
+    if space.db.row(f"{sql} AND worktree = ?2 AND id != ?3", since, root, number):
+        return True
+    return any(peer["worktree"] == root and peer["id"] != number for peer in sessions.attached(space))
 
 
 def _changed(path: str, before: str | None, until: float) -> bool:

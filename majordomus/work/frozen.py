@@ -47,8 +47,6 @@ def session_in_view(space: Workspace, session: Row | None) -> Row | None:
 
 
 def frozen_briefing(space: Workspace, session: Row | None) -> FrozenBriefing:
-    from typing import Any
-
     from majordomus.layer.front_matter import Page
 
     found: FrozenBriefing = {
@@ -66,7 +64,7 @@ def frozen_briefing(space: Workspace, session: Row | None) -> FrozenBriefing:
         found["label"] = "missing"
         return found
     try:
-        header = Page(read_text(path) or "", path).header().as_type(dict[str, Any])
+        header = Page(read_text(path) or "", path).fields()
     except Refusal:
         header = {}
     found["branch"], found["head"] = (str(header.get(key, "")) or None for key in ("branch", "head"))

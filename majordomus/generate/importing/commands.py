@@ -1,7 +1,5 @@
 """Importing slash commands as prompts."""
 
-from typing import Any
-
 from majordomus.errors import Refusal
 from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake
@@ -13,7 +11,7 @@ from majordomus.providers import PROVIDERS
 
 def import_commands(intake: Intake) -> None:
     drafts = {
-        prompt.name: Draft(prompt.name, prompt.page.header().as_type(dict[str, Any]), prompt.page.body, False)
+        prompt.name: Draft(prompt.name, prompt.page.fields(), prompt.page.body, False)
         for prompt in intake.layer.prompts
     }
     for provider in PROVIDERS.values():

@@ -35,7 +35,7 @@ class Draft:
 
 def parts(text: str, path: str) -> tuple[dict[str, Any], str]:
     page = Page(text, path)
-    header, body = page.header().as_type(dict[str, Any]), page.body.strip("\n").rstrip()
+    header, body = page.fields(), page.body.strip("\n").rstrip()
     if odd := [key for key in header if not re.fullmatch(r"[\w.-]+", key)]:
         raise Refusal(f"its front matter has the odd key {odd[0]!a}")
     if not body and not path.startswith(f"{LAYER}/"):
