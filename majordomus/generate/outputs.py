@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
-from majordomus.generate.artifacts import Artifact, Block, Entry, File, marker
+from majordomus.files import read_text
+from majordomus.generate.artifacts import Artifact, Entry, File, marker
 from majordomus.generate.bootstrap import bootstraps
+from majordomus.generate.envrc import envrc_block
 from majordomus.generate.servers import server_outputs
 from majordomus.generate.templates import Renderer, render
 from majordomus.layer.contents import Layer
@@ -23,7 +25,7 @@ _LIVE_VALUES = ("git", "peers", "task", "provider")
 
 def outputs(root: str, layer: Layer, renderer: Renderer) -> Iterator[Artifact]:
     policy = layer.policy
-    yield Block(".envrc", renderer.ours("envrc.sh.j2", path=policy.env.path, variables=policy.env.variables).strip())
+    yield envrc_block(policy.env, read_text(f"{root}/.envrc", name=".envrc"), renderer)
     instructions = bootstraps(root, layer, renderer)
     yield from (bootstrap.block() for bootstrap in instructions)
     commands = [(prompt, _command_body(layer, prompt, renderer)) for prompt in layer.prompts]
