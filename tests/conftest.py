@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,6 +31,16 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_fault(request, tmp_path):
+    """A crashed hook is as silent as a content one. `@pytest.mark.faults(TEXT...)` names the entries to expect."""
+    yield
+    expected = [text for mark in request.node.iter_markers("faults") for text in mark.args]
+    logs = [log.read_text() for log in tmp_path.rglob("majordomus/faults.log*")]
+    entries = [entry for log in logs for entry in re.split(r"(?m)^(?=\d{4}-)", log) if entry]
+    assert [entry for entry in entries if not any(text in entry for text in expected)] == []
 
 
 @pytest.fixture
