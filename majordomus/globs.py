@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 MOST_ALTERNATIVES = 64
+LONGEST_PATTERN = 4096
 
 
 def is_literal(pattern: str) -> bool:
@@ -65,6 +66,8 @@ def anchor(pattern: str) -> str:
 
 
 def expand_braces(pattern: str) -> list[str]:
+    if len(pattern) > LONGEST_PATTERN:
+        raise Refusal(f"a pattern is longer than the limit of {LONGEST_PATTERN:,} characters; split it into several")
     done: list[str] = []
     pending = [pattern]
     while pending:
@@ -81,13 +84,12 @@ def expand_braces(pattern: str) -> list[str]:
 
 def split_list(patterns: str) -> list[str]:
     """Split `a/*.{x,y}, b` at the commas outside braces."""
-    parts, depth = [""], 0
-    for character in patterns:
+    cuts, depth = [-1], 0
+    for position, character in enumerate(patterns):
         depth += (character == "{") - (character == "}")
         if character == "," and depth <= 0:
-            parts.append("")
-        else:
-            parts[-1] += character
+            cuts.append(position)
+    parts = [patterns[start + 1 : end] for start, end in zip(cuts, [*cuts[1:], len(patterns)], strict=True)]
     return [part.strip() for part in parts if part.strip()]
 
 

@@ -23,6 +23,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in _HARMLESS else "\ufffd" for c in text)
 
 
+def legible(name: str) -> str:
+    """A name from git or the disk as valid text, to store or show: a byte that is not UTF-8 becomes `\\xNN`."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
 def quoted(text: str, limit: int = 200) -> str:
     """Someone else's words. They can close neither the quotation nor a provider's wrapping tag."""
     escaped = one_line(text, limit).replace("\\", "\\\\").replace('"', '\\"').replace("</", "<\\/")

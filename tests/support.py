@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -64,6 +65,22 @@ class Repo:
     def worktree(self, branch):
         self.git("worktree", "add", "-q", "-b", branch, self.root.parent / branch)
         return Repo(self.root.parent / branch)
+
+    def clone(self, *options):
+        self.git("clone", "-q", *options, ".", self.root.parent / "clone")
+        return Repo(self.root.parent / "clone")
+
+    def link(self, name, target):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).unlink(missing_ok=True)
+        (self / name).symlink_to(os.path.relpath(self / target, (self / name).parent))
+
+    def follow(self, message):
+        """Run, to the letter, each command that a refusal gives as its remedy."""
+        commands = re.findall(r"(?:run|then|with) `((?:git|majordomus) [^`]+)`", message)
+        assert commands, message
+        for command in commands:
+            subprocess.run(command, shell=True, cwd=self.root, check=True, capture_output=True)
 
     def write(self, files):
         for name, content in files.items():

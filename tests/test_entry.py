@@ -8,6 +8,7 @@ import pytest
 LEAN = {
     *("__future__", "gc", "json", "re", "enum", "types", "operator", "keyword", "reprlib", "functools", "itertools"),
     *("collections", "copyreg", "sqlite3", "datetime", "math", "select", "fcntl", "errno", "warnings", "majordomus"),
+    "hashlib",
 }
 
 

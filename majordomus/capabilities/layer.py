@@ -7,6 +7,7 @@ from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capability
 from majordomus.errors import Refusal
 from majordomus.layer.prompts import load_prompts
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule, find_rule, load_rules
 from majordomus.work import shapes
 
@@ -14,7 +15,7 @@ from majordomus.work import shapes
 @capability("read")
 def rules(call: Call, path: Annotated[str, "Only the active rules that apply to this file"] = "") -> shapes.Rules:
     """The repository's rules."""
-    found = load_rules(call.checkout.root)
+    found = load_rules(Reader(call.checkout.root))
     if path:
         if not (inside := call.checkout.relative(os.path.join(call.folder, path))):
             raise Refusal(f"{path}: outside this checkout; name a path inside {call.checkout.root}")
@@ -25,7 +26,7 @@ def rules(call: Call, path: Annotated[str, "Only the active rules that apply to 
 @capability("read")
 def rule(call: Call, id: Annotated[str, "Its id, or id@version"]) -> shapes.RuleText:
     """One rule, with its text."""
-    found = find_rule({one.id: one for one in load_rules(call.checkout.root)}, id)
+    found = find_rule({one.id: one for one in load_rules(Reader(call.checkout.root))}, id)
     return {**_described(found), "text": found.text}
 
 
@@ -35,7 +36,7 @@ def prompts(call: Call) -> shapes.Prompts:
     return {
         "prompts": [
             {"name": one.name, "file": one.file, "description": str(one.header().get("description", ""))}
-            for one in load_prompts(call.checkout.root)
+            for one in load_prompts(Reader(call.checkout.root))
         ]
     }
 

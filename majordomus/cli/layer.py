@@ -105,9 +105,10 @@ def env_status() -> None:
 
     from majordomus.cli.server import server_status
     from majordomus.layer.policy import load_policy
+    from majordomus.layer.reader import Reader
 
     here = checkout()
-    policy, server = load_policy(here.root), server_status(here)
+    policy, server = load_policy(Reader(here.root)), server_status(here)
     loaded = os.path.realpath(os.environ.get("MAJORDOMUS_ROOT") or "/") == here.root
     name = policy.project.name or os.path.basename(here.root)
     status = {"root": here.root, "project": name, "branch": here.branch, "loaded": loaded, "server": server}

@@ -49,9 +49,10 @@ def generate(check: bool, diff: bool, force: bool) -> None:
     """Bring every generated file in line with the layer."""
     from majordomus.cli.changes import print_changes
     from majordomus.generate import operations
+    from majordomus.layer.reader import Reader
 
     if check or diff:
-        outcome = operations.check(checkout().root, with_diff=diff, force=force)
+        outcome = operations.check(Reader(checkout().root), with_diff=diff, force=force)
     else:
         outcome = operations.generate(checkout(), force=force)
 

@@ -137,11 +137,16 @@ def worktree_create(branch: str, start: str | None) -> None:
 
 @worktree.command("remove")
 @click.argument("name", metavar="BRANCH_OR_PATH")
-def worktree_remove(name: str) -> None:
+@click.option("--force", is_flag=True, help="Delete even what exists only there, and list it.")
+def worktree_remove(name: str, force: bool) -> None:
     """Remove a checkout, unless work would be lost. Its branch stays."""
     from majordomus.work.worktrees import remove
 
-    say(f"Removed {tilde(remove(call().space, name))}.")
+    path, lost = remove(call().space, name, force=force)
+    for loss in lost:
+        say(f"Deleted {loss.what}{':' if loss.paths else '.'}")
+        table(((one,) for one in loss.paths), indent="  ")
+    say(f"Removed {tilde(path)}.")
 
 
 def _board(board: "shapes.Board") -> None:

@@ -7,6 +7,7 @@ from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
 from majordomus.layer.paths import require_layer
+from majordomus.layer.reader import Reader
 from majordomus.text import count
 from majordomus.work.caller import Caller
 from majordomus.work.findings import failed, passed, summarise
@@ -21,9 +22,9 @@ def examine(checkout: Checkout, caller: Caller, resolve: commands.Resolver, *, r
 def _findings(
     checkout: Checkout, caller: Caller, resolve: commands.Resolver, repository_only: bool
 ) -> Iterator[Finding]:
-    root = checkout.root
+    reader = Reader(checkout.root)
     try:
-        layer = load_layer(root)
+        layer = load_layer(reader)
     except Refusal as problem:
         yield failed("layer", str(problem))
     else:
@@ -34,10 +35,10 @@ def _findings(
         ]
         yield passed("layer", f"the policy, {', '.join(parts[:2])} and {parts[2]} parse")
         yield from _guarded("prompts", lambda: wiring.prompts_render(checkout, layer))
-        generated = list(_guarded("generated", lambda: wiring.generated_files(root, layer)))
+        generated = list(_guarded("generated", lambda: wiring.generated_files(reader, layer)))
         yield from generated
-        yield from _guarded("instructions", lambda: wiring.instruction_sizes(root, layer))
-        yield from _guarded("commands", lambda: commands.named_commands(root, layer, resolve))
+        yield from _guarded("instructions", lambda: wiring.instruction_sizes(reader, layer))
+        yield from _guarded("commands", lambda: commands.named_commands(reader, layer, resolve))
         if not repository_only:
             # A shim is run only when it is known to be ours.
             are_current = all(finding["status"] == "passed" for finding in generated)

@@ -1,6 +1,7 @@
 """Does every named command resolve? Nothing is run to find out."""
 
 import fnmatch
+import functools
 import os
 import re
 import shlex
@@ -9,13 +10,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from majordomus.errors import suggestion
-from majordomus.files import read_text
 from majordomus.generate.bootstrap import bootstraps
-from majordomus.generate.project_commands import just_recipes, make_targets, npm_scripts
+from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.project_commands import is_inside, just_recipes, make_targets, npm_scripts
 from majordomus.generate.templates import Renderer
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY
+from majordomus.layer.reader import Reader
 from majordomus.text import count, one_line
 from majordomus.work.findings import failed, passed, warning
 from majordomus.work.shapes import Finding
@@ -24,6 +26,7 @@ from majordomus.work.shapes import Finding
 Resolver = Callable[[list[str]], str | None]
 
 PLACEHOLDER = re.compile(r"[$<>{}\[\]*…`]|\.\.\.|^[A-Z_-]+$")
+_LONGEST_COMMAND = 2000  # Past this it is a script, which only running it could judge.
 _SHELL_FENCES = ("", "sh", "bash", "zsh", "shell", "console")
 _INTERPRETERS = ("bash", "sh", "zsh", "python", "python3", "node", "ruby", "perl")
 _BUILT_IN = re.compile(
@@ -43,12 +46,12 @@ class Problem:
     is_personal: bool = False
 
 
-def named_commands(root: str, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
+def named_commands(reader: Reader, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
     declared = [(f"{POLICY}: commands.{name}", command) for name, command in layer.policy.commands.items()]
     declared += [(f"{rule.file}: check", rule.header.check) for rule in layer.rules if rule.header.check]
-    judge = Judge(root, layer.policy.env.path, resolve)
+    judge = Judge(reader, layer.policy.env.path, resolve)
     results = [(place, command, judge.problems(command, declared=True), failed) for place, command in declared]
-    for file, first_line, text, is_ours in _texts(root, layer):
+    for file, first_line, text, is_ours in _texts(reader, layer):
         for line, command in commands_in(text):
             if not is_ours or command.startswith("majordomus "):
                 problems = judge.problems(command, declared=False)
@@ -65,39 +68,45 @@ def commands_in(markdown: str) -> Iterator[tuple[int, str]]:
     """Each code span, and each line of shell in a code block, with the number of lines before it."""
     fence: str | None = None
     for number, line in enumerate(markdown.split("\n")):
-        if opening := re.match(r"\s*(?:```+|~~~+)\s*(\w*)[^`]*$", line):
+        if opening := re.match(r"\s*+(?:```++|~~~++)\s*+(\w*+)[^`]*+$", line):
             fence = opening[1].lower() if fence is None else None
         elif fence is None and not re.match(r"(?: {4,}|\t|\$ )majordomus ", line):
-            yield from ((number, span[2].strip()) for span in re.finditer(r"(?<!`)(`+)([^`].*?)\1(?!`)", line))
+            yield from ((number, span[2].strip()) for span in re.finditer(r"(?<!`)(`++)(.{1,500}?)(?<!`)\1(?!`)", line))
         elif (fence or "") in _SHELL_FENCES and (fence != "console" or line.lstrip().startswith("$ ")):
             yield number, line.strip().removeprefix("$ ").removesuffix("\\")
 
 
-def _texts(root: str, layer: Layer) -> Iterator[tuple[str, int, str, bool]]:
+def _texts(reader: Reader, layer: Layer) -> Iterator[tuple[str, int, str, bool]]:
     """(file, its first line, text, whether a bad command there is the layer's fault)."""
     for prompt in layer.prompts:
         yield prompt.file, prompt.page.lines_before_body + 1, prompt.page.body, True
-    for bootstrap in bootstraps(root, layer, Renderer(root)):
-        text = read_text(f"{root}/{bootstrap.path}", name=bootstrap.path) or ""
+    for bootstrap in bootstraps(reader, layer, Renderer(reader)):
+        text = settle_block(reader.users_text(bootstrap.path) or "", bootstrap.path)
         span = find_block(text, bootstrap.path)
         yield bootstrap.path, text.count("\n", 0, span.start) + 2 if span else 2, bootstrap.body, True
         if span:
             text = text[: span.start] + "\n" * text.count("\n", span.start, span.end) + text[span.end :]
-        yield bootstrap.path, 1, text, False
+        if reader.is_shareable(bootstrap.path):  # A finding quotes its command.
+            yield bootstrap.path, 1, text, False
 
 
 class Judge:
-    def __init__(self, root: str, extra_path: list[str], resolve: Resolver) -> None:
-        self._root, self._resolve = root, resolve
-        folders = [os.path.join(root, folder) for folder in (*extra_path, ".venv/bin", "node_modules/.bin")]
+    def __init__(self, reader: Reader, extra_path: list[str], resolve: Resolver) -> None:
+        self._reader, self._resolve = reader, resolve
+        self._make_targets = functools.cache(functools.partial(make_targets, reader))
+        self._just_recipes = functools.cache(functools.partial(just_recipes, reader))
+        self._npm_scripts = functools.cache(functools.partial(npm_scripts, reader))
+        folders = [os.path.join(reader.root, folder) for folder in (*extra_path, ".venv/bin", "node_modules/.bin")]
         self._path = os.pathsep.join([*folders, os.environ.get("PATH", "")])
         self.checked = 0
 
     def problems(self, line: str, *, declared: bool) -> list[Problem]:
         """Text that is not `declared` may be any code at all, so only the runners that we know are judged."""
-        found, folder = [], self._root
+        found, folder = [], self._reader.root
         for program, *words in _simple_commands(line):
             if program == "cd" and words:
+                if not is_inside(self._reader, os.path.join(folder, words[0])):
+                    break
                 if not os.path.isdir(folder := os.path.join(folder, words[0])):
                     missing = declared and not PLACEHOLDER.search(words[0]) and not words[0].startswith("~")
                     return [Problem(f"there is no folder {words[0]}; mend the command")] * missing
@@ -109,7 +118,7 @@ class Judge:
         if program == "majordomus" or program.endswith("/majordomus"):
             self.checked += 1
             return Problem(cause) if (cause := self._resolve(words)) else None
-        if cause := _missing_target(folder, program, words, declared):
+        if cause := self._missing_target(folder, program, words, declared):
             return Problem(cause)
         self.checked += declared or program in ("make", "just", "npm")
         if not declared or _BUILT_IN.fullmatch(program) or PLACEHOLDER.search(program):
@@ -125,8 +134,45 @@ class Judge:
             f"{program} is not on PATH; install it, or mend the command", bool(_WELL_KNOWN.fullmatch(program))
         )
 
+    def _missing_target(self, folder: str, program: str, words: list[str], declared: bool) -> str | None:
+        wanted: list[str]
+        if program == "make":
+            options = {key: words[index + 1] for index, key in enumerate(words[:-1]) if key in ("-C", "-f", "-j")}
+            if any(word.startswith(("--dir", "--file", "-C", "-f")) and word not in options for word in words):
+                return None
+            known = self._make_targets(os.path.join(folder, options.get("-C", "")), options.get("-f", ""))
+            values = {value for key, value in options.items() if key != "-j" or value.isdigit()}
+            wanted, kind = (
+                [word for word in words if word not in values and word[:1] != "-" and "=" not in word],
+                "make target",
+            )
+        elif program == "just" and not any(word.startswith("-") for word in words[:1]):
+            known, wanted, kind = (
+                self._just_recipes(folder),
+                [word for word in words if "=" not in word][:1],
+                "just recipe",
+            )
+        elif program in ("npm", "pnpm", "yarn", "bun") and (script := _script(program, words)):
+            known, wanted, kind = self._npm_scripts(folder), [script], "package.json script"
+        else:
+            is_script = (
+                program in _INTERPRETERS and words and re.fullmatch(r"[\w./-]+\.(sh|bash|py|[cm]?js|rb|pl)", words[0])
+            )
+            if is_script and (declared or "/" in words[0]) and not os.path.exists(os.path.join(folder, words[0])):
+                return f"{words[0]} does not exist; mend the command"
+            return None
+        if known is None:
+            return f"there is no file here that defines a {kind}; mend the command" if declared else None
+        for name in wanted:
+            exists = program == "make" and os.path.exists(os.path.join(folder, name))
+            if not (exists or PLACEHOLDER.search(name) or any(fnmatch.fnmatchcase(name, one) for one in known)):
+                return f"there is no {kind} '{name}'; {suggestion(name, (one for one in known if one[0] != '.'))}"
+        return None
+
 
 def _simple_commands(line: str) -> Iterator[list[str]]:
+    if len(line) > _LONGEST_COMMAND:
+        return
     # A placeholder such as <name> or {{ name }} must stay one word.
     lexer = shlex.shlex(
         re.sub(r"<[\w -]+>|\{\{.*?\}\}", "$_", line).replace("\n", " ; "), posix=True, punctuation_chars=True
@@ -147,42 +193,6 @@ def _simple_commands(line: str) -> Iterator[list[str]]:
             redirected, words = True, words[:-1] if words and words[-1].isdigit() else words
         elif not redirected and (words or not re.fullmatch(r"\w+=.*|env|exec|time|sudo", token)):
             words.append(token)
-
-
-def _missing_target(folder: str, program: str, words: list[str], declared: bool) -> str | None:
-    wanted: list[str]
-    if program == "make":
-        options = {key: words[index + 1] for index, key in enumerate(words[:-1]) if key in ("-C", "-f", "-j")}
-        if any(word.startswith(("--dir", "--file", "-C", "-f")) and word not in options for word in words):
-            return None
-        known = make_targets(os.path.join(folder, options.get("-C", "")), options.get("-f", ""))
-        values = {value for key, value in options.items() if key != "-j" or value.isdigit()}
-        wanted, kind = (
-            [word for word in words if word not in values and word[:1] != "-" and "=" not in word],
-            "make target",
-        )
-    elif program == "just" and not any(word.startswith("-") for word in words[:1]):
-        known, wanted, kind = (
-            just_recipes(folder),
-            [word for word in words if "=" not in word][:1],
-            "just recipe",
-        )
-    elif program in ("npm", "pnpm", "yarn", "bun") and (script := _script(program, words)):
-        known, wanted, kind = npm_scripts(folder), [script], "package.json script"
-    else:
-        is_script = (
-            program in _INTERPRETERS and words and re.fullmatch(r"[\w./-]+\.(sh|bash|py|[cm]?js|rb|pl)", words[0])
-        )
-        if is_script and (declared or "/" in words[0]) and not os.path.exists(os.path.join(folder, words[0])):
-            return f"{words[0]} does not exist; mend the command"
-        return None
-    if known is None:
-        return f"there is no file here that defines a {kind}; mend the command" if declared else None
-    for name in wanted:
-        exists = program == "make" and os.path.exists(os.path.join(folder, name))
-        if not (exists or PLACEHOLDER.search(name) or any(fnmatch.fnmatchcase(name, one) for one in known)):
-            return f"there is no {kind} '{name}'; {suggestion(name, (one for one in known if one[0] != '.'))}"
-    return None
 
 
 def _script(program: str, words: list[str]) -> str | None:

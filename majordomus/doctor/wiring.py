@@ -10,7 +10,7 @@ from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer
 from majordomus.layer.front_matter import Page
-from majordomus.layer.paths import files_under, read_source
+from majordomus.layer.reader import Reader
 from majordomus.providers import PROVIDERS, Provider
 from majordomus.text import listing
 from majordomus.work.entering import render_prompt
@@ -18,8 +18,8 @@ from majordomus.work.findings import failed, passed, warning
 from majordomus.work.shapes import Finding
 
 
-def generated_files(root: str, layer: Layer) -> Iterator[Finding]:
-    if stale := [path for _, path in check(root, layer).changes]:
+def generated_files(reader: Reader, layer: Layer) -> Iterator[Finding]:
+    if stale := [path for _, path in check(reader, layer).changes]:
         yield failed("generated", f"out of date: {listing(stale)}; run `majordomus generate`")
     else:
         yield passed("generated", "every generated file is current")
@@ -33,19 +33,20 @@ def prompts_render(checkout: Checkout, layer: Layer) -> Iterator[Finding]:
             yield failed("prompts", str(problem))
 
 
-def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
-    planned = bootstraps(root, layer, Renderer(root))
+def instruction_sizes(reader: Reader, layer: Layer) -> Iterator[Finding]:
+    root = reader.root
+    planned = bootstraps(reader, layer, Renderer(reader))
     for provider in (PROVIDERS[name] for name in layer.policy.providers):
         files = [one.path for one in planned if provider in one.readers]
         replacing = [file for file in provider.replacing_files() if os.path.isfile(f"{root}/{file}")]
-        if replacing and files == [SHARED] and SHARED not in loaded_files(root, provider, replacing):
+        if replacing and files == [SHARED] and SHARED not in loaded_files(reader, provider, replacing):
             remedy = f"add the line `@{SHARED}` to it"
             yield warning(provider.id, f"{replacing[0]} stops {provider.title} from reading {SHARED}; {remedy}")
         if provider.bootstrap == SHARED and replacing:
             files = replacing
         if provider.follows_imports:
             files = [*files, *provider.instruction_files(root)]
-        loaded = (*loaded_files(root, provider, files), *_always_on_rule_files(root, provider))
+        loaded = (*loaded_files(reader, provider, files), *_always_on_rule_files(reader, provider))
         files = [file for file in loaded if os.path.isfile(f"{root}/{file}")]
         size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit
         reading = f"loads {size:,} bytes on every turn ({listing(files, 3) or 'nothing'})"
@@ -56,12 +57,12 @@ def instruction_sizes(root: str, layer: Layer) -> Iterator[Finding]:
             yield passed(provider.id, f"{reading}; " + (f"its limit is {limit:,}" if limit else "it has no limit"))
 
 
-def _always_on_rule_files(root: str, provider: Provider) -> Iterator[str]:
+def _always_on_rule_files(reader: Reader, provider: Provider) -> Iterator[str]:
     yield from provider.older_rule_files
-    for name in files_under(root, provider.rules_folder, provider.rule_suffix) if provider.rules_folder else ():
+    for name in reader.files_under(provider.rules_folder, provider.rule_suffix) if provider.rules_folder else ():
         path = f"{provider.rules_folder}/{name}"
         try:
-            header = Page(read_source(root, path) or "", path).fields()
+            header = Page(reader.users_text(path) or "", path).fields()
             paths, on_request = provider.read_rule_header(header)
         except Refusal:
             continue  # One of the user's own, which we cannot judge.

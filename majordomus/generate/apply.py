@@ -10,7 +10,8 @@ from majordomus.files import discard, read_bytes, write_new
 from majordomus.generate.edit import Change
 from majordomus.generate.plan import Plan
 from majordomus.generate.record import record_content
-from majordomus.layer.paths import LAYER, RECORD, confined
+from majordomus.guard.copying import mode_of_copy
+from majordomus.layer.paths import LAYER
 from majordomus.state.folder import private_folder
 
 _STAGED = ".majordomus-tmp"
@@ -20,31 +21,30 @@ def apply(plan: Plan, state_dir: str) -> str | None:
     """Returns the folder with copies of what was overridden, if anything was."""
     root = plan.root
     steps = _in_order(plan)
-    _sweep(root, [*plan.examined, *(change.path for change in steps)])
+    _sweep(root, [*plan.examined, plan.record_path, *(change.path for change in steps)])
     made: list[str] = []
-    staged: list[tuple[str, str | None]] = []
-    target = root
+    staged = [(change, _staging_name(root, change, number)) for number, change in enumerate(steps)]
+    current = state_dir
     try:
-        for change in steps:
-            target = f"{root}/{change.path}"
-            again = any(target == earlier for earlier, _ in staged) if change.path.startswith(LAYER) else False
-            staged.append((target, None if change.after is None else _staging_name(target, again)))
-            _stage(change, *staged[-1], made)
+        for change, temporary in staged:
+            current = change.path
+            _stage(root, change, temporary, made)
+        current = state_dir
         copies = _keep_copies(plan, state_dir)
-    except OSError as error:
+        for change in plan.changes:
+            _require_as_planned(root, change, "nothing was changed, so")
+    except (OSError, Refusal) as error:
         for _, temporary in staged:
             with suppress(OSError):
-                os.unlink(temporary or "")
+                os.unlink(temporary)
         for folder in reversed(made):
             os.rmdir(folder)
-        name = os.path.relpath(target, root)
-        raise Refusal(f"{name}: cannot be written ({error.strerror}); nothing was changed") from None
-    for target, temporary in staged:
-        if temporary:
-            os.replace(temporary, target)
-        else:
-            os.unlink(target)
-            _prune(root, os.path.dirname(target))
+        if isinstance(error, Refusal):
+            raise
+        remedy = "make it writable" if isinstance(error, PermissionError) else "mend that, and try again"
+        raise Refusal(f"{current}: cannot be written ({error.strerror}); nothing was changed; {remedy}") from None
+    for change, temporary in staged:
+        _put_in_place(root, change, temporary)
     return copies
 
 
@@ -52,34 +52,35 @@ def _in_order(plan: Plan) -> list[Change]:
     """While the files change, the record names both their old and their new content as ours."""
     sources = [change for change in plan.changes if change.path.startswith(f"{LAYER}/")]
     outputs = [change for change in plan.changes if not change.path.startswith(f"{LAYER}/")]
-    path = confined(plan.root, RECORD)
+    path = plan.record_path
     old = read_bytes(f"{plan.root}/{path}")
-    both, new = record_content(plan.old_lines | plan.new_lines), record_content(plan.new_lines)
+    newline = b"\r\n" if b"\r\n" in (old or b"") else b"\n"
+    both, new = record_content(plan.old_lines | plan.new_lines, newline), record_content(plan.new_lines, newline)
     first = [Change(path, old, both)] if plan.new_lines - plan.old_lines else []
-    last = [Change(path, old, new)] if plan.old_lines - plan.new_lines else []
-    for change in first + last:
-        if change.after and b"\r\n" in (old or b""):
-            change.after = change.after.replace(b"\n", b"\r\n")
+    last = [Change(path, both if first else old, new)] if plan.old_lines - plan.new_lines else []
     return [*sources, *first, *outputs, *last]
 
 
-def _staging_name(target: str, again: bool = False) -> str:
-    folder, name = os.path.split(target)
-    return f"{folder}/.{name}{'.2' * again}{_STAGED}"
+def _staging_name(root: str, change: Change, number: int) -> str:
+    """By number, since the file's own name may be as long as a name can be."""
+    return os.path.join(root, os.path.dirname(change.path), f".{number}{_STAGED}")
 
 
-def _stage(change: Change, target: str, temporary: str | None, made: list[str]) -> None:
+def _stage(root: str, change: Change, temporary: str, made: list[str]) -> None:
+    target = f"{root}/{change.path}"
     folder = os.path.dirname(target)
-    if change.before is not None and not (os.access(target, os.W_OK) and os.access(folder, os.W_OK)):
+    is_present = os.path.lexists(target)
+    if is_present and not (os.access(target, os.W_OK) and os.access(folder, os.W_OK)):
         raise PermissionError(0, "it is read-only")
-    if temporary is None or change.after is None:
+    if change.after is None:
         return
-    _make_folder(folder, made)
-    if change.before is None:
-        write_new(temporary, change.after, 0o777 if change.executable else 0o666)
+    _make_folder(root, folder, made)
+    allowed = mode_of_copy(root, change.sources)
+    if not is_present:
+        write_new(temporary, change.after, allowed & (0o777 if change.executable else 0o666))
         return
     status = os.stat(target)
-    mode = stat.S_IMODE(status.st_mode)
+    mode = stat.S_IMODE(status.st_mode) & (0o7777 if change.shared else allowed)
     write_new(temporary, change.after, 0o600)
     with suppress(PermissionError):
         os.chown(temporary, status.st_uid, status.st_gid)
@@ -89,9 +90,47 @@ def _stage(change: Change, target: str, temporary: str | None, made: list[str]) 
     os.chmod(temporary, mode | ((mode & 0o444) >> 2 if change.executable else 0))
 
 
-def _make_folder(folder: str, made: list[str]) -> None:
+def _put_in_place(root: str, change: Change, temporary: str) -> None:
+    """Somebody may be saving the file just now. Then theirs stays, and the next run finishes ours."""
+    target = f"{root}/{change.path}"
+    _require_as_planned(root, change, "it is kept;")
+    if change.before is None:
+        os.replace(temporary, target)
+        return
+    with open(target, "rb") as replaced:
+        for name in change.other_names:
+            _point(f"{root}/{name}", temporary if change.after is not None else None)
+        if change.after is None:
+            os.unlink(target)
+        else:
+            os.replace(temporary, target)
+        if (saved := replaced.read()) != change.before:
+            write_new(target, saved, stat.S_IMODE(os.fstat(replaced.fileno()).st_mode))
+            raise Refusal(f"{change.path}: changed while it was being written; it is kept; run the command again")
+    if change.after is None:
+        _prune(root, os.path.dirname(target))
+
+
+def _point(name: str, staged: str | None) -> None:
+    """Make a hard link of the old file one of the new."""
+    if staged is None:
+        os.unlink(name)
+        return
+    os.link(staged, link := f"{staged}.link{_STAGED}")
+    os.replace(link, name)
+
+
+def _require_as_planned(root: str, change: Change, outcome: str) -> None:
+    if read_bytes(f"{root}/{change.path}", name=change.path) != change.before:
+        raise Refusal(f"{change.path}: changed while it was being written; {outcome} run the command again")
+
+
+def _make_folder(root: str, folder: str, made: list[str]) -> None:
     if not os.path.isdir(folder):
-        _make_folder(os.path.dirname(folder), made)
+        if os.path.lexists(folder):
+            cause = "a file, where a folder is needed, so what belongs in it cannot be written"
+            raise Refusal(f"{os.path.relpath(folder, root)}: {cause}; move it out of the way")
+        _make_folder(root, os.path.dirname(folder), made)
         os.mkdir(folder)
         made.append(folder)
 
@@ -105,15 +144,15 @@ def _prune(root: str, folder: str) -> None:
 
 def _sweep(root: str, paths: list[str]) -> None:
     """Delete what an interrupted run had staged."""
-    for folder in {os.path.dirname(f"{root}/{path}") for path in [*paths, RECORD]}:
+    for folder in {os.path.dirname(f"{root}/{path}") for path in paths}:
         with suppress(OSError):
             for name in os.listdir(folder):
-                if name.endswith(_STAGED):
+                if name.startswith(".") and name.endswith(_STAGED):
                     discard(f"{folder}/{name}")
 
 
 def _keep_copies(plan: Plan, state_dir: str) -> str | None:
-    if not (overridden := [change for change in plan.changes if change.conflict]):
+    if not (overridden := [change for change in plan.changes if change.conflict or change.keeps_copy]):
         return None
     copies = f"{private_folder(state_dir, 'copies')}/{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
     for change in overridden:

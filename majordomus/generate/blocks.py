@@ -9,39 +9,41 @@ import re
 from majordomus.errors import Refusal
 from majordomus.files import clean, decode
 from majordomus.generate.artifacts import Block
+from majordomus.generate.digests import fingerprint, meaning_digest
 from majordomus.generate.edit import Change
-from majordomus.generate.record import Record, fingerprint, loose_digest
+from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.places import BLOCK_FILES
 from majordomus.layer.markers import BEGIN, END, FORMAT, Span, find_block, marker_in
 from majordomus.layer.paths import LAYER, POLICY
 
-USUAL_PLACES = (".envrc", ".codex/config.toml", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
 _PREAMBLE = re.compile(r"\ufeff?(?:---\r?\n(?=[\w-]+:).*?\n---\r?\n)?", re.DOTALL)
 
 
-def plan_block(path: str, before: bytes | None, wanted: Block | None, record: Record, role: str) -> Change:
+def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Ownership, role: str) -> Change:
     """`role` is the name that the file is read by, which a symlink makes different from `path`."""
-    change = Change(path, before, before, shared=True)
+    change = Change(path, before, before, shared=True, sources=wanted.sources if wanted else ())
     if not wanted and BEGIN.encode() not in (before or b""):
         return change
     text = decode(before or b"", path)
     if "\0" in text:
         raise Refusal(f"{path}: not UTF-8 text; save the file as UTF-8")
+    if (settled := settle_block(text, path)) != text and not _holds(text, wanted):
+        text, change.keeps_copy = settled, True
     span = find_block(text, path)
-    habits = record.about(path, "was-empty", "no-final-newline")
-    body = wanted.body.encode() if wanted else b""
-    if span:
-        found = span.body.encode()
-        if not span.digest.startswith(loose_digest(found)) and loose_digest(found) != loose_digest(body):
-            change.hand_edit(f"{POLICY} or outside the markers", found, body)
+    habits = ours.about(path, "was-empty", "no-final-newline")
+    body = _body(wanted.body, role).encode() if wanted else b""
+    if span and not change.keeps_copy and _is_edited(path, role, span, body, ours):
+        change.hand_edit(f"{POLICY} or outside the markers", span.body.encode(), body)
     if not wanted:
-        rest = _without(text, span, role, bool(record.about(path, "no-final-newline"))) if span else text
-        change.after = rest.encode() if rest or record.about(path, "was-empty") else None
+        rest = _without(text, span, role, bool(ours.about(path, "no-final-newline"))) if span else text
+        change.after = rest.encode() if rest or ours.about(path, "was-empty") else None
         return change
 
     if any(marker_in(line) for line in wanted.body.split("\n")):
         raise Refusal(f"{LAYER}/repo: a text meant for {path} holds a majordomus marker line; take it out")
-    newline = "\r\n" if "\r\n" in text and role != ".envrc" else "\n"  # A shell cannot run CRLF.
-    block = _marked(wanted.body, role).replace("\n", newline)
+    newline = "\r\n" if "\r\n" in text and not _is_shell(role) else "\n"  # A shell cannot run CRLF.
+    block = _marked(body.decode(), role).replace("\n", newline)
     if not span:
         habits = [("was-empty", path, "", "")] if before == b"" else []
         if _goes_first(role):
@@ -50,18 +52,45 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, record: Re
         else:
             if text and not text.endswith("\n"):
                 habits, text = [("no-final-newline", path)], text + newline
-            text += (newline if text else "") + block + newline
-    elif change.conflict or span.digest != fingerprint(body, body):
+            text += (_gap(role) + newline if text else "") + block + newline
+    elif change.conflict or change.keeps_copy or span.digest != fingerprint(body, body):
         text = text[: span.start] + block + text[span.end :]
+    ours.note_content(role, body, fingerprint(body, body))
     change.after = text.encode()
-    change.lines = [*habits, *([] if path in USUAL_PLACES else [("block", path)])]
+    change.lines = [*habits, *([] if path in BLOCK_FILES else [("block", path)])]
     return change
 
 
 def own_text(text: str, name: str) -> str:
     """What the user wrote: the file less our block."""
+    text = settle_block(text, name)
     span = find_block(text, name)
     return clean(_without(text, span, name, False) if span else text)
+
+
+def _holds(text: str, wanted: Block | None) -> bool:
+    """Then what looks like a conflict is a rule's own example of one."""
+    return wanted is not None and "<<<<<<<" in wanted.body and wanted.body in clean(text)
+
+
+def _is_edited(path: str, role: str, span: Span, body: bytes, ours: Ownership) -> bool:
+    found = clean(span.body).removesuffix("\n").encode()
+    if meaning_digest(role, found) == meaning_digest(role, body):
+        return False
+    return span.digest == fingerprint(body, body) or not ours.is_untouched(path, found, [span.digest], is_marked=True)
+
+
+def _body(text: str, role: str) -> str:
+    """In a CRLF checkout, a comment absorbs each line's CR, which a shell would take for part of a word."""
+    return "\n".join(f"{line} #" if line else "#" for line in text.split("\n")) if _is_shell(role) else text
+
+
+def _gap(role: str) -> str:
+    return "#" if _is_shell(role) else ""
+
+
+def _is_shell(role: str) -> bool:
+    return role.endswith(".envrc")
 
 
 def _marked(body: str, role: str) -> str:
@@ -75,7 +104,7 @@ def _without(text: str, span: Span, role: str, had_no_final_newline: bool) -> st
     head, tail = text[: span.start], re.sub(r"\A\r?\n", "", text[span.end :])
     if _goes_first(role):
         return head + re.sub(r"\A\r?\n", "", tail)
-    head = re.sub(r"(?<=\n)\r?\n\Z", "", head)
+    head = re.sub(rf"(?<=\n)(?:{_gap(role)})?\r?\n\Z", "", head)
     return re.sub(r"\r?\n\Z", "", head) if had_no_final_newline and not tail else head + tail
 
 

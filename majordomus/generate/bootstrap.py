@@ -2,22 +2,26 @@
 
 import os
 import re
+from contextlib import suppress
 
 from msgspec import Struct
 
-from majordomus.files import read_text
+from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
 from majordomus.generate.blocks import own_text
 from majordomus.generate.templates import Renderer, code_span, prose
+from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
-from majordomus.layer.paths import LAYER, OVERRIDES, RULES, confined, read_source
+from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
 from majordomus.layer.policy import Policy
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule
 from majordomus.providers import AGENTS, PROVIDERS, Provider
 
 SHARED = "AGENTS.md"
 MOST_RULE_BYTES = 16_000
 MOST_INDEX_BYTES = 4_000
+_MOST_IMPORTS = 100
 
 
 class Bootstrap(Struct):
@@ -25,48 +29,50 @@ class Bootstrap(Struct):
     readers: list[Provider] = []
     inlined: set[str] = set()  # The rules that it holds whole, by name.
     body: str = ""
+    sources: tuple[str, ...] = ()
 
     def block(self) -> Block:
-        return Block(self.path, self.body)
+        return Block(self.path, self.body, self.sources)
 
 
-def bootstraps(root: str, layer: Layer, renderer: Renderer) -> list[Bootstrap]:
-    targets = {name: _targets(root, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
+def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstrap]:
+    targets = {name: _targets(reader, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
     by_file: dict[str, Bootstrap] = {}
     # AGENTS.md first: it is the one that the others import.
     for name in sorted(targets, key=lambda name: targets[name][0] != SHARED):
         provider = PROVIDERS[name]
-        reached = [file for file in loaded_files(root, provider, targets[name]) if file in by_file]
-        places = {confined(root, path): path for path in targets[name]}
+        reached = [file for file in loaded_files(reader, provider, targets[name]) if file in by_file]
+        places = {one_name(reader.tree, path): path for path in targets[name]}
         for file in reached[:1] if reached and SHARED not in targets[name] else places:
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
     for bootstrap in by_file.values():
-        _write(root, layer, bootstrap, renderer)
+        _write(reader, layer, bootstrap, renderer)
     return list(by_file.values())
 
 
-def loaded_files(root: str, provider: Provider, files: list[str]) -> list[str]:
+def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
     """The real paths of these instruction files, and of what they import."""
-    found = list(dict.fromkeys(confined(root, file) for file in files))
+    found = list(dict.fromkeys(one_name(reader.tree, file) for file in files))
     for file in found if provider.follows_imports else ():  # The list grows as imports are found.
-        text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->", "", users_text(root, file))
-        for name in re.findall(r"(?<!\S)@([\w./-]+\.md)\b", text):
-            path = os.path.relpath(os.path.realpath(os.path.join(root, os.path.dirname(file), name)), root)
-            if path not in found and not path.startswith("..") and len(found) < 100:
-                found.append(path)
+        text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)", "", users_text(reader, file))
+        for name in dict.fromkeys(re.findall(r"(?<!\S)@([\w./-]{1,250}\.md)\b", text)[:_MOST_IMPORTS]):
+            with suppress(Refusal):  # One from outside the repository is not ours to read.
+                path = one_name(reader.tree, os.path.join(os.path.dirname(file), name))
+                if path not in found and not name.startswith("/") and len(found) < _MOST_IMPORTS:
+                    found.append(path)
     return found
 
 
-def users_text(root: str, path: str) -> str:
-    return own_text(read_text(f"{root}/{path}", name=path) or "", path)
+def users_text(reader: Reader, path: str) -> str:
+    return own_text(reader.users_text(path) or "", path)
 
 
-def reads_shared_file(root: str, provider: Provider) -> bool:
+def reads_shared_file(reader: Reader, provider: Provider) -> bool:
     """Whether it reads a hand-written AGENTS.md today, which a file of its own would put an end to."""
     others = _shared_replacements(provider)
-    if provider.bootstrap not in others or any(os.path.lexists(f"{root}/{file}") for file in others):
+    if provider.bootstrap not in others or any(os.path.lexists(f"{reader.root}/{file}") for file in others):
         return False
-    return bool(users_text(root, SHARED).strip())
+    return bool(users_text(reader, SHARED).strip())
 
 
 def _shared_replacements(provider: Provider) -> list[str]:
@@ -74,38 +80,39 @@ def _shared_replacements(provider: Provider) -> list[str]:
     return [file for file in provider.replacing_files() if ".local." not in file]
 
 
-def _targets(root: str, provider: Provider, policy: Policy) -> list[str]:
-    files = provider.instruction_files(root)
-    chosen = policy.providers[provider.id].bootstrap or (SHARED if reads_shared_file(root, provider) else files[0])
+def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
+    files = provider.instruction_files(reader.root)
+    chosen = policy.providers[provider.id].bootstrap or (SHARED if reads_shared_file(reader, provider) else files[0])
     if chosen != SHARED:
         return [chosen]
-    in_its_place = [file for file in _shared_replacements(provider) if users_text(root, file).strip()][:1]
+    in_its_place = [file for file in _shared_replacements(provider) if users_text(reader, file).strip()][:1]
     # Other tools read AGENTS.md too, and an override is often one person's own.
     return [SHARED, *in_its_place] if provider.bootstrap == SHARED else in_its_place or [SHARED]
 
 
-def _write(root: str, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
+def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
     policy = layer.policy
-    options = [policy.providers[reader.id] for reader in bootstrap.readers]
+    options = [policy.providers[one.id] for one in bootstrap.readers]
     values = {
         "project": {"name": policy.project.name, "summary": policy.project.summary},
         "commands": policy.commands,
-        "providers": [reader.id for reader in bootstrap.readers],
-        "hooks": any(policy.providers[reader.id].hooks for reader in bootstrap.readers if reader.id in AGENTS),
+        "providers": [one.id for one in bootstrap.readers],
+        "hooks": any(policy.providers[one.id].hooks for one in bootstrap.readers if one.id in AGENTS),
         "mcp": any(option.mcp for option in options),
     }
     text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
-        if (source := read_source(root, name, LAYER)) is not None:
+        if (source := reader.text(name, LAYER)) is not None:
             text = renderer.theirs(name, source, values)
-    limits = [reader.instruction_limit for reader in bootstrap.readers if reader.instruction_limit]
-    taken = len(text.encode()) + len(users_text(root, bootstrap.path).encode()) + 500
+    limits = [one.instruction_limit for one in bootstrap.readers if one.instruction_limit]
+    taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
     room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
     rules = [rule for rule in layer.rules if rule.is_active and rule.text]
-    if all(reader.rules_folder for reader in bootstrap.readers):
-        homeless = not all(reader.has_rules_on_request for reader in bootstrap.readers)
+    if all(one.rules_folder for one in bootstrap.readers):
+        homeless = not all(one.has_rules_on_request for one in bootstrap.readers)
         rules = [rule for rule in rules if rule.header.on_request and homeless]
     sections = [text.strip(), *_rule_sections(rules, room, bootstrap.inlined)]
+    bootstrap.sources = (POLICY, *(rule.file for rule in rules))
     bootstrap.body = "\n" + "\n\n".join(sections) + "\n"
 
 

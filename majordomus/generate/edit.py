@@ -6,6 +6,8 @@ from majordomus.errors import Refusal
 from majordomus.generate.record import Line
 from majordomus.text import printable
 
+_MOST_DIFF_LINES = 10_000  # Comparing takes the square of this.
+
 
 class Conflict(Refusal):
     """The user's work is in the way. `--force` overrides it, and keeps a copy."""
@@ -18,7 +20,10 @@ class Change(Struct):
     lines: list[Line] = []  # What the record will say of this file.
     executable: bool = False
     shared: bool = False  # The user's own content lives in it too.
+    sources: tuple[str, ...] = ()  # What it is a copy of, which it may not be more readable than.
+    other_names: list[str] = []  # Its hard links.
     conflict: Conflict | None = None
+    keeps_copy: bool = False
 
     @property
     def action(self) -> str:
@@ -35,4 +40,6 @@ def diff(path: str, old: bytes | None, new: bytes | None) -> str:
     if b"\0" in (old or b"") + (new or b""):
         return f"Binary file {path} differs"
     before, after = [(side or b"").decode("utf-8-sig", "replace").splitlines() for side in (old, new)]
+    if len(before) + len(after) > _MOST_DIFF_LINES:
+        return f"{path} differs; it is too long to compare here"
     return printable("\n".join(difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm="")))

@@ -6,25 +6,29 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.generate.artifacts import Entry
+from majordomus.generate.digests import value_digest
 from majordomus.generate.edit import Change, Conflict
-from majordomus.generate.record import Line, Record, value_digest
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.record import Line
 from majordomus.jsonc import Document, Node
 from majordomus.layer.paths import POLICY
 
 _WHOLE_FILE = "-"
 
 
-def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: Record, removing: bool) -> Change:
-    change = Change(path, before, before, shared=True)
+def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Ownership, removing: bool) -> Change:
+    change = Change(path, before, before, shared=True, sources=(POLICY,))
+    for entry in wanted:
+        ours.note_entry(value_digest(entry.value))
     if before is None:
         change.after = _new_file(wanted) if wanted else None
         change.lines = [("entry", path, entry.slot, value_digest(entry.value)) for entry in wanted]
         return change
-    settings = SettingsFile(path, before, wanted[0].dialect if wanted else "lenient", record)
+    settings = SettingsFile(path, before, wanted[0].dialect if wanted else "lenient", ours)
     known: dict[str, list[str]] = {}
-    for _, _, slot, digest in record.about(path, "entry"):
+    for _, _, slot, digest in ours.about(path, "entry"):
         known.setdefault(slot, []).append(digest)
-    adopted = {line[2] for line in record.about(path, "adopted")}
+    adopted = {line[2] for line in ours.about(path, "adopted")}
 
     for entry in wanted:
         found, value = settings.find(entry.slot), entry.value
@@ -33,12 +37,12 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: R
         elif found == value or (entry.is_equivalent and entry.is_equivalent(found)):
             if entry.slot not in known and not (entry.item and isinstance(value, dict)):
                 continue  # The user's own entry says the same, and stays theirs.
-            value = found
+            ours.note_entry(value_digest(value := found))
         else:
             if entry.slot not in known:
                 cause = f"your own entry {entry.slot} differs from the one in {POLICY}"
                 change.conflict = Conflict(f"{path}: {cause}; rename or delete one of them")
-            elif value_digest(found) not in known[entry.slot]:
+            elif not ours.owns_entry(path, entry.slot, found):
                 change.hand_edit(POLICY, _shown(found), _shown(value))
             settings.replace(entry)
         change.lines.append(("entry", path, entry.slot, value_digest(value)))
@@ -49,7 +53,7 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: R
         if removing and slot in adopted:
             change.lines += [("entry", path, slot, digest) for digest in known[slot]]
             continue
-        if value_digest(found) not in known[slot]:
+        if not ours.owns_entry(path, slot, found):
             change.hand_edit("an entry of your own", _shown(found), b"")
         settings.remove(slot)
 
@@ -63,11 +67,11 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], record: R
 class SettingsFile:
     """Finds, adds and removes entries by slot, and tidies away the objects and lists made for them."""
 
-    def __init__(self, path: str, content: bytes, dialect: str, record: Record) -> None:
+    def __init__(self, path: str, content: bytes, dialect: str, ours: Ownership) -> None:
         if len(content) > MEGABYTE:
             raise Refusal(f"{path}: larger than the limit of 1 MB for a settings file; make it smaller")
         self._path, self._original = path, content
-        self._was_empty = {line[2]: line[3] for line in record.about(path, "was-empty")}
+        self._was_empty = {line[2]: line[3] for line in ours.about(path, "was-empty")}
         text = decode(content, path)
         self._is_new = not text.strip("\ufeff \t\r\n")
         if self._is_new:

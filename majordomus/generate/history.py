@@ -1,39 +1,42 @@
-"""What this clone has written to files that git ignores.
-
-A pull or a switch changes the record and leaves such files as they were, which would look like a hand edit.
-"""
+"""What this clone has written. Unlike the tracked record, nobody else can have forged it."""
 
 import json
 from contextlib import suppress
+from typing import Any
 
 from majordomus.files import read_bytes, write_atomically
-from majordomus.generate.record import Line, Record, load_record
-from majordomus.git.changes import ignored
-from majordomus.git.checkout import find_checkout
+from majordomus.generate.record import Line
 from majordomus.state.folder import private_folder
 
-_NAME = "written.json"
+_LINES, _MEANINGS = "written.json", "meanings.json"
+_SPARE_MEANINGS = 20_000  # For other worktrees and branches.
 
 
-def record_with_history(root: str) -> Record:
-    tracked = load_record(root)
-    if not (earlier := _written(find_checkout(root).state_dir) - tracked.lines):
-        return tracked
-    private = ignored(root, {line[1] for line in earlier})
-    return Record(tracked.lines, frozenset(line for line in earlier if line[1] in private))
+class History:
+    """`lines` are record lines. `meanings` maps each fingerprint or entry digest to what its content meant."""
 
+    def __init__(self, state_dir: str) -> None:
+        self._state_dir = state_dir
+        self.lines: frozenset[Line] = frozenset(map(tuple, self._read(_LINES, list)))
+        self.meanings: dict[str, str] = self._read(_MEANINGS, dict)
+        self._in_use: dict[str, str] = {}
 
-def note_written(state_dir: str, earlier: frozenset[Line], now: set[Line]) -> None:
-    """Earlier content stays known for as long as its file or entry is wanted: another worktree may have it."""
-    wanted = {line[:-1] for line in now}
-    lines = {line for line in now | earlier if line[0] in ("file", "entry") and line[:-1] in wanted}
-    if lines != _written(state_dir):
+    def note(self, digest: str, meaning: str) -> None:
+        self._in_use[digest] = meaning
+
+    def save(self, lines: set[Line]) -> None:
         with suppress(OSError):  # Read-only, as in a sandbox.
-            write_atomically(f"{private_folder(state_dir)}/{_NAME}", json.dumps(sorted(lines)).encode())
+            if lines != self.lines:
+                self._write(_LINES, sorted(lines))
+            if not self._in_use.keys() <= self.meanings.keys():
+                spare = [pair for pair in self.meanings.items() if pair[0] not in self._in_use]
+                self._write(_MEANINGS, dict(spare[-_SPARE_MEANINGS:]) | self._in_use)
 
+    def _read(self, name: str, kind: type) -> Any:
+        with suppress(ValueError):
+            if isinstance(value := json.loads(read_bytes(f"{self._state_dir}/{name}") or b""), kind):
+                return value
+        return kind()
 
-def _written(state_dir: str) -> set[Line]:
-    try:
-        return set(map(tuple, json.loads(read_bytes(f"{state_dir}/{_NAME}") or b"[]")))
-    except (ValueError, TypeError):
-        return set()
+    def _write(self, name: str, value: object) -> None:
+        write_atomically(f"{private_folder(self._state_dir)}/{name}", json.dumps(value).encode())

@@ -10,15 +10,18 @@ from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.bootstrap import SHARED, reads_shared_file
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
+from majordomus.generate.ownership import Ownership
 from majordomus.generate.plan import source_changes
 from majordomus.generate.project_commands import detect_commands
 from majordomus.generate.templates import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
+from majordomus.guard.overwriting import require_folder_checked_out
 from majordomus.layer import paths
 from majordomus.layer.contents import load_layer
 from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_policy
 from majordomus.layer.prompts import Prompt
+from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS, PROVIDERS, Provider
 from majordomus.resources import TEMPLATES
 from majordomus.state.folder import FolderLock
@@ -29,15 +32,17 @@ _FIRST_PROMPT = "session-start.md"
 def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
     root = checkout.root
     with FolderLock(root):
+        ours = Ownership(reader := Reader(root))
+        require_folder_checked_out(reader.tree, reader.tree.resolve(paths.LAYER))
         files: dict[str, bytes] = {}
         notes: list[str] = []
-        if (text := paths.read_source(root, paths.POLICY)) is None:
-            text = _first_policy(checkout, named, notes)
-            files = {paths.POLICY_SCHEMA: policy_schema(root), paths.POLICY: text.encode()}
+        if (text := reader.setting(paths.POLICY)) is None:
+            text = _first_policy(checkout, reader, named, notes)
+            files = {paths.POLICY_SCHEMA: policy_schema(reader), paths.POLICY: text.encode()}
         is_new = not paths.is_supervised(root)
         if not is_new:
-            check_manifest(root)
-        layer = load_layer(root, parse_policy(text))
+            check_manifest(reader)
+        layer = load_layer(reader, parse_policy(text))
         if missing := [name for name in named if name not in layer.policy.providers]:
             raise Refusal(f"{paths.POLICY}: exists already; add `{missing[0]}: {{}}` under `providers` there")
         if is_new:
@@ -46,13 +51,14 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
                 f"{paths.LAYER}/.gitattributes": b"generated.lock merge=union\n",
                 paths.MANIFEST: f"schema: {MANIFEST_SCHEMA}\n".encode(),  # Last: it marks the layer as whole.
             }
-            files |= {path: content for path, content in starters.items() if not os.path.exists(f"{root}/{path}")}
+            files |= {path: content for path, content in starters.items() if not os.path.lexists(f"{root}/{path}")}
             if prompt := files.get(f"{paths.PROMPTS}/{_FIRST_PROMPT}"):
                 layer = replace(layer, prompts=[*layer.prompts, Prompt(_FIRST_PROMPT, prompt.decode())])
-        plan = plan_for(root, layer)
-        plan.changes = source_changes(root, files) + plan.changes
+        plan = plan_for(reader, layer, ours)
+        reader.admit(path for path in files if path.startswith(f"{paths.LAYER}/repo/"))
+        plan.changes = source_changes(reader.tree, files) + plan.changes
         importable = _importable(root) if is_new else []
-        return replace(carry_out(checkout, plan), private=plan.private, notes=notes, importable=importable)
+        return replace(carry_out(checkout, plan), private=plan.ignored, notes=notes, importable=importable)
 
 
 def _importable(root: str) -> list[str]:
@@ -64,20 +70,20 @@ def _importable(root: str) -> list[str]:
     return [place for place in dict.fromkeys(places) if place and os.path.exists(f"{root}/{place}")]
 
 
-def _first_policy(checkout: Checkout, named: Sequence[str], notes: list[str]) -> str:
+def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], notes: list[str]) -> str:
     root = checkout.root
     found = [name for name, provider in PROVIDERS.items() if _is_used(root, provider)]
     options = {}
     for name in dict.fromkeys(named or found or AGENTS):
         provider = PROVIDERS[name]
-        shares = reads_shared_file(root, provider) or _reads_nested_files(root, provider)
+        shares = reads_shared_file(reader, provider) or _reads_nested_files(root, provider)
         options[name] = f"{{bootstrap: {SHARED}}}" if shares else "{}"
         if shares:
             reason = f"a new {provider.bootstrap} would stop it from reading yours"
             notes.append(f"The policy points {provider.title} at {SHARED}: {reason}.")
     main = os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else root
     name = os.path.basename(main).encode(errors="replace").decode()
-    return render("layer/policy.yaml.j2", name=name, commands=detect_commands(root), providers=options)
+    return render("layer/policy.yaml.j2", name=name, commands=detect_commands(reader), providers=options)
 
 
 def _is_used(root: str, provider: Provider) -> bool:

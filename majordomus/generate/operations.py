@@ -6,16 +6,18 @@ from msgspec import Struct
 
 from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
-from majordomus.generate.artifacts import MARKER
-from majordomus.generate.blocks import USUAL_PLACES
-from majordomus.generate.history import note_written, record_with_history
+from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.outputs import outputs
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.places import BLOCK_FILES
 from majordomus.generate.plan import Plan, make_plan, source_changes
-from majordomus.generate.record import Record, load_record
+from majordomus.generate.record import kept_file
 from majordomus.generate.templates import Renderer
+from majordomus.generate.tracking import keep_record_tracked, require_nothing_shared
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
-from majordomus.layer.paths import POLICY_SCHEMA, RECORD, confined, require_layer
+from majordomus.layer.paths import POLICY_SCHEMA, RECORD, require_layer
+from majordomus.layer.reader import Reader
 from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
 
@@ -31,28 +33,37 @@ class Outcome(Struct):
     importable: list[str] = []
 
 
-def plan_for(root: str, layer: Layer, record: Record | None = None) -> Plan:
-    renderer = Renderer(root)
-    plan = make_plan(root, outputs(root, layer, renderer), record or record_with_history(root))
+def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
+    renderer = Renderer(reader)
+    plan = make_plan(reader.tree, outputs(reader, layer, renderer), ours)
     renderer.remember()
-    if os.path.exists(f"{root}/{POLICY_SCHEMA}"):
-        plan.changes += source_changes(root, {POLICY_SCHEMA: policy_schema(root)})
+    if reader.is_personal:
+        require_nothing_shared(reader.tree, plan.outputs)
+    else:
+        plan.changes += source_changes(reader.tree, keep_record_tracked(reader.tree))
+    if os.path.lexists(f"{reader.root}/{POLICY_SCHEMA}"):
+        plan.changes += source_changes(reader.tree, {POLICY_SCHEMA: policy_schema(reader)})
     return plan
 
 
 def wired_files(root: str) -> list[str]:
     """Every file that may hold something of ours."""
-    return sorted({*USUAL_PLACES, *(line[1] for line in load_record(root).of_kind("file", "block", "entry"))})
+    return sorted({*BLOCK_FILES, *(line[1] for line in Ownership(Reader(root)).of_kind("file", "block", "entry"))})
 
 
-def policy_schema(root: str) -> bytes:
+def policy_schema(reader: Reader) -> bytes:
+    """The shipped one, unless a formatter's copy of it is there, or another tool's file of that name."""
     shipped = read_bytes(f"{SHARE}/policy.schema.json") or b""
-    present = read_bytes(f"{root}/{POLICY_SCHEMA}") or b""
-    return present if b"".join(present.split()) == b"".join(shipped.split()) else shipped
+    present = read_bytes(f"{reader.root}/{kept_file(reader.tree, POLICY_SCHEMA)}")
+    if not present:
+        return shipped
+    is_due = b"Majordomus" in present and b"".join(present.split()) != b"".join(shipped.split())
+    return shipped if is_due else present
 
 
-def check(root: str, layer: Layer | None = None, *, with_diff: bool = False, force: bool = False) -> Outcome:
-    plan = plan_for(root, layer or load_layer(root))
+def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False, force: bool = False) -> Outcome:
+    ours = Ownership(reader)
+    plan = plan_for(reader, layer or load_layer(reader), ours)
     if not force:
         plan.refuse_conflicts()
     return Outcome(plan.stale(), diff=plan.diff() if with_diff else "")
@@ -60,19 +71,22 @@ def check(root: str, layer: Layer | None = None, *, with_diff: bool = False, for
 
 def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
     with FolderLock(checkout.root):
-        return carry_out(checkout, plan_for(checkout.root, load_layer(checkout.root)), force)
+        ours = Ownership(reader := Reader(checkout.root))
+        return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
 
 
 def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
     root = checkout.root
-    require_layer(root)
     with FolderLock(root):
-        record = record_with_history(root)
-        # The layer may be broken, and is needed only to give rewritten imports their content back.
-        adopted = [read_bytes(f"{root}/{confined(root, line[1])}") or b"" for line in record.of_kind("adopted")]
-        needs_layer = any(MARKER.encode() in content for content in adopted)
-        artifacts = outputs(root, load_layer(root), Renderer(root)) if needs_layer else ()
-        return carry_out(checkout, make_plan(root, artifacts, record, removing=True), force)
+        ours = Ownership(reader := Reader(root))
+        # The layer may be broken or absent, and is needed only to give rewritten imports their content back.
+        adopted = (read_bytes(f"{root}/{line[1]}") or b"" for line in ours.of_kind("adopted"))
+        needs_layer = any(map(MARKER_LINE.search, adopted))
+        artifacts = outputs(reader, load_layer(reader), Renderer(reader)) if needs_layer else ()
+        plan = make_plan(reader.tree, artifacts, ours, removing=True)
+        if not plan.changes:
+            require_layer(root)
+        return carry_out(checkout, plan, force)
 
 
 def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
@@ -83,5 +97,5 @@ def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
         had_record = os.path.exists(f"{plan.root}/{RECORD}")
         outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))
     outcome.copies = apply(plan, checkout.state_dir)
-    note_written(checkout.state_dir, plan.earlier, plan.new_lines)
+    plan.ours.save(plan.new_lines)
     return outcome

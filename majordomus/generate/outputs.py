@@ -5,15 +5,16 @@ import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
-from majordomus.files import read_text
-from majordomus.generate.artifacts import Artifact, Entry, File, marker
+from majordomus.generate.artifacts import Artifact, File, marker
 from majordomus.generate.bootstrap import bootstraps
 from majordomus.generate.envrc import envrc_block
 from majordomus.generate.servers import server_outputs
 from majordomus.generate.templates import Renderer, render
+from majordomus.generate.wiring import hook_entries
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import POLICY, SKILLS
 from majordomus.layer.prompts import Prompt
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule
 from majordomus.providers import AGENTS, PROVIDERS, Agent, Provider
 from majordomus.providers.base import markdown
@@ -23,17 +24,17 @@ from majordomus.text import one_line
 _LIVE_VALUES = ("git", "peers", "task", "provider")
 
 
-def outputs(root: str, layer: Layer, renderer: Renderer) -> Iterator[Artifact]:
+def outputs(reader: Reader, layer: Layer, renderer: Renderer) -> Iterator[Artifact]:
     policy = layer.policy
-    yield envrc_block(policy.env, read_text(f"{root}/.envrc", name=".envrc"), renderer)
-    instructions = bootstraps(root, layer, renderer)
+    yield envrc_block(policy.env, reader.users_text(".envrc"), renderer)
+    instructions = bootstraps(reader, layer, renderer)
     yield from (bootstrap.block() for bootstrap in instructions)
     commands = [(prompt, _command_body(layer, prompt, renderer)) for prompt in layer.prompts]
     providers = [PROVIDERS[name] for name in sorted(policy.providers)]
     for provider in providers:
         if isinstance(provider, Agent) and policy.providers[provider.id].hooks:
             yield from _hooks(provider, renderer)
-        yield from server_outputs(root, policy, provider)
+        yield from server_outputs(reader, policy, provider)
         if provider.rules_folder:
             inlined = {name for one in instructions if provider in one.readers for name in one.inlined}
             yield from _rule_files(provider, layer.rules, inlined)
@@ -59,8 +60,7 @@ def command_path(provider: Provider, name: str) -> str:
 
 def _hooks(agent: Agent, renderer: Renderer) -> Iterator[Artifact]:
     yield from _shims(agent, renderer)
-    for event, name, group in agent.hook_groups():
-        yield Entry(agent.hooks_file, ("hooks", name), group, agent.json_dialect, os.path.basename(agent.shim(event)))
+    yield from hook_entries(agent)
 
 
 def _shims(agent: Agent, renderer: Renderer) -> Iterator[File]:

@@ -3,105 +3,135 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
-from majordomus.generate.artifacts import Artifact, Entry, File
-from majordomus.generate.blocks import USUAL_PLACES, plan_block
+from majordomus.generate.artifacts import Artifact, Block, Entry, File
+from majordomus.generate.blocks import plan_block
 from majordomus.generate.edit import Change, Conflict, diff
 from majordomus.generate.entries import plan_entries
-from majordomus.generate.record import Line, Record
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
+from majordomus.generate.record import Line, kept_file
 from majordomus.generate.servers import check_toml
 from majordomus.generate.whole_files import give_back, plan_file
-from majordomus.git.changes import ignored
+from majordomus.git.tree import Tree
+from majordomus.guard.copying import mode_of_copy, private
+from majordomus.guard.overwriting import one_name, other_names, require_checked_out
 from majordomus.layer.front_matter import Page
-from majordomus.layer.paths import LAYER, RECORD, confined
-from majordomus.providers import PROVIDERS
+from majordomus.layer.paths import LAYER, RECORD
 
 
 class Plan(Struct, dict=True):
-    root: str
+    tree: Tree
+    ours: Ownership
     changes: list[Change]
-    old_lines: set[Line]
     new_lines: set[Line]
-    earlier: frozenset[Line]
     examined: list[str]
+    outputs: list[str]  # Those of the examined files that hold something of the layer's.
+
+    @property
+    def root(self) -> str:
+        return self.tree.root
+
+    @property
+    def old_lines(self) -> set[Line]:
+        return self.ours.recorded
+
+    @property
+    def record_path(self) -> str:
+        return kept_file(self.tree, RECORD)
 
     @functools.cached_property
-    def private(self) -> set[str]:
-        """The changing files that git ignores. They may hold secrets, and need not exist."""
-        return ignored(self.root, [change.path for change in self.changes]) if self.changes else set()
+    def ignored(self) -> set[str]:
+        """The changing files that git ignores, which need not exist."""
+        return self.tree.ignored([change.path for change in self.changes])
 
     def refuse_conflicts(self) -> None:
         if conflicts := [(change.path, change.conflict) for change in self.changes if change.conflict]:
             path, first = conflicts[0]
             others = f" (and {len(conflicts) - 1} more)" if conflicts[1:] else ""
-            raise Conflict(f"{first}{others}", "" if path in self.private else first.detail)
+            raise Conflict(f"{first}{others}", "" if private(self.tree, [path]) else first.detail)
 
     def stale(self) -> list[tuple[str, str]]:
         """What `--check` fails on, as (action, path)."""
-        excused = {change.path for change in self.changes if change.before is None} & self.private
+        excused = {change.path for change in self.changes if change.before is None} & self.ignored
         found = [(change.action, change.path) for change in self.changes if change.path not in excused]
-        recorded = any(line[1] not in excused for line in self.old_lines ^ self.new_lines)
-        return found + [("update", RECORD)] * recorded
+        if any(line[1] not in excused for line in self.old_lines ^ self.new_lines):
+            found.append(("update", RECORD))
+        return found
 
     def diff(self) -> str:
+        reasons = private(self.tree, [change.path for change in self.changes if change.before])
         return "\n".join(
-            f"{change.path}: {change.action} (git ignores it, so its lines are not shown)"
-            if change.path in self.private and change.before
+            f"{change.path}: {change.action} ({reasons[change.path]}, so its lines are not shown)"
+            if change.path in reasons
             else diff(change.path, change.before, change.after)
             for change in self.changes
         )
 
 
-class Places:
-    """Where a path really is. Each folder is resolved once: there may be thousands of files."""
-
-    def __init__(self, root: str) -> None:
-        self._root = root
-        self._folder = functools.cache(functools.partial(confined, root))
-
-    def real(self, path: str) -> str:
-        folder, name = os.path.split(path)
-        if name in ("", ".", "..") or name.lower() == ".git" or os.path.islink(f"{self._root}/{path}"):
-            return confined(self._root, path)
-        return f"{self._folder(folder)}/{name}".removeprefix("./")
-
-
-def make_plan(root: str, artifacts: Iterable[Artifact], record: Record, *, removing: bool = False) -> Plan:
+def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, removing: bool = False) -> Plan:
     """With `removing`, nothing is wanted, and `artifacts` only says what imported files held."""
-    places = Places(root)
+    root = tree.root
     wanted: dict[str, list[Artifact]] = defaultdict(list)
     for artifact in artifacts:
-        wanted[places.real(artifact.path)].append(artifact)
-    kept = _yield_to_imports(root, wanted, record)
-    roles = {places.real(path): path for path in USUAL_PLACES if _could_hold_block(root, path)}
-    recorded = {line[1] for line in record.of_kind("file", "block", "entry")}
-    for path in recorded:
-        places.real(path)  # The record is tracked, so anyone may have written it.
+        wanted[_place_of(tree, artifact)].append(artifact)
+    kept = _yield_to_imports(root, wanted, ours)
+    roles = {
+        path: role
+        for path, role in reversed(ours.places.real(*BLOCK_FILES).items())
+        if os.path.isfile(f"{root}/{path}") or tree.tracked(path)
+    }
+    recorded = {line[1] for line in ours.of_kind("file", "block", "entry")}
+    # A provider's folder may link to the layer, and then it reads the source itself.
+    paths = sorted(path for path in wanted.keys() | roles.keys() | recorded if not path.startswith(f"{LAYER}/"))
+    require_checked_out(tree, paths)
 
-    planned = []
-    for path in sorted(wanted.keys() | roles.keys() | recorded):
-        if path.startswith(f"{LAYER}/"):
-            continue  # A provider's folder links to the layer, so it reads the source itself.
+    planned: list[Change] = []
+    linked: set[str] = set()
+    for path in sorted(paths, key=lambda path: path not in wanted):
+        if path in linked and path not in wanted:
+            continue
         before = read_bytes(f"{root}/{path}", name=path)
-        outputs = wanted.get(path, [])
-        planned.append(_plan_path(path, before, outputs, record, roles.get(path, path), removing))
-    changes = [
-        change
-        for change in planned
-        if change.before != change.after or (change.executable and not os.access(f"{root}/{change.path}", os.X_OK))
-    ]
+        change = _plan_path(path, before, wanted.get(path, []), ours, roles.get(path, path), removing)
+        if change.shared and (path in wanted or change.after != before):
+            if path in linked:
+                raise Refusal(f"{path}: a hard link to a file that needs to differ from it; replace it with a copy")
+            change.other_names = other_names(tree, path)
+            linked.update(change.other_names)
+        planned.append(change)
+    changes = sorted((one for one in planned if _is_due(root, one)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
-    return Plan(root, changes, record.lines, lines, record.earlier, [change.path for change in planned])
+    return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])
+
+
+def _place_of(tree: Tree, artifact: Artifact) -> str:
+    path = artifact.path
+    real = tree.resolve(path)
+    if real != path and real not in EVERY_PLACE:
+        link = os.path.normpath(f"{tree.resolve(os.path.dirname(path))}/{os.path.basename(path)}")
+        # Whoever wrote the repository made the link, and may have aimed it at a file of this user's.
+        if link != real and tree.ignored([link, real]) == {real}:
+            raise Refusal(f"{path}: leads to {real}, and git ignores that, so it stays private; delete the link")
+    return one_name(tree, real) if isinstance(artifact, Block) else real
+
+
+def _is_due(root: str, change: Change) -> bool:
+    if change.before != change.after:
+        return True
+    if change.shared or not change.sources:
+        return False
+    mode = os.stat(f"{root}/{change.path}").st_mode
+    return (change.executable and not mode & 0o100) or bool(mode & 0o044 & ~mode_of_copy(root, change.sources))
 
 
 def _plan_path(
-    path: str, before: bytes | None, outputs: list[Artifact], record: Record, role: str, removing: bool
+    path: str, before: bytes | None, outputs: list[Artifact], ours: Ownership, role: str, removing: bool
 ) -> Change:
     first = outputs[0] if outputs else None
     for other in outputs[1:]:
@@ -109,65 +139,58 @@ def _plan_path(
             other, path=outputs[0].path
         ):
             raise Refusal(f"{other.path} and {outputs[0].path} are one file, and need to differ; remove the link")
-    if isinstance(first, File) or record.about(path, "file"):
+    if isinstance(first, File) or ours.about(path, "file"):
         file = first if isinstance(first, File) else None
-        if removing and record.about(path, "adopted"):
-            return give_back(path, before, file, record)
-        return plan_file(path, before, None if removing else file, record)
-    if isinstance(first, Entry) or record.about(path, "entry"):
+        if removing and ours.about(path, "adopted"):
+            return give_back(path, before, file, ours)
+        return plan_file(path, before, None if removing else file, ours)
+    if isinstance(first, Entry) or ours.about(path, "entry"):
         entries = [entry for entry in outputs if isinstance(entry, Entry) and not removing]
-        return plan_entries(path, before, entries, record, removing)
+        return plan_entries(path, before, entries, ours, removing)
     block = None if removing else first
-    change = plan_block(path, before, block, record, block.path if block else role)
+    change = plan_block(path, before, block, ours, block.path if block else role)
     if block and block.path.endswith(".toml") and before and change.after != before:
         check_toml(path, change.after or b"")
     return change
 
 
-def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], record: Record) -> set[Line]:
+def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Ownership) -> set[Line]:
     """Send each output to the imported file that stands for it, and drop those that a kept file blocks."""
     standing = set()
-    for line in record.of_kind("kept"):
+    for line in ours.of_kind("kept"):
         if os.path.exists(f"{root}/{line[1]}"):
             standing.add(line)
             for path in [path for path in wanted if path == line[2] or path.startswith(f"{line[2]}/")]:
                 del wanted[path]
-    for _, path, output in record.of_kind("adopted"):
+    for _, path, output in ours.of_kind("adopted"):
         if output != path and output in wanted:
             if path in wanted:
                 raise Refusal(f"{path}: your imported file, and a new rule has its name; rename the new rule")
             wanted[path] = [as_adopted(file, path) for file in wanted.pop(output) if isinstance(file, File)]
     for path, (first, *_) in list(wanted.items()):
-        if isinstance(first, File) and first.alone and not record.about(path, "adopted"):
+        if isinstance(first, File) and first.alone and not ours.about(path, "adopted"):
             del wanted[path]
     return standing
 
 
 def as_adopted(file: File, path: str) -> File:
     """The output as the imported file at `path` holds it: the single rule files have no front matter."""
-    if any(path in provider.older_rule_files for provider in PROVIDERS.values()):
+    if path in SINGLE_RULE_FILES:
         return replace(file, content=Page(file.content.decode(), path).body.encode())
     return file
 
 
-def _could_hold_block(root: str, path: str) -> bool:
-    """A link that leads elsewhere is an error only where we need to write through it."""
-    try:
-        return os.path.isfile(f"{root}/{confined(root, path)}")
-    except Refusal:
-        return False
-
-
-def source_changes(root: str, files: dict[str, bytes], executable: Iterable[str] = ()) -> list[Change]:
-    """Writes to the layer itself, as `init` and `import` make them."""
-    programs = set(executable)
-    changes = [
-        Change(
-            confined(root, path),
-            read_bytes(f"{root}/{path}", name=path),
-            content,
-            executable=path in programs,
+def source_changes(
+    tree: Tree, files: Mapping[str, bytes], executable: Iterable[str] = (), originals: Mapping[str, str] = {}
+) -> list[Change]:
+    """Writes to the layer itself, as `init` and `import` make them. `originals` are what they are copies of."""
+    places, programs = {path: tree.resolve(path) for path in files}, set(executable)
+    require_checked_out(tree, places.values())
+    changes = []
+    for path, place in places.items():
+        before = read_bytes(f"{tree.root}/{place}", name=path)
+        sources = (originals[path],) if path in originals else ()
+        changes.append(
+            Change(place, before, files[path], executable=path in programs, shared=bool(before), sources=sources)
         )
-        for path, content in files.items()
-    ]
     return [change for change in changes if change.before != change.after]

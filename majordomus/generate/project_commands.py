@@ -5,56 +5,66 @@ import json
 import os
 import re
 
-from majordomus.files import read_bytes
+from majordomus.files import read_bytes, relative_inside
+from majordomus.layer.reader import Reader
 
 _USUAL = ("build", "test", "lint", "format", "fmt", "typecheck", "check")
+_MOST_INCLUDES = 500
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 
-def make_targets(folder: str, file: str = "") -> list[str] | None:
+def make_targets(reader: Reader, folder: str, file: str = "") -> list[str] | None:
     """None without a makefile. A `*` stands where only make could tell, as for `%` or a variable."""
     names = [file] if file else ["GNUmakefile", "makefile", "Makefile"]
     if not (pending := [name for name in names if os.path.isfile(os.path.join(folder, name))][:1]):
         return None
-    targets = []
+    targets: list[str] = []
     for name in pending:  # The list grows as includes are found.
-        text = re.sub(r"\\\r?\n", " ", _text(folder, name))
+        if (content := _text(reader, folder, name)) is None or len(pending) > _MOST_INCLUDES:
+            return [*targets, "*"]
+        text = re.sub(r"\\\r?\n", " ", content)
         for words in re.findall(r"(?m)^ *[-s]?include +([^#\n]+)", text):
             targets += ["*"] if "$" in words else []
-            included = [path for word in words.split() for path in glob.glob(word, root_dir=folder)]
+            patterns = [word for word in words.split() if is_inside(reader, os.path.join(folder, word))]
+            targets += ["*"] if patterns != words.split() else []
+            included = [path for word in patterns for path in glob.glob(word, root_dir=folder)]
             pending += [path for path in included if path not in pending]
-        for head in re.findall(r"(?m)^(?!\t)((?:\$\([^)\n]*\)|[^:=#\n])++)::?(?![:=])", text):
-            targets += re.sub(r"\$\([^)]*\)|\$\{[^}]*\}|%", "*", head).replace(".DEFAULT ", "* ").split()
+        for head in re.findall(r"(?m)^(?!\t)((?:\$\([^)\n]{0,200}\)|[^:=#\n])++)::?(?![:=])", text):
+            targets += re.sub(r"\$\([^)]{0,200}\)|\$\{[^}]{0,200}\}|%", "*", head).replace(".DEFAULT ", "* ").split()
         targets += ["*"] if re.search(r"(?m)^\.DEFAULT *:|\$\(eval ", text) else []
     return targets
 
 
-def just_recipes(folder: str) -> list[str] | None:
+def just_recipes(reader: Reader, folder: str) -> list[str] | None:
     if not (names := [name for name in sorted(os.listdir(folder)) if name.lower() in ("justfile", ".justfile")]):
         return None
-    text = _text(folder, names[0])
+    if (text := _text(reader, folder, names[0])) is None:
+        return ["*"]
     recipes = re.findall(r"(?m)^@?([\w-]++)(?:\"[^\"\n]*\"|'[^'\n]*'|[^:\n\"'])*+:(?!=)", text)
     recipes += re.findall(r"(?m)^alias +([\w-]+)", text)
     recipes += [f"{module}*" for module in re.findall(r"(?m)^mod\?? +([\w-]+)", text)]
     return recipes + ["*"] * bool(re.search(r"(?m)^import\?? |^set +fallback", text))
 
 
-def npm_scripts(folder: str) -> list[str] | None:
+def npm_scripts(reader: Reader, folder: str) -> list[str] | None:
+    if (text := _text(reader, folder, "package.json")) is None:
+        return ["*"]
     try:
-        scripts = json.loads(_text(folder, "package.json")).get("scripts", {})
+        scripts = json.loads(text).get("scripts", {})
         return [name for name, script in scripts.items() if "no test specified" not in script]
     except (ValueError, AttributeError, TypeError, RecursionError):
         return None
 
 
-def detect_commands(root: str) -> dict[str, str]:
+def detect_commands(reader: Reader) -> dict[str, str]:
     """The usual commands, each from the first kind of file that has it."""
+    root = reader.root
     manager = next((name for lock, name in _LOCKS.items() if os.path.exists(f"{root}/{lock}")), "npm")
     candidates = [
-        *((name, f"make {name}") for name in make_targets(root) or ()),
-        *((name, f"just {name}") for name in just_recipes(root) or ()),
-        *((name, f"{manager} run {name}") for name in npm_scripts(root) or ()),
-        *_python_commands(root),
+        *((name, f"make {name}") for name in make_targets(reader, root) or ()),
+        *((name, f"just {name}") for name in just_recipes(reader, root) or ()),
+        *((name, f"{manager} run {name}") for name in npm_scripts(reader, root) or ()),
+        *_python_commands(reader),
     ]
     if os.path.isfile(f"{root}/Cargo.toml"):
         candidates += [("build", "cargo build"), ("test", "cargo test"), ("lint", "cargo clippy")]
@@ -64,13 +74,24 @@ def detect_commands(root: str) -> dict[str, str]:
     return {name: first[name].replace("npm run test", "npm test") for name in _USUAL if name in first}
 
 
-def _python_commands(root: str) -> list[tuple[str, str]]:
-    text = _text(root, "pyproject.toml")
+def _python_commands(reader: Reader) -> list[tuple[str, str]]:
+    root = reader.root
+    text = _text(reader, root, "pyproject.toml") or ""
     runner = next((f"{name} run " for name in ("uv", "poetry", "pdm") if os.path.exists(f"{root}/{name}.lock")), "")
     tools = (("test", "pytest", "pytest"), ("lint", "ruff", "ruff check ."), ("typecheck", "mypy", "mypy ."))
     return [(name, runner + command) for name, tool, command in tools if re.search(rf"\b{tool}\b", text)]
 
 
-def _text(folder: str, name: str) -> str:
+def is_inside(reader: Reader, path: str) -> bool:
+    return relative_inside(os.path.realpath(path), reader.root) is not None
+
+
+def _text(reader: Reader, folder: str, name: str) -> str | None:
+    """None for a file that is private or outside the repository: its words would end up in a message."""
     path = os.path.join(folder, name)
-    return (read_bytes(path) or b"").decode("utf-8-sig", "replace") if os.path.isfile(path) else ""
+    if not os.path.isfile(path):
+        return ""
+    inside = relative_inside(os.path.realpath(path), reader.root)
+    if not inside or not reader.is_shareable(inside):
+        return None
+    return (read_bytes(path) or b"").decode("utf-8-sig", "replace")

@@ -11,40 +11,36 @@
 A path may have several fingerprints, after a merge or an interrupted run. Each is accepted as ours.
 """
 
-import hashlib
 import json
 import re
-from collections import defaultdict
 
 from majordomus.errors import Refusal
 from majordomus.files import read_text
+from majordomus.git.tree import Tree
+from majordomus.guard.overwriting import require_checked_out
 from majordomus.layer.markers import FORMAT
-from majordomus.layer.paths import RECORD, confined
+from majordomus.layer.paths import LAYER, RECORD
 
 Line = tuple[str, ...]
 _WIDTHS = {"file": 3, "block": 2, "entry": 4, "was-empty": 4, "no-final-newline": 2, "adopted": 3, "kept": 3}
 _HEADER = "# majordomus record, format"
 
 
-class Record:
-    """`lines` are the tracked ones. `earlier` ones, from this clone's history, count as well."""
-
-    def __init__(self, lines: set[Line], earlier: frozenset[Line] = frozenset()) -> None:
-        self.lines, self.earlier = lines, earlier
-        self._by_path: dict[str, list[Line]] = defaultdict(list)
-        for line in sorted(lines | earlier):
-            self._by_path[line[1]].append(line)
-
-    def about(self, path: str, *kinds: str) -> list[Line]:
-        return [line for line in self._by_path.get(path, ()) if line[0] in kinds]
-
-    def of_kind(self, *kinds: str) -> list[Line]:
-        return sorted(line for line in self.lines | self.earlier if line[0] in kinds)
+def kept_file(tree: Tree, path: str) -> str:
+    """The real place of a file that we maintain in the layer. As a link, it would have us overwrite another."""
+    place = f"{tree.resolve(LAYER)}/{path.removeprefix(f'{LAYER}/')}"
+    if tree.resolve(path) != place:
+        raise Refusal(f"{path}: a link, where majordomus keeps a file of its own; delete it")
+    return place
 
 
-def load_record(root: str) -> Record:
+def load_record(tree: Tree) -> set[Line] | None:
+    """None if there is no record."""
+    require_checked_out(tree, [place := kept_file(tree, RECORD)])
+    if (content := read_text(f"{tree.root}/{place}", name=RECORD)) is None:
+        return None
     lines = set()
-    for number, text in enumerate((read_text(f"{root}/{confined(root, RECORD)}", name=RECORD) or "").split("\n"), 1):
+    for number, text in enumerate(content.split("\n"), 1):
         if (header := re.match(rf"{_HEADER} (\d{{1,9}})", text)) and int(header[1]) > FORMAT:
             raise Refusal(f"{RECORD}:{number}: written by a newer release; upgrade majordomus")
         if not text.strip() or text.startswith("#"):
@@ -57,29 +53,12 @@ def load_record(root: str) -> Record:
             remedy = "after a merge conflict, keep both sides' lines and delete the markers"
             raise Refusal(f"{RECORD}:{number}: not a line of the record; {remedy}") from None
         lines.add(line)
-    return Record(lines)
+    return lines
 
 
-def record_content(lines: set[Line]) -> bytes | None:
+def record_content(lines: set[Line], newline: bytes) -> bytes | None:
     if not lines:
         return None
     body = "".join(json.dumps(line) + "\n" for line in sorted(lines))
-    return f"{_HEADER} {FORMAT}. Commit this file; `majordomus generate` maintains it.\n{body}".encode()
-
-
-def loose_digest(content: bytes) -> str:
-    """Blind to white space: what a formatter does is not a hand edit."""
-    return _digest(b"".join(content.removeprefix(b"\xef\xbb\xbf").split()))
-
-
-def fingerprint(on_disk: bytes, wanted: bytes) -> str:
-    """The first half recognises the file as ours. The second says when its source has changed."""
-    return loose_digest(on_disk) + _digest(wanted.replace(b"\r\n", b"\n"))
-
-
-def value_digest(value: object) -> str:
-    return _digest(json.dumps(value, sort_keys=True).encode())
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:10]
+    text = f"{_HEADER} {FORMAT}. Commit this file; `majordomus generate` maintains it.\n{body}"
+    return text.encode().replace(b"\n", newline)

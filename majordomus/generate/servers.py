@@ -7,17 +7,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from majordomus.errors import Refusal
-from majordomus.files import MEGABYTE, read_text
+from majordomus.files import MEGABYTE
 from majordomus.generate.artifacts import Artifact, Block, Entry
 from majordomus.generate.blocks import own_text
+from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.wiring import own_server, own_server_settings
 from majordomus.jsonc import Document
-from majordomus.layer.paths import POLICY, confined
+from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy
+from majordomus.layer.reader import Reader
 from majordomus.providers import Provider
 from majordomus.providers.base import OWN_SERVER, Server
 
 
-def server_outputs(root: str, policy: Policy, provider: Provider) -> Iterator[Artifact]:
+def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Artifact]:
     servers = {
         name: server.definition()
         for name, server in policy.mcp_servers.items()
@@ -25,16 +28,14 @@ def server_outputs(root: str, policy: Policy, provider: Provider) -> Iterator[Ar
     }
     entries = {name: _translated(provider, name, server) for name, server in servers.items()}
     if policy.providers[provider.id].mcp:
-        own = provider.server_entry({"command": "majordomus", "args": ["mcp"]})
-        entries = {OWN_SERVER: {**own, **provider.own_server_extras}, **entries}
-        for path, keys, item in provider.own_server_settings:
-            yield Entry(path, keys, item, provider.json_dialect, item)
+        entries = {OWN_SERVER: own_server(provider), **entries}
+        yield from own_server_settings(provider)
     if not provider.mcp_file.endswith(".toml"):
         for name, entry in entries.items():
             same = functools.partial(means_the_same, provider, servers.get(name))
             yield Entry(provider.mcp_file, (provider.mcp_key, name), entry, provider.json_dialect, "", same)
         return
-    theirs = existing_servers(root, provider) if entries else {}
+    theirs = existing_servers(reader, provider) if entries else {}
     for name in entries.keys() & theirs.keys():
         if theirs[name] != entries[name] and not means_the_same(provider, servers.get(name), theirs[name]):
             cause = f"your own server '{name}' differs from the one in {POLICY}"
@@ -43,12 +44,15 @@ def server_outputs(root: str, policy: Policy, provider: Provider) -> Iterator[Ar
         yield Block(provider.mcp_file, "\n\n".join(tables))
 
 
-def existing_servers(root: str, provider: Provider) -> dict[str, Any]:
-    """The entries in its file. In TOML, those outside our block."""
+def existing_servers(reader: Reader, provider: Provider) -> dict[str, Any]:
+    return servers_in(reader.users_text(provider.mcp_file, MEGABYTE) or "", provider)
+
+
+def servers_in(text: str, provider: Provider) -> dict[str, Any]:
+    """The entries in the text of its file. In TOML, those outside our block."""
     path = provider.mcp_file
-    text = read_text(f"{root}/{confined(root, path)}", MEGABYTE, path) or ""
     if path.endswith(".toml"):
-        _parse_toml(path, text, "mend the file")
+        _parse_toml(path, settle_block(text, path), "mend the file")
         settings = _parse_toml(path, own_text(text, path), "move that line above our block")
     else:
         settings = Document(text.rstrip() or "{}", path, provider.json_dialect).root.value

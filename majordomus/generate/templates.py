@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from majordomus.files import read_text
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.prompts import reads_other_files
+from majordomus.layer.reader import Reader
 from majordomus.resources import TEMPLATES
 from majordomus.state.cache import read_cache, write_cache
 from majordomus.text import inert, one_line
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class Renderer:
-    def __init__(self, root: str) -> None:
-        self._root, self._checkout = root, find_checkout(root)
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._checkout = reader, find_checkout(reader.root)
         self._known: dict[str, str] = read_cache(self._checkout, "rendered") or {}
         self._used: dict[str, str] = {}
 
@@ -32,7 +33,7 @@ class Renderer:
         def in_sandbox() -> str:
             from majordomus.layer.sandbox import render_untrusted
 
-            return render_untrusted(self._root, name, source, values, offset)
+            return render_untrusted(self._reader, name, source, values, offset)
 
         return in_sandbox() if reads_other_files(source) else self._remembered("theirs", source, values, in_sandbox)
 

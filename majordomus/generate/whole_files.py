@@ -1,50 +1,70 @@
 """Planning a file that is wholly ours."""
 
-import re
-
-from majordomus.generate.artifacts import MARKER, File
+from majordomus.generate.artifacts import MARKER, MARKER_LINE, File
+from majordomus.generate.digests import can_be_reformatted, exact_digest, fingerprint, meaning_digest
 from majordomus.generate.edit import Change, Conflict
-from majordomus.generate.record import Record, fingerprint, loose_digest
+from majordomus.generate.merge_conflicts import has_conflict
+from majordomus.generate.ownership import Ownership
 from majordomus.layer.paths import LAYER
 
 
-def plan_file(path: str, before: bytes | None, wanted: File | None, record: Record) -> Change:
-    known = [line[2] for line in record.about(path, "file")]
-    content = wanted.content if wanted else None
-    change = Change(path, before, content, executable=bool(wanted and wanted.executable))
-    if before is not None and content is not None:
-        same = before.replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
-        if same or known == [fingerprint(before, content)]:
-            change.after = before
-        elif b"\r\n" in before and b"\r" not in content and path.endswith((".md", ".mdc", ".toml", ".json")):
-            change.after = content.replace(b"\n", b"\r\n")
-        if same and not known and MARKER.encode() not in content:
-            return change  # The user's own file says the same, and stays theirs.
-    if content is not None:
-        change.lines = [
-            ("file", path, fingerprint(change.after or b"", content)),
-            *record.about(path, "adopted"),
-        ]
-    if before is None or change.after is before or any(one.startswith(loose_digest(before)) for one in known):
+def plan_file(path: str, before: bytes | None, wanted: File | None, ours: Ownership) -> Change:
+    known = [line[2] for line in ours.about(path, "file")]
+    if wanted is None:
+        change = Change(path, before, None)
+        if before is not None and not _is_untouched(path, before, known, ours):
+            change.hand_edit(f"{LAYER}/repo/", before, b"")
         return change
-    if wanted and not known:
-        remedy = "rename one, or run `majordomus import`"
-        change.conflict = Conflict(f"{path}: your own file, and {wanted.source} would generate it too; {remedy}")
-    elif content is None or loose_digest(content) != loose_digest(before):
-        change.hand_edit(wanted.source if wanted else f"{LAYER}/repo/", before, content or b"")
+
+    content = wanted.content
+    change = Change(path, before, content, executable=wanted.executable, sources=(wanted.source,))
+    if before is not None:
+        is_same = exact_digest(before) == exact_digest(content)
+        if is_same and not known and MARKER.encode() not in content:
+            return Change(path, before, before)  # The user's own file says the same, and stays theirs.
+        if is_same:
+            change.after = before
+        else:
+            _replace(change, before, wanted, known, ours)
+    digest = fingerprint(change.after or b"", content)
+    ours.note_content(path, change.after or b"", digest)
+    change.lines = [("file", path, digest), *ours.about(path, "adopted")]
     return change
 
 
-def give_back(path: str, before: bytes | None, wanted: File | None, record: Record) -> Change:
+def give_back(path: str, before: bytes | None, wanted: File | None, ours: Ownership) -> Change:
     """On `remove`, an imported file stays, with its content and without our marker."""
     change = Change(path, before, before)
     if before is None:
         return change
-    change.lines = record.about(path, "file", "adopted")
-    if MARKER.encode() in before:
-        untouched = any(line[2].startswith(loose_digest(before)) for line in record.about(path, "file"))
-        unmarked = re.sub(rb"(?m)^(<!--|#) %s.*\n(\r?\n)?" % MARKER.encode(), b"", before, count=1)
-        change.after = wanted.alone if wanted and wanted.alone and untouched else unmarked
-        if untouched:
-            change.lines = [("file", path, fingerprint(change.after, b"")), *record.about(path, "adopted")]
+    change.lines = ours.about(path, "file", "adopted")
+    if MARKER_LINE.search(before):
+        is_untouched = _is_untouched(path, before, [line[2] for line in ours.about(path, "file")], ours)
+        change.after = wanted.alone if wanted and wanted.alone and is_untouched else MARKER_LINE.sub(b"", before, 1)
+        if is_untouched:
+            ours.note_content(path, change.after, digest := fingerprint(change.after, b""))
+            change.lines = [("file", path, digest), *ours.about(path, "adopted")]
     return change
+
+
+def _replace(change: Change, before: bytes, wanted: File, known: list[str], ours: Ownership) -> None:
+    """The file's bytes are not the wanted ones: leave it, write it anew, or refuse."""
+    path, content = change.path, wanted.content
+    if b"\r\n" in before and b"\r" not in content and can_be_reformatted(path):
+        change.after = content.replace(b"\n", b"\r\n")
+    source_is_unchanged = known == [fingerprint(before, content)]
+    if not known:
+        remedy = "rename one, or run `majordomus import`"
+        change.conflict = Conflict(f"{path}: your own file, and {wanted.source} would generate it too; {remedy}")
+    elif meaning_digest(path, before) == meaning_digest(path, content):
+        change.after = before if source_is_unchanged else change.after
+    elif has_conflict(before.decode(errors="replace")):
+        change.keeps_copy = True
+    elif not _is_untouched(path, before, known, ours) or (source_is_unchanged and not ours.about(path, "adopted")):
+        change.hand_edit(wanted.source, before, content)
+    elif source_is_unchanged:
+        change.after = before  # An imported file keeps its bytes until its source changes.
+
+
+def _is_untouched(path: str, content: bytes, known: list[str], ours: Ownership) -> bool:
+    return ours.is_untouched(path, content, known, is_marked=bool(MARKER_LINE.search(content)))

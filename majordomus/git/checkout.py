@@ -8,9 +8,20 @@ import sys
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, relative_inside
+from majordomus.text import legible
 
 DETACHED = "HEAD"  # No branch can have this name.
 UNBORN = "0" * 40  # The head of a branch that has no commit yet.
+_OPERATIONS = {
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "MERGE_HEAD": "merge",
+    "REVERT_HEAD": "revert",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "sequencer": "cherry-pick",
+    "BISECT_LOG": "bisect",
+}
 
 
 class Checkout:
@@ -30,7 +41,9 @@ class Checkout:
 
     @property
     def branch(self) -> str:
-        return DETACHED if is_commit_id(self._ref) or not self._ref else self._ref.removeprefix("refs/heads/")
+        if is_commit_id(self._ref) or not self._ref:
+            return DETACHED
+        return legible(self._ref.removeprefix("refs/heads/"))
 
     @functools.cached_property
     def head(self) -> str:
@@ -44,15 +57,20 @@ class Checkout:
     def position(self) -> tuple[str, str]:
         return self.branch, self.head
 
+    def operation(self) -> str | None:
+        """The git command that has stopped half-way here, if one has."""
+        return next((name for sign, name in _OPERATIONS.items() if os.path.exists(f"{self.git_dir}/{sign}")), None)
+
     def _ask(self, *arguments: str) -> str:
         from majordomus.git.command import Git
 
-        return Git(self.root, *arguments).answer() or ""
+        git = Git(self.root, *arguments)
+        return git.text() if git.says_yes() else ""
 
     def relative(self, path: str) -> str | None:
         """An absolute path as git spells it from the root, or None if it lies outside."""
         inside = relative_inside(real_path(path), self.root)
-        return inside and inside.encode(errors="replace").decode()
+        return inside and legible(inside)
 
 
 def checkout_at(root: str) -> Checkout | None:
@@ -92,6 +110,12 @@ def real_path(path: str) -> str:
             name = next((stored for stored in names if stored.casefold() == name.casefold()), name)
         spelt = os.path.join(spelt, name)
     return spelt
+
+
+def way_to_end(operation: str) -> str:
+    if operation == "bisect":
+        return "end it with `git bisect reset`"
+    return f"end it with `git {operation} --continue` or `git {operation} --abort`"
 
 
 def is_commit_id(text: str) -> bool:

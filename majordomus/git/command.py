@@ -7,12 +7,17 @@ import select
 import time
 
 from majordomus.errors import Refusal
-from majordomus.text import one_line
+from majordomus.text import legible, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
 
 # Inherited from a git hook, these would point every call at one repository, whatever folder we name.
 _LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 # A file monitor is a program that the repository names, and hooks run none of those.
 _OPTIONS = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
+_MOST_PATHSPECS = 200
 
 
 class GitTimeout(Refusal):
@@ -23,7 +28,7 @@ class Git:
     """A git command that starts at once and is read later, so that other work can run beside it."""
 
     def __init__(self, folder: str, *arguments: str, stdin: int | None = None) -> None:
-        self._verb = arguments[0]
+        self._verb = next(word for word in arguments if not word.startswith("-"))
         self._started = time.monotonic()
         self.code = 0
         self.output = self.errors = b""
@@ -77,16 +82,26 @@ class Git:
 
     def answer(self, seconds: float = 60) -> str | None:
         """What git printed, or None if it failed."""
-        return None if self.wait(seconds).code else self.output.decode(errors="replace").removesuffix("\n")
+        return None if self.wait(seconds).code else self.text()
+
+    def content(self, seconds: float = 60) -> bytes:
+        if self.wait(seconds).code:
+            raise Refusal(f"git {self._verb} failed: {self.complaint()}")
+        return self.output
 
     def text(self, seconds: float = 60) -> str:
-        if (answer := self.answer(seconds)) is None:
-            raise Refusal(f"git {self._verb} failed: {self.complaint()}")
-        return answer
+        return legible(os.fsdecode(self.content(seconds))).removesuffix("\n")
 
     def paths(self, seconds: float = 60) -> list[str]:
-        """The entries that `-z` printed."""
-        return [entry for entry in self.text(seconds).split("\0") if entry]
+        """The entries that `-z` printed, as the file system spells them."""
+        return [entry for entry in os.fsdecode(self.content(seconds)).split("\0") if entry]
+
+    def says_yes(self, seconds: float = 60) -> bool:
+        """For the commands whose exit code 1 means no. Any other failure is no answer."""
+        if self.wait(seconds).code == 1:
+            return False
+        self.content()
+        return True
 
     def complaint(self) -> str:
         lines = self.errors.decode(errors="replace").splitlines()
@@ -94,7 +109,9 @@ class Git:
             line.rpartition("\t")[2] for line in self.output.decode(errors="replace").split("\n") if line[:2] == "!\t"
         ]
         causes = [line.partition(": ")[2] for line in lines if line.startswith(("fatal: ", "error: "))]
-        return one_line((rejected or causes or lines or ["no reason given"])[0])
+        cause = one_line((rejected or causes or lines or ["no reason given"])[0], 400)
+        remedy = next((line.strip() for line in lines if line.startswith("\tgit ")), None)
+        return f"{cause}; if you trust it, run `{remedy}`" if remedy and "safe.directory" in remedy else cause
 
 
 def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
@@ -104,3 +121,12 @@ def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
         file.write(content)
         file.seek(0)
         return Git(folder, *arguments, stdin=file.fileno())
+
+
+def nul_separated(paths: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{path}\0" for path in paths))
+
+
+def pathspec(paths: Collection[str]) -> tuple[str, ...]:
+    """Past a number that a command line surely holds, git is asked about everything."""
+    return ("--", *paths) if len(paths) <= _MOST_PATHSPECS else ("--",)

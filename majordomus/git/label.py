@@ -27,8 +27,11 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
         return "diverged", None
     if head == UNBORN:
         return "advanced", _length(checkout)
-    counts = Git(checkout.root, "rev-list", "--left-right", "--count", f"{head}...{checkout.head}", "--")
-    lost, _, gained = (counts.answer() or "").partition("\t")
+    counts = Git(checkout.root, "rev-list", "--left-right", "--count", f"{head}...{checkout.head}", "--").answer()
+    # Exit 1 says that the commit is gone. Any other failure says nothing.
+    if counts is None and Git(checkout.root, "cat-file", "-e", head).wait().code != 1:
+        return "unknown", None
+    lost, _, gained = (counts or "").partition("\t")
     if lost != "0":
         return ("advanced", _length(checkout)) if _is_just_past_the_cut(checkout, head) else ("diverged", None)
     return ("advanced", int(gained)) if int(gained) else ("exact", None)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout, checkout_at
 from majordomus.git.command import Git
+from majordomus.text import legible
 
 
 class Worktree:
-    def __init__(self, fields: dict[str, str]) -> None:
-        self.path = os.path.realpath(fields["worktree"])
-        self.branch = fields.get("branch", DETACHED).removeprefix("refs/heads/")
+    def __init__(self, path: str, fields: dict[str, str]) -> None:
+        self.path = os.path.realpath(path)
+        self.branch = legible(fields.get("branch", DETACHED).removeprefix("refs/heads/"))
         head = fields.get("HEAD", "")
         self.head = head if head.strip("0") else UNBORN
-        self.bare = "bare" in fields
+        self.bare, self.locked = "bare" in fields, "locked" in fields
 
     @property
     def exists(self) -> bool:
@@ -23,8 +25,10 @@ class Worktree:
 
 def list_worktrees(checkout: Checkout) -> list[Worktree]:
     """The main checkout, or the bare repository, comes first."""
-    records = Git(checkout.root, "worktree", "list", "--porcelain").text().strip().split("\n\n")
-    found = [Worktree(dict(line.partition(" ")[::2] for line in record.split("\n"))) for record in records]
+    # Not `-z`, which needs git 2.36. A path may hold a line end, so it runs up to the next field.
+    listed = os.fsdecode(Git(checkout.root, "worktree", "list", "--porcelain").content())
+    records = re.findall(r"(?s)worktree (.*?)\n((?:HEAD [0-9a-f]{40}|bare(?=\n)).*?)\n\n", listed)
+    found = [Worktree(path, dict(line.partition(" ")[::2] for line in rest.split("\n"))) for path, rest in records]
     if found[0].path == checkout.common_dir and not found[0].bare:
         # For a submodule, git names the git directory in place of the main checkout.
         asked = checkout.root if checkout.git_dir == checkout.common_dir else checkout.common_dir
@@ -36,7 +40,7 @@ def trunk(checkout: Checkout) -> tuple[str, str]:
     """The local branch that work is merged into, and its commit."""
     fields = "--format=%(refname) %(objectname) %(symref)"
     rows = Git(checkout.root, "for-each-ref", fields, "refs/heads", "refs/remotes/origin/HEAD").text()
-    refs = {name: (commit, target) for name, commit, target in (row.split(" ") for row in rows.splitlines())}
+    refs = {name: (commit, target) for name, commit, target in (row.split(" ") for row in rows.split("\n") if row)}
     default = refs.get("refs/remotes/origin/HEAD", ("", ""))[1].removeprefix("refs/remotes/origin/")
     for name in (default, "main", "master", "trunk"):
         if f"refs/heads/{name}" in refs:

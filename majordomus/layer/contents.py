@@ -2,8 +2,10 @@
 
 from msgspec import Struct
 
+from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy, load_policy
 from majordomus.layer.prompts import Prompt, load_prompts
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule, load_rules
 from majordomus.layer.skills import Skill, load_skills
 
@@ -15,5 +17,7 @@ class Layer(Struct, frozen=True):
     skills: list[Skill]
 
 
-def load_layer(root: str, policy: Policy | None = None) -> Layer:
-    return Layer(policy or load_policy(root), load_rules(root), load_prompts(root), load_skills(root))
+def load_layer(reader: Reader, policy: Policy | None = None) -> Layer:
+    policy = policy or load_policy(reader)
+    reader.admit([POLICY])  # Its text is about to be copied.
+    return Layer(policy, load_rules(reader), load_prompts(reader), load_skills(reader))

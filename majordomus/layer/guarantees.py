@@ -6,8 +6,9 @@ import yaml
 
 from majordomus.errors import Refusal
 from majordomus.layer.documents import Document
-from majordomus.layer.paths import GUARANTEES, read_source
+from majordomus.layer.paths import GUARANTEES
 from majordomus.layer.policy import Command, Name, Section, Text
+from majordomus.layer.reader import Reader
 
 
 class Guarantee(Section):
@@ -22,8 +23,8 @@ class Guarantees(Section):
     guarantees: list[Guarantee] = []
 
 
-def load_guarantees(root: str) -> list[Guarantee]:
-    document = Document(read_source(root, GUARANTEES) or "", GUARANTEES)
+def load_guarantees(reader: Reader) -> list[Guarantee]:
+    document = Document(reader.text(GUARANTEES) or "", GUARANTEES)
     if isinstance(document.root, yaml.SequenceNode):
         guarantees = document.as_type(list[Guarantee])
     else:

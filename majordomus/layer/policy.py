@@ -6,8 +6,10 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from majordomus.errors import Refusal
+from majordomus.guard.overwriting import require_checked_out
 from majordomus.layer.documents import Document
-from majordomus.layer.paths import MANIFEST, POLICY, read_source, require_layer
+from majordomus.layer.paths import MANIFEST, POLICY, require_layer
+from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS, PROVIDERS
 from majordomus.providers.base import OWN_SERVER
 
@@ -127,16 +129,17 @@ def parse_policy(text: str) -> Policy:
     return Document(text, POLICY).as_type(Policy)
 
 
-def check_manifest(root: str) -> None:
-    require_layer(root)
-    manifest = Document(read_source(root, MANIFEST) or "", MANIFEST).as_type(dict[str, Any])
+def check_manifest(reader: Reader) -> None:
+    require_layer(reader.root)
+    manifest = Document(reader.setting(MANIFEST) or "", MANIFEST).as_type(dict[str, Any])
     if manifest.get("schema") != MANIFEST_SCHEMA:
         raise Refusal(f"{MANIFEST}: this release reads `schema: {MANIFEST_SCHEMA}`; set that, or upgrade")
 
 
-def load_policy(root: str) -> Policy:
-    check_manifest(root)
-    if (text := read_source(root, POLICY)) is None:
+def load_policy(reader: Reader) -> Policy:
+    check_manifest(reader)
+    if (text := reader.setting(POLICY)) is None:
+        require_checked_out(reader.tree, [POLICY])
         raise Refusal(f"{POLICY}: missing; run `majordomus init`")
     return parse_policy(text)
 

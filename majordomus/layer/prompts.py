@@ -6,13 +6,15 @@ import re
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.layer.front_matter import Page
-from majordomus.layer.paths import LAYER, PROMPTS, files_under, read_source
+from majordomus.layer.paths import LAYER, PROMPTS
 from majordomus.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
+
+    from majordomus.layer.reader import Reader
 
 COMMON_KEYS = ("description", "argument-hint")
 
@@ -52,16 +54,16 @@ def _tags(template: str) -> str:
     return " ".join(re.findall(r"(?s)\{[{%].*?(?:[}%]\}|\Z)", template))
 
 
-def load_prompts(root: str) -> list[Prompt]:
-    return [_read(root, name) for name in files_under(root, PROMPTS, ".md")]
+def load_prompts(reader: Reader) -> list[Prompt]:
+    return [_read(reader, name) for name in reader.sources_under(PROMPTS, ".md")]
 
 
-def find_prompt(root: str, name: str) -> Prompt:
-    files = {file[: -len(".md")]: file for file in files_under(root, PROMPTS, ".md")}
+def find_prompt(reader: Reader, name: str) -> Prompt:
+    files = {file[: -len(".md")]: file for file in reader.files_under(PROMPTS, ".md")}
     if name not in files:
         raise Refusal(f"{PROMPTS}: no prompt is named '{one_line(name)}'; {suggestion(name, files)}")
-    return _read(root, files[name])
+    return _read(reader, files[name])
 
 
-def _read(root: str, relative: str) -> Prompt:
-    return Prompt(relative, read_source(root, f"{PROMPTS}/{relative}", LAYER) or "")
+def _read(reader: Reader, relative: str) -> Prompt:
+    return Prompt(relative, reader.text(f"{PROMPTS}/{relative}", LAYER) or "")

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct, field
 from majordomus.errors import Refusal, suggestion
 from majordomus.globs import anywhere, covers, split_list
 from majordomus.layer.front_matter import Page
-from majordomus.layer.paths import RULES, files_under, read_source
+from majordomus.layer.paths import RULES
+from majordomus.layer.reader import Reader
 from majordomus.text import one_line
 
 Word = Annotated[str, Meta(pattern=r"^[^\s@]+$", description="one word with no @")]
@@ -83,9 +84,9 @@ def parse_rule(relative: str, text: str) -> Rule:
     return Rule(relative[: -len(".md")], page.name, header, page.body.strip("\n").rstrip())
 
 
-def load_rules(root: str) -> list[Rule]:
-    names = files_under(root, RULES, ".md")
-    rules = [parse_rule(name, read_source(root, f"{RULES}/{name}") or "") for name in names]
+def load_rules(reader: Reader) -> list[Rule]:
+    names = reader.sources_under(RULES, ".md")
+    rules = [parse_rule(name, reader.text(f"{RULES}/{name}") or "") for name in names]
     check_rules(rules)
     return rules
 

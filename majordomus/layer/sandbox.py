@@ -17,7 +17,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE
-from majordomus.layer.paths import LAYER, read_source
+from majordomus.layer.paths import LAYER
+from majordomus.layer.reader import Reader
 from majordomus.text import inert, one_line
 
 CPU_SECONDS = 1
@@ -45,7 +46,7 @@ def _as_text(value: object) -> object:
     return value if isinstance(value, jinja2.Undefined) else inert("" if value is None else str(value))
 
 
-def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
+def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
     """`offset` is the number of lines in the file before `source`."""
     if not any(opening in source for opening in ("{{", "{%", "{#")):
         return _within_size(name, source)
@@ -56,7 +57,7 @@ def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
             with open(writing, "wb") as pipe:
                 try:
-                    reply = "+" + _render(root, name, source, values, offset)
+                    reply = "+" + _render(reader, name, source, values, offset)
                 except Refusal as refusal:
                     reply = f"-{refusal}"
                 pipe.write(reply.encode(errors="replace"))
@@ -72,13 +73,13 @@ def render_untrusted(root: str, name: str, source: str, values: Mapping[str, Any
     return reply[1:]
 
 
-def _render(root: str, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
+def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
     _limit_memory()
 
     def load(wanted: str) -> tuple[str, str, None] | None:
         if wanted == name:
             return source, name, None
-        text = read_source(root, _INCLUDES + wanted, LAYER)
+        text = reader.text(_INCLUDES + wanted, LAYER)
         return None if text is None else (text, _INCLUDES + wanted, None)
 
     environment = _Sandbox(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 
 from majordomus.errors import Refusal
-from majordomus.files import MEGABYTE, read_text
+from majordomus.files import MEGABYTE, read_bytes
 from majordomus.layer.paths import MANIFEST, POLICY
 from majordomus.state.cache import read_cache, write_cache
 
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 class Settings:
     """`problem` is set where the policy is broken and an earlier one, or the defaults, stand in."""
 
-    def __init__(self, policy: dict[str, Any], root: str, problem: Refusal | None = None) -> None:
-        self.problem = problem
+    def __init__(self, policy: dict[str, Any], root: str) -> None:
+        self.problem: Refusal | None = None
         self.name: str = policy["project"]["name"] or os.path.basename(root)
         self.summary: str = policy["project"]["summary"]
         self.commands: dict[str, str] = policy["commands"]
@@ -38,25 +39,38 @@ class Settings:
 
 def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     root = checkout.root
-    cached = read_cache(checkout, "policy")
+    digest, earlier = _cached(checkout)
     try:
-        sources = [read_text(f"{root}/{path}", MEGABYTE, path) for path in (MANIFEST, POLICY)]
-        if cached and cached["sources"] == sources:
-            return Settings(cached["policy"], root)
+        sources = [read_bytes(f"{root}/{path}", MEGABYTE, path) or b"" for path in (MANIFEST, POLICY)]
+        current = hashlib.sha256(b"\0".join(sources)).hexdigest()  # Not the text, which may hold secrets.
+        if earlier and digest == current:
+            return earlier
         policy = _validated(root)
     except Refusal as problem:
         if not forgiving:
             raise
-        return Settings(cached["policy"] if cached else _validated(None), root, problem)
-    write_cache(checkout, "policy", {"sources": sources, "policy": policy})
+        stand_in = earlier or Settings(_validated(None), root)
+        stand_in.problem = problem
+        return stand_in
+    write_cache(checkout, "policy", {"digest": current, "policy": policy})
     return Settings(policy, root)
+
+
+def _cached(checkout: Checkout) -> tuple[str, Settings | None]:
+    """Another build may have written the cache, with other keys. That is as good as none."""
+    try:
+        cached = read_cache(checkout, "policy")
+        return cached["digest"], Settings(cached["policy"], checkout.root)
+    except (KeyError, TypeError):
+        return "", None
 
 
 def _validated(root: str | None) -> dict[str, Any]:
     import msgspec
 
     from majordomus.layer.policy import Policy, load_policy
+    from majordomus.layer.reader import Reader
 
-    policy: dict[str, Any] = msgspec.to_builtins(load_policy(root) if root else Policy(version=1))
+    policy: dict[str, Any] = msgspec.to_builtins(load_policy(Reader(root)) if root else Policy(version=1))
     del policy["mcp_servers"], policy["env"]  # They may hold secrets, and no reader of the cache needs them.
     return policy

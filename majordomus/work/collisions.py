@@ -152,7 +152,7 @@ def _held_by(path: str, holding: Holding) -> str:
 def _is_dirty(worktree: str, path: str) -> bool:
     from majordomus.git.changes import Status
 
-    return bool(Status(worktree, [path]).within(3))
+    return Status(worktree, [path]).within(3) != []  # No answer is not "clean".
 
 
 def _locate(space: Workspace, path: str) -> tuple[str, str] | None:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import json
 import time
 
+from majordomus.errors import Refusal
 from majordomus.files import signature
-from majordomus.git.changes import Status, commits_since
+from majordomus.git.authorship import own_commits
+from majordomus.git.changes import Status
 from majordomus.git.checkout import checkout_at
-from majordomus.text import count, listing, one_line
+from majordomus.text import count, legible, listing, one_line
 from majordomus.work import handovers, sessions
 from majordomus.work.baselines import dirty_snapshot, set_baseline
 from majordomus.work.holdings import own_task
@@ -76,7 +78,11 @@ class _Work:
         self.branch, self.head = self.checkout.position()
         if self.root not in statuses:
             statuses[self.root] = Status(self.root)
-        commits = commits_since(self.root, (baseline or session)["head"], self.head, since)
+        try:
+            made = own_commits(self.checkout, (baseline or session)["head"], since)
+        except Refusal:
+            return  # Git does not answer, so what the hooks saw is all that is known.
+        commits = [(commit.title, [legible(path) for path in commit.paths]) for commit in made]
         self.dirty = statuses[self.root].within(_STATUS_SECONDS)
         before = json.loads(baseline["dirty"]) if baseline else None
         shared = _shared_its_checkout(space, session, since)

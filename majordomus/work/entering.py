@@ -44,9 +44,12 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
     settings = load_settings(checkout)
     if provider and not _autostarts(checkout, settings, name, provider):
         return ""
+    from majordomus.layer.mentions import as_first_message, disarmed
+    from majordomus.layer.reader import Reader
     from majordomus.layer.sandbox import render_untrusted
 
-    prompt = find_prompt(checkout.root, name)
+    reader = Reader(checkout.root)
+    prompt = find_prompt(reader, name)
     values: dict[str, Any] = {
         "project": {"name": settings.name, "summary": settings.summary},
         "commands": settings.commands,
@@ -56,7 +59,9 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
         values["git"] = _git_values(checkout)
     if prompt.may_use("peers") or prompt.may_use("task"):
         values |= _board_values(checkout, settings)
-    return prompt.render(values, functools.partial(render_untrusted, checkout.root))
+    folder = checkout.relative(os.getcwd()) or "."
+    text = disarmed(reader, prompt.render(values, functools.partial(render_untrusted, reader)), folder)
+    return as_first_message(reader, text, folder) if provider else text
 
 
 def _autostarts(checkout: Checkout, settings: Settings, name: str, provider: str) -> bool:

@@ -12,9 +12,10 @@ from typing import Literal
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.git.command import Git
+from majordomus.git.tree import Tree
 from majordomus.globs import anchor, covers, is_literal
 from majordomus.layer.guarantees import load_guarantees
-from majordomus.layer.paths import confined
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import load_rules
 from majordomus.work.shapes import Proof
 from majordomus.work.workspace import Workspace
@@ -32,10 +33,10 @@ class Promise:
     test: str
 
 
-def promises(root: str) -> list[Promise]:
+def promises(reader: Reader) -> list[Promise]:
     """The guarantees, and the rules that name tests."""
-    found = [Promise(one.id, one.statement, one.files, one.test) for one in load_guarantees(root)]
-    for rule in load_rules(root):
+    found = [Promise(one.id, one.statement, one.files, one.test) for one in load_guarantees(reader)]
+    for rule in load_rules(reader):
         if rule.tests and rule.is_active:
             files = [test.partition("::")[0] for test in rule.tests if _is_path(test)]
             command = " && ".join(_command_for(test) if _is_path(test) else f"({test})" for test in rule.tests)
@@ -45,13 +46,13 @@ def promises(root: str) -> list[Promise]:
 
 def verdicts(space: Workspace) -> list[Proof]:
     tree = _Tree(space.root)
-    return [_proof(space, tree, promise) for promise in promises(space.root)]
+    return [_proof(space, tree, promise) for promise in promises(Reader(space.root))]
 
 
 def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
     from majordomus.work.running import run_command
 
-    known = {promise.id: promise for promise in promises(space.root)}
+    known = {promise.id: promise for promise in promises(Reader(space.root))}
     names = [name if name in known or f"rule:{name}" not in known else f"rule:{name}" for name in names]
     if unknown := [name for name in names if name not in known]:
         raise Refusal(f"no guarantee has the id '{unknown[0]}'; {suggestion(unknown[0], known)}")
@@ -89,12 +90,12 @@ class _Tree:
         matches = {name: self._files(name) for name in (*promise.files, *named)}
         digest = hashlib.sha256(promise.test.encode())
         for path in sorted({path for paths in matches.values() for path in paths}):
-            digest.update(f"\0{path}\0{self._hash(path)}".encode())
+            digest.update(f"\0{path}\0{self._hash(path)}".encode(errors="surrogateescape"))
         return digest.hexdigest(), [name for name, paths in matches.items() if not paths]
 
     def _matching(self, name: str) -> list[str]:
         pattern = os.path.normpath(name)
-        if os.path.isfile(f"{self._root}/{confined(self._root, pattern if is_literal(pattern) else '.')}"):
+        if os.path.isfile(f"{self._root}/{Tree(self._root).resolve(pattern if is_literal(pattern) else '.')}"):
             return [pattern]
         listed = Git(self._root, "ls-files", "-z", "-co", "--exclude-standard", "--", anchor(pattern) or ".")
         return [path for path in listed.paths() if covers(pattern, path) and os.path.isfile(f"{self._root}/{path}")]

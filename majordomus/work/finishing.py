@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from majordomus.errors import Refusal
 from majordomus.git.changes import Status
+from majordomus.git.checkout import way_to_end
 from majordomus.state.database import Row
 from majordomus.work import sessions
 from majordomus.work.baselines import dirty_snapshot, set_baseline
@@ -33,6 +34,8 @@ def _earned(space: Workspace, task: Row) -> Iterator[Finding]:
     if task["worktree"] != space.root:
         remedy = f"finish it there, or bring it here with `majordomus announce --task {task['id']}`"
         raise Refusal(f"task {task['id']} was worked on in {task['worktree']}; {remedy}")
+    if operation := space.checkout.operation():  # The files are then neither the old ones nor the new.
+        raise Refusal(f"a {operation} is under way here; {way_to_end(operation)} first")
     changed = review.changed_files(space, task)
     yield review.check_scope(space, task, changed)
     yield from review.check_questions(space, task)

@@ -2,17 +2,20 @@
 
 import itertools
 import json
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from majordomus.git.changes import Status, commits_since, unmerged
+from majordomus.git.authorship import own_commits
+from majordomus.git.changes import Status, unmerged
 from majordomus.git.checkout import UNBORN
 from majordomus.git.label import label_text
 from majordomus.git.worktrees import Worktree, conflicts, list_worktrees, trunk
 from majordomus.globs import covers
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import load_rules
 from majordomus.state.database import Row
-from majordomus.text import listing, path_text, quoted
+from majordomus.text import legible, listing, path_text, quoted
 from majordomus.work import handovers
 from majordomus.work.findings import failed, passed, summarise, warning
 from majordomus.work.frozen import frozen_briefing, label_line, session_in_view
@@ -22,7 +25,7 @@ from majordomus.work.running import run_command
 from majordomus.work.shapes import Finding, Findings
 from majordomus.work.workspace import Workspace
 
-_MOST_LISTED_BYTES = 100_000  # Linux refuses a longer variable.
+_BATCH_BYTES = 50_000  # Linux refuses a variable over 128 kB, and a check may pass the list on as arguments.
 
 
 def review(space: Workspace, session: Row | None, *, with_overlaps: bool) -> Findings:
@@ -40,15 +43,16 @@ def review(space: Workspace, session: Row | None, *, with_overlaps: bool) -> Fin
 def changed_files(space: Workspace, task: Row | None) -> set[str]:
     """Uncommitted, or committed here since the task was opened."""
     status = Status(space.root)
-    commits = commits_since(space.root, task["head"], space.checkout.head, task["created_at"]) if task else []
-    return set(status.paths()).union(*(paths for _, paths in commits))
+    commits = own_commits(space.checkout, task["head"], task["created_at"]) if task else []
+    return set(status.paths()).union(*(commit.paths for commit in commits))
 
 
 def check_scope(space: Workspace, task: Row | None, changed: set[str]) -> Finding:
     if not task:
         return passed("scope", "no task is announced, so there is no scope to keep")
     scope = scope_of(space, task)
-    outside = {path for path in changed if not any(covers(one, path) for one in scope) and not space.ignores(path)}
+    names = map(legible, changed)
+    outside = {path for path in names if not any(covers(one, path) for one in scope) and not space.ignores(path)}
     if outside:
         sql = "SELECT path, task_id FROM edits JOIN sessions ON id = session_id"
         edits = space.db.rows(f"{sql} WHERE edits.worktree = ? AND edited_at > ?", space.root, task["created_at"])
@@ -86,15 +90,30 @@ def check_labels(space: Workspace, session: Row | None) -> Iterator[Finding]:
 
 
 def check_rules(space: Workspace, changed: set[str]) -> Iterator[Finding]:
-    for rule in load_rules(space.root):
+    for rule in load_rules(Reader(space.root)):
         if rule.is_active and rule.header.check and (files := sorted(filter(rule.applies_to, changed))):
-            listed = "\n".join(files)
-            variables = {"MAJORDOMUS_FILES": listed} if len(listed.encode()) < _MOST_LISTED_BYTES else {}
-            if code := run_command(space.root, rule.header.check, **variables):
-                report = failed if rule.header.severity == "blocking" else warning
+            report = failed if rule.header.severity == "blocking" else warning
+            if unlistable := [path for path in files if "\n" in path]:
+                yield report(f"rule {rule.id}", f"{listing(unlistable)} has a line end in its name; rename it")
+                continue
+            codes = [run_command(space.root, rule.header.check, MAJORDOMUS_FILES=batch) for batch in _batches(files)]
+            if code := next(filter(None, codes), 0):
                 yield report(f"rule {rule.id}", f"its check exited {code}; see {rule.file}")
             else:
                 yield passed(f"rule {rule.id}", "its check passed")
+
+
+def _batches(files: list[str]) -> Iterator[str]:
+    """Lists of files, one a line, each short enough for a variable."""
+    batch: list[str] = []
+    size = 0
+    for file in files:
+        size += (length := len(os.fsencode(file)) + 1)
+        if size > _BATCH_BYTES:
+            yield "\n".join(batch)
+            batch, size = [], length
+        batch.append(file)
+    yield "\n".join(batch)
 
 
 def check_overlaps(space: Workspace, session: Row | None, task: Row | None) -> Iterator[Finding]:

@@ -1,17 +1,22 @@
 """`worktree`: list the checkouts, make one that is ready to enter, remove one without losing work."""
 
 import os
+import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from majordomus.errors import Refusal
-from majordomus.files import read_bytes, relative_inside
-from majordomus.git.changes import Status, ignored
-from majordomus.git.checkout import DETACHED, UNBORN
+from majordomus.files import read_bytes, relative_inside, write_new
+from majordomus.git.changes import Status
+from majordomus.git.checkout import UNBORN, checkout_at
 from majordomus.git.command import Git
+from majordomus.git.tree import Tree
 from majordomus.git.worktrees import Worktree, list_worktrees, trunk
-from majordomus.layer.paths import confined, is_supervised
-from majordomus.text import count, listing, one_line
+from majordomus.guard.copying import mode_of_copy
+from majordomus.guard.deleting import Loss, commits_on_no_branch, losses
+from majordomus.layer.paths import is_supervised
+from majordomus.text import legible, one_line, path_text
 from majordomus.work import direnv, sessions, shapes
 from majordomus.work.workspace import Workspace
 
@@ -44,75 +49,98 @@ def overview(space: Workspace) -> shapes.Worktrees:
 
 def create(space: Workspace, branch: str, start: str | None, wiring: list[str]) -> tuple[str, list[str]]:
     """The new checkout's path, and what its user should know. Those of the `wiring` that git ignores are copied."""
-    if branch.startswith("-") or Git(space.root, "check-ref-format", f"refs/heads/{branch}").answer() is None:
+    is_plain = not branch.startswith("-") and legible(branch) == branch  # It becomes a folder's name.
+    if not is_plain or not Git(space.root, "check-ref-format", f"refs/heads/{branch}").says_yes():
         raise Refusal(f"'{one_line(branch)}' is not a valid branch name; choose another")
     if space.checkout.head == UNBORN:
         raise Refusal("the repository has no commit yet; commit first")
     path = f"{_home(space)}/{branch}"
-    if os.path.lexists(path):
-        raise Refusal(f"{path}: exists already; enter it, or run `majordomus worktree remove {branch}`")
+    _require_room(path, branch)
     refs = Git(space.root, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").text().split("\n")
     known = f"refs/heads/{branch}" in refs or any(
         ref.split("/", 3)[3:] == [branch] for ref in refs if "/remotes/" in ref
     )
     target = ("--", path, branch) if known and not start else ("--no-track", "-b", branch, "--", path, start or "HEAD")
-    Git(space.root, "worktree", "add", "--quiet", *target).text(600)
+    added = Git(space.root, "worktree", "add", "--quiet", *target).wait(600)
+    if not checkout_at(path):
+        added.content()
+    # Git keeps the worktree when its post-checkout hook fails, and so the rest is still owed.
+    notes = [f"A git hook failed there: {added.complaint()}. The worktree is ready all the same."] if added.code else []
     if not is_supervised(path):
-        return path, ["That branch has no .ai/ folder, so agents there are not briefed; commit the layer first."]
-    absent = [
-        name for name in wiring if os.path.isfile(f"{space.root}/{name}") and not os.path.lexists(f"{path}/{name}")
-    ]
-    for name in ignored(path, [confined(path, name) for name in absent]) if absent else ():
-        os.makedirs(os.path.dirname(f"{path}/{name}"), exist_ok=True)
-        shutil.copy(f"{space.root}/{confined(space.root, name)}", f"{path}/{name}")
-    return path, _carry_approval(space.root, path)
+        return path, [
+            *notes,
+            "That branch has no .ai/ folder, so agents there are not briefed; commit the layer first.",
+        ]
+    _copy_ignored(Tree(space.root), Tree(path), wiring)
+    return path, notes + _carry_approval(space.root, path)
 
 
-def remove(space: Workspace, name: str) -> str:
-    """The branch stays."""
+def remove(space: Workspace, name: str, *, force: bool) -> tuple[str, list[Loss]]:
+    """Its path, and what `force` let go. The branch stays."""
     main, *linked = list_worktrees(space.checkout)
-    chosen = [one for one in (main, *linked) if name == one.branch or os.path.realpath(name) == one.path]
+    chosen = [one for one in (main, *linked) if legible(name) == one.branch or os.path.realpath(name) == one.path]
     if len(chosen) != 1:
         raise Refusal(f"'{one_line(name)}' does not name one worktree; `majordomus worktree` lists their paths")
     worktree = chosen[0]
     if worktree is main:
         raise Refusal(f"{worktree.path}: the main checkout is never removed")
-    if at_risk := _at_risk(space, worktree, main, linked):
-        raise Refusal(f"{worktree.path}: {at_risk}")
+    if obstacle := _obstacle(space, worktree, linked):
+        raise Refusal(f"{worktree.path}: {obstacle}")
+    if checkout := checkout_at(worktree.path):
+        lost = losses(checkout, main.path)
+    else:
+        lost = [] if worktree.head == UNBORN else commits_on_no_branch(space.root, worktree.head)
+    if lost and not force:
+        raise Refusal(f"{worktree.path}: {'. And '.join(map(str, lost))}, or use --force")
     home = _home(space)
-    Git(space.checkout.common_dir, "worktree", "remove", "--", worktree.path).text(600)
+    # Git's own check is no help here: it passes ignored files, and refuses any submodule.
+    Git(space.checkout.common_dir, "worktree", "remove", "--force", "--", worktree.path).text(600)
     folder = os.path.dirname(worktree.path)
     while relative_inside(folder, home) and os.path.isdir(folder) and not os.listdir(folder):
         os.rmdir(folder)
         folder = os.path.dirname(folder)
-    return worktree.path
+    return worktree.path, lost
 
 
-def _at_risk(space: Workspace, worktree: Worktree, main: Worktree, linked: list[Worktree]) -> str | None:
+def _obstacle(space: Workspace, worktree: Worktree, linked: list[Worktree]) -> str | None:
+    """What stands in the way even of `--force`."""
     if peers := [sessions.name_of(one) for one in sessions.attached(space) if one["worktree"] == worktree.path]:
         return f"{', '.join(peers)} is attached there; end that session, or finish its task, first"
-    if worktree.branch == DETACHED:
-        lost = Git(space.root, "rev-list", "--count", worktree.head, "--not", "--branches", "--remotes", "--tags")
-        if commits := int(lost.text()):
-            return f"{count(commits, 'commit')} on no branch would be lost; make a branch there first"
-    if not worktree.exists:
-        return None
-    if any(one is not worktree and relative_inside(one.path, worktree.path) for one in linked):
-        return "another worktree lies inside it; remove that one first"
-    if dirty := Status(worktree.path).paths():
-        return f"uncommitted changes would be lost ({listing(dirty)}); commit or discard them first"
-    # Git deletes ignored files without a word. A folder that is ignored whole is taken for build output.
-    entries = Git(worktree.path, "status", "--porcelain", "-z", "--ignored=matching", "--untracked-files=all").paths()
-    files = [entry[3:] for entry in entries if not entry.endswith(("/", ".pyc", ".o", ".DS_Store"))]
-    if only_here := [file for file in files if not _same_file(f"{worktree.path}/{file}", f"{main.path}/{file}")]:
-        return f"ignored files would be lost ({listing(only_here)}); move or delete them first"
+    if worktree.locked:
+        return f"it is locked; run `git worktree unlock {shlex.quote(worktree.path)}` first"
+    if inner := [one for one in linked if one is not worktree and relative_inside(one.path, worktree.path)]:
+        return f"the worktree {path_text(inner[0].path)} lies inside it; remove that one first"
+    if not worktree.exists and os.path.lexists(worktree.path):
+        return "git no longer knows the folder as a worktree; run `git worktree repair` first"
     return None
 
 
-def _same_file(one: str, other: str) -> bool:
-    import filecmp
+def _require_room(path: str, branch: str) -> None:
+    if checkout_at(path):
+        raise Refusal(f"{path}: exists already; enter it, or run `majordomus worktree remove {shlex.quote(path)}`")
+    nearest = path
+    while not os.path.lexists(nearest):
+        nearest = os.path.dirname(nearest)
+    if nearest == path or not os.path.isdir(nearest):
+        raise Refusal(f"{nearest}: in the way of the worktree for {branch}; move it, or choose another name")
 
-    return os.path.islink(one) or (os.path.isfile(other) and filecmp.cmp(one, other, shallow=False))
+
+def _copy_ignored(source: Tree, target: Tree, names: list[str]) -> None:
+    """Those of these files that git ignores in the target too, so none can be committed there."""
+    absent = [
+        name
+        for name in names
+        if os.path.isfile(f"{source.root}/{name}") and not os.path.lexists(f"{target.root}/{name}")
+    ]
+    places = {}
+    for name in absent:
+        with suppress(Refusal):  # A link that leads out of the repository is not followed.
+            places[target.resolve(name)] = source.resolve(name)
+    for place in target.ignored(places):
+        original = f"{source.root}/{places[place]}"
+        os.makedirs(os.path.dirname(f"{target.root}/{place}"), exist_ok=True)
+        mode = os.stat(original).st_mode & mode_of_copy(source.root, [places[place]])
+        write_new(f"{target.root}/{place}", read_bytes(original) or b"", mode)
 
 
 def _home(space: Workspace) -> str:

@@ -9,6 +9,7 @@ import pytest
 from majordomus.cli.app import root
 from majordomus.cli.resolve import problem_with
 from majordomus.doctor.commands import Judge, commands_in
+from majordomus.layer.reader import Reader
 from tests.support import MAJORDOMUS, PROJECT
 
 
@@ -45,7 +46,7 @@ def test_every_command_in_the_docs_the_help_and_the_messages_resolves():
     named = [command for page in pages for _, command in commands_in(page.read_text())]
     for source in (*PROJECT.glob("majordomus/**/*.py"), *PROJECT.glob("templates/**/*.j2")):
         named += re.findall(r"(?:`|<code>)(majordomus [^`<]*)", source.read_text())
-    judge = Judge(str(PROJECT), [], lambda words: problem_with(root, words))
+    judge = Judge(Reader(str(PROJECT)), [], lambda words: problem_with(root, words))
     assert {one: found for one in (*named, *examples(root)) if (found := judge.problems(one, declared=False))} == {}
     assert judge.checked > 100
 

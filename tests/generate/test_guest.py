@@ -13,8 +13,9 @@ from majordomus.generate import operations
 from majordomus.generate.artifacts import Block
 from majordomus.generate.blocks import plan_block
 from majordomus.generate.initialise import initialise
-from majordomus.generate.record import Record
+from majordomus.generate.ownership import Ownership
 from majordomus.git.checkout import find_checkout
+from majordomus.layer.reader import Reader
 from majordomus.providers import PROVIDERS
 from tests.support import Repo
 
@@ -90,13 +91,15 @@ def test_init_generate_and_remove_round_trip(files):
     lines_of("# majordomus:begin", "# majordomus:end", "<!-- majordomus:begin v1 x -->", "a", "", "\r"),
     st.sampled_from([".envrc", "A.md"]),
 )
-def test_any_file_gets_one_block_or_a_refusal(text, name):
+def test_any_file_gets_one_block_or_a_refusal(bare, text, name):
+    ours = Ownership(Reader(str(bare.root)))
     try:
-        added = plan_block(name, text.encode(), Block(name, "ours"), Record(set()), name)
+        added = plan_block(name, text.encode(), Block(name, "ours"), ours, name)
     except Refusal as refusal:
         assert "majordomus:" in text and str(refusal).startswith(f"{name}:")
         return
-    again = plan_block(name, added.after, Block(name, "ours"), Record(set(added.lines)), name)
+    ours.take_over(set(added.lines))
+    again = plan_block(name, added.after, Block(name, "ours"), ours, name)
     assert (again.after, again.conflict) == (added.after, None)
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from majordomus.layer.policy import load_policy
+from majordomus.layer.reader import Reader
 from majordomus.providers import PROVIDERS
 
 DB = {"command": "npx", "args": ["-y", "@example/server-postgres"], "env": {"TOKEN": "${TOKEN}"}}
@@ -51,7 +52,7 @@ def test_everything_is_carried_once_and_remove_gives_it_back(bare):
             assert (rule, places, times_given(bare, rule, *places)) == (rule, places, 1)
     assert "`asked.md` (when relevant): For releases" in bare.read("CLAUDE.md")
     assert "Fix {{ {{args}}" in bare.read(".gemini/commands/fix.toml")
-    assert load_policy(str(bare.root)).mcp_servers["db"].definition() == DB
+    assert load_policy(Reader(str(bare.root))).mcp_servers["db"].definition() == DB
     assert not bare.json("import")["changes"]
 
     bare.run("remove")
@@ -141,4 +142,4 @@ def test_the_policy_keeps_its_comments_whatever_its_layout(repo, policy):
     repo.write({".ai/repo/policy.yaml": policy, ".mcp.json": json.dumps({"mcpServers": {"db": DB}})})
     repo.run("import")
     assert "# é" in repo.read(".ai/repo/policy.yaml")
-    assert sorted(load_policy(str(repo.root)).mcp_servers) == ["a", "db"][("command: a" not in policy) :]
+    assert sorted(load_policy(Reader(str(repo.root))).mcp_servers) == ["a", "db"][("command: a" not in policy) :]

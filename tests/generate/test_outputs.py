@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from majordomus.layer.policy import load_policy
+from majordomus.layer.reader import Reader
 from tests.support import EVERY_PROVIDER, needs
 
 RULES = ".ai/repo/rules"
@@ -25,7 +26,7 @@ RULES = ".ai/repo/rules"
 def test_init_finds_the_commands(bare, files, expected):
     bare.write(files)
     bare.run("init")
-    assert load_policy(str(bare.root)).commands == expected
+    assert load_policy(Reader(str(bare.root))).commands == expected
     bare.run("doctor", "--repository-only")
 
 

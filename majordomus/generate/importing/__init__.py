@@ -2,11 +2,9 @@
 
 import os
 
-from msgspec.structs import replace
-
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
-from majordomus.generate.history import record_with_history
+from majordomus.generate.digests import fingerprint
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
 from majordomus.generate.importing.rules import import_rules
@@ -14,11 +12,12 @@ from majordomus.generate.importing.servers import import_servers
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
-from majordomus.generate.plan import Places, as_adopted, source_changes
-from majordomus.generate.record import Record, fingerprint
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.plan import as_adopted, source_changes
 from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
+from majordomus.layer.reader import Reader
 from majordomus.layer.rules import check_rules
 from majordomus.state.folder import FolderLock
 
@@ -26,15 +25,18 @@ from majordomus.state.folder import FolderLock
 def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
     root = checkout.root
     with FolderLock(root):
-        record = record_with_history(root)
-        intake = Intake(root, load_layer(root), record)
+        ours = Ownership(reader := Reader(root))
+        intake = Intake(reader, load_layer(reader), ours)
         for step in (import_rules, import_commands, import_skills, import_servers):
             step(intake)
         check_rules(intake.layer.rules)
         _take_over(intake)
-        plan = plan_for(root, intake.layer, Record(record.lines | intake.lines, record.earlier))
-        plan = replace(plan, old_lines=record.lines)
-        plan.changes = source_changes(root, intake.files, intake.executable) + plan.changes
+        reader.admit(intake.files)  # A rule whose place in the layer git ignores would reach nobody else.
+        ours.take_over(intake.lines)
+        plan = plan_for(reader, intake.layer, ours)
+        plan.changes = source_changes(reader.tree, intake.files, intake.executable, intake.origins) + plan.changes
+        for change in plan.changes:
+            change.sources = tuple(intake.origins.get(source, source) for source in change.sources)
         plan.refuse_conflicts()
         if dry_run:
             return intake.reports, Outcome([(change.action, change.path) for change in plan.changes])
@@ -43,20 +45,20 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
 
 def _take_over(intake: Intake) -> None:
     """An original keeps its bytes until its source in the layer changes."""
-    places = Places(intake.root)
-    artifacts = outputs(intake.root, intake.layer, Renderer(intake.root))
-    wanted = {places.real(one.path): one for one in artifacts if isinstance(one, File)}
-    taken = {line[2] for line in intake.record.of_kind("adopted")}
+    real_place = intake.reader.tree.resolve
+    artifacts = outputs(intake.reader, intake.layer, Renderer(intake.reader))
+    wanted = {real_place(one.path): one for one in artifacts if isinstance(one, File)}
+    taken = {line[2] for line in intake.ours.of_kind("adopted")}
     # Where two originals stand for one output, the one that has its name goes first.
-    for path, output in sorted(intake.carried, key=lambda pair: pair[0] != places.real(pair[1])):
-        output = places.real(output)
+    for path, output in sorted(intake.carried, key=lambda pair: pair[0] != real_place(pair[1])):
+        output = real_place(output)
         if (file := wanted.get(output)) and output not in taken:
             taken.add(output)
             content = read_bytes(f"{intake.root}/{path}") or b""
             source = b"" if file.alone else as_adopted(file, path).content
             intake.lines |= {("file", path, fingerprint(content, source)), ("adopted", path, output)}
     for path in intake.left:
-        real = places.real(path)
+        real = real_place(path)
         blocks = real in wanted or (os.path.isdir(f"{intake.root}/{real}") and f"{real}/SKILL.md" in wanted)
         if blocks and real not in taken:
             intake.lines.add(("kept", real, real))

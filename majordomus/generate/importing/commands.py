@@ -4,7 +4,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake
 from majordomus.generate.outputs import command_path
-from majordomus.layer.paths import PROMPTS, read_source
+from majordomus.layer.paths import PROMPTS
 from majordomus.layer.prompts import COMMON_KEYS, Prompt
 from majordomus.providers import PROVIDERS
 
@@ -17,7 +17,7 @@ def import_commands(intake: Intake) -> None:
     for provider in PROVIDERS.values():
         for path, name in intake.originals(provider.commands_folder, provider.command_suffix):
             try:
-                header, body = parts(provider.read_command(read_source(intake.root, path) or ""), path)
+                header, body = parts(provider.read_command(intake.text(path)), path)
             except Refusal as reason:
                 intake.leave(path, reason)
                 continue

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
-from majordomus.generate.record import Line, Record
-from majordomus.git.changes import ignored
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.record import Line
+from majordomus.guard.copying import private
 from majordomus.layer.contents import Layer
-from majordomus.layer.paths import LAYER, confined, files_under
+from majordomus.layer.paths import LAYER
+from majordomus.layer.reader import Reader
 
 
 class Report(Struct, frozen=True):
@@ -21,15 +24,20 @@ class Report(Struct, frozen=True):
 
 
 class Intake(Struct):
-    root: str
+    reader: Reader
     layer: Layer  # As it will be.
-    record: Record
+    ours: Ownership
     files: dict[str, bytes] = {}  # To be written to the layer.
+    origins: dict[str, str] = {}  # The original of each of those.
     executable: set[str] = set()
     carried: list[tuple[str, str]] = []  # (original, the output that it stands for)
     left: list[str] = []
     lines: set[Line] = set()
     reports: list[Report] = []
+
+    @property
+    def root(self) -> str:
+        return self.reader.root
 
     def leave(self, path: str, reason: object, *, may_block: bool = True) -> None:
         cause = str(reason).removeprefix(path).lstrip(":0123456789 ")
@@ -41,6 +49,8 @@ class Intake(Struct):
         if holds_all:
             self.reports.append(Report(path, "merged" if known else "copied", place))
             self.carried.append((path, output))
+            if not known:
+                self.origins[place] = path
         else:
             self.leave(path, f"has front matter that {place} lacks", may_block=False)
             self.lines.add(("kept", path, output))
@@ -49,9 +59,9 @@ class Intake(Struct):
         """The user's files there, as (real path, name less the suffix). Those it may not copy are reported."""
         named = {path: os.path.basename(path).lstrip(".").removesuffix(".md") for path in singles}
         try:
-            real = folder and confined(self.root, folder)
+            real = folder and self.reader.tree.resolve(folder)
             if real and not real.startswith(f"{LAYER}/"):
-                for name in files_under(self.root, real):
+                for name in self.reader.files_under(real):
                     if name.lower().endswith(suffix):
                         named[f"{real}/{name}"] = name[: -len(suffix)]
                     elif not name.endswith((".gitkeep", ".mdc")):
@@ -59,17 +69,32 @@ class Intake(Struct):
         except Refusal as reason:
             self.leave(str(folder), reason, may_block=False)
         paths = [path for path in named if os.path.isfile(f"{self.root}/{path}") and not self.is_ours(path)]
-        private = self.private(paths)
+        links = {path for path in paths if not self._is_in_its_place(path)}
+        reasons = private(self.reader.tree, [path for path in paths if path not in links])
         for path in paths:
-            if os.path.realpath(f"{self.root}/{path}") != f"{self.root}/{path}":
+            if path in links:
                 self.leave(path, "a link to another file", may_block=False)
-            elif path in private:
-                self.leave(path, "git ignores it, so it may be private")
+            elif path in reasons:
+                self.leave(path, f"{reasons[path]}, so it may be private")
             else:
                 yield path, named[path]
 
-    def is_ours(self, path: str) -> bool:
-        return bool(self.record.about(path, "file"))
+    def text(self, path: str) -> str:
+        text = self.reader.text(path) or ""
+        self.require_no_credential(path, text)
+        return text
 
-    def private(self, paths: list[str]) -> set[str]:
-        return ignored(self.root, paths) if paths else set()
+    def require_no_credential(self, path: str, text: str) -> None:
+        """What git holds already is copied with no guessing."""
+        tree = self.reader.tree
+        if not tree.is_committed(tree.resolve(path)) and (kind := credential_in(text)):
+            raise Refusal(f"{os.path.basename(path)} may hold {kind}; take that out, or commit it, and import again")
+
+    def is_ours(self, path: str) -> bool:
+        return bool(self.ours.about(path, "file"))
+
+    def _is_in_its_place(self, path: str) -> bool:
+        try:
+            return self.reader.tree.resolve(path) == path
+        except Refusal:
+            return False

@@ -11,7 +11,7 @@ from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake
 from majordomus.generate.outputs import rule_path
 from majordomus.globs import anywhere, expand_braces, split_list
-from majordomus.layer.paths import RULES, read_source
+from majordomus.layer.paths import RULES
 from majordomus.layer.rules import parse_rule
 from majordomus.providers import PROVIDERS, Provider
 
@@ -33,7 +33,7 @@ class Original:
 def import_rules(intake: Intake) -> None:
     drafts: dict[Meaning, Draft] = {}
     for rule in intake.layer.rules:
-        header, _ = parts(read_source(intake.root, rule.file) or "", rule.file)
+        header, _ = parts(intake.reader.text(rule.file) or "", rule.file)
         drafts[_meaning(rule.text, rule.paths, rule.header.on_request)] = Draft(rule.name, header, rule.text, False)
     in_layer = {draft.name.casefold(): meaning for meaning, draft in drafts.items()}
     taken = {name.casefold() for rule in intake.layer.rules for name in (rule.name, rule.id)}
@@ -67,7 +67,7 @@ def _originals(intake: Intake) -> Iterator[Original]:
     for provider in PROVIDERS.values():
         for path, name in intake.originals(provider.rules_folder, provider.rule_suffix, provider.older_rule_files):
             try:
-                yield _read(provider, path, name, read_source(intake.root, path) or "")
+                yield _read(provider, path, name, intake.text(path))
             except Refusal as reason:
                 intake.leave(path, reason)
 

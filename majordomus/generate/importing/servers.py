@@ -1,26 +1,25 @@
 """Importing MCP servers into the policy. A value that could be a secret is never copied, nor printed."""
 
 import json
-import re
 from typing import Any
 
 import msgspec
 import yaml
 from msgspec.structs import replace
 
+from majordomus.credentials import credential_in_server
 from majordomus.errors import Refusal
-from majordomus.files import decode, read_bytes
+from majordomus.files import clean, decode, read_bytes
+from majordomus.generate.digests import value_digest
 from majordomus.generate.importing.intake import Intake, Report
-from majordomus.generate.record import value_digest
-from majordomus.generate.servers import existing_servers, means_the_same
+from majordomus.generate.servers import existing_servers, means_the_same, servers_in
+from majordomus.guard.copying import private
 from majordomus.layer.documents import Document
-from majordomus.layer.paths import POLICY, confined
+from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import McpServer, Name, parse_policy
 from majordomus.providers import PROVIDERS, Provider
-from majordomus.providers.base import OWN_SERVER, VARIABLE, Server
+from majordomus.providers.base import OWN_SERVER, Server
 from majordomus.text import one_line
-
-_SECRET_NAME = re.compile(r"(?i)key|token|secret|pass|pwd|auth|credential|cookie|bearer|private|dsn|\bpat\b|_pat\b")
 
 
 def import_servers(intake: Intake) -> None:
@@ -29,16 +28,23 @@ def import_servers(intake: Intake) -> None:
     entries = {provider: _entries(intake, provider) for provider in PROVIDERS.values()}
     new: dict[str, Server] = {}
     for provider, servers in entries.items():
-        path = confined(intake.root, provider.mcp_file) if servers else ""
-        is_private = bool(servers and intake.private([path]))
+        path = intake.reader.tree.resolve(provider.mcp_file) if servers else ""
+        reasons = private(intake.reader.tree, [path]) if servers else {}
+        committed = _committed(intake, provider, path) if servers else {}
+        if reasons:  # Not even its servers' names are shown.
+            if any(name != OWN_SERVER and not _is_ours(intake, provider, path, name) for name in servers):
+                intake.leave(provider.mcp_file, f"{reasons[path]}, so it may be private", may_block=False)
+            continue
         for name, entry in servers.items():
             slot, source = f"{provider.mcp_key}/{name}", f"{provider.mcp_file}: {one_line(name)}"
-            if name == OWN_SERVER or any(line[2] == slot for line in intake.record.about(path, "entry")):
+            if name == OWN_SERVER or _is_ours(intake, provider, path, name):
                 continue
             try:
-                if is_private:
-                    raise Refusal("git ignores the file, so it may be private")
                 server = _carriable(provider, name, entry)
+                # What git holds already is copied with no guessing.
+                if committed.get(name) != entry and (place := credential_in_server(server)):
+                    remedy = "write it as ${NAME}, or commit it if it is none, and import again"
+                    raise Refusal(f"{one_line(place)} may be a literal secret; {remedy}")
                 known = name in held
                 if held.setdefault(name, server) != server:
                     raise Refusal("differs from the server of that name in the policy")
@@ -60,9 +66,21 @@ def import_servers(intake: Intake) -> None:
 
 def _entries(intake: Intake, provider: Provider) -> dict[str, Any]:
     try:
-        return existing_servers(intake.root, provider)
+        return existing_servers(intake.reader, provider)
     except Refusal as reason:
         intake.leave(provider.mcp_file, reason, may_block=False)
+        return {}
+
+
+def _is_ours(intake: Intake, provider: Provider, path: str, name: str) -> bool:
+    return any(line[2] == f"{provider.mcp_key}/{name}" for line in intake.ours.about(path, "entry"))
+
+
+def _committed(intake: Intake, provider: Provider, path: str) -> dict[str, Any]:
+    content = intake.reader.tree.committed_content(path) or b""
+    try:
+        return servers_in(clean(decode(content, path)), provider)
+    except Refusal:
         return {}
 
 
@@ -72,43 +90,9 @@ def _carriable(provider: Provider, name: str, entry: Any) -> Server:
         server = provider.read_server(entry)
         if unknown := sorted(server.keys() - (set(McpServer.__struct_fields__) - {"providers"})):
             raise Refusal(f"the policy has no form for its `{one_line(unknown[0])}`")
-        server = msgspec.convert(server, McpServer).definition()
+        return msgspec.convert(server, McpServer).definition()
     except (msgspec.ValidationError, TypeError, AttributeError, ValueError):
         raise Refusal("not a server that the policy can describe") from None
-    if place := _secret_place(server):
-        raise Refusal(f"{one_line(place)} may be a literal secret; write it as ${{NAME}} and import again")
-    return server
-
-
-def _secret_place(server: Server) -> str | None:
-    """Errs towards yes: a server that is left can still be copied by hand."""
-    for section in ("env", "headers"):
-        for name, value in server.get(section, {}).items():
-            literal = _literal_part(value)
-            harmless = re.fullmatch(r"[a-z]{0,12}|\d{1,5}|(?:\.{0,2}/|https?://|application/).*", literal)
-            if literal and (_SECRET_NAME.search(name) or not harmless or _looks_secret(literal)):
-                return f"{section}.{name}"
-    words = [server.get("command", ""), *server.get("args", [])]
-    for previous, word in zip(["", *words], words, strict=False):
-        follows_flag = previous.startswith("-") and "=" not in previous and not word.startswith("-")
-        if _looks_secret(word) or (follows_flag and _SECRET_NAME.search(previous) and _literal_part(word)):
-            return "an argument"
-    return "its URL" if _looks_secret(server.get("url", "")) else None
-
-
-def _literal_part(text: str) -> str:
-    return re.sub(r"(?i)^(bearer|token|basic) +", "", re.sub(VARIABLE, lambda found: (found[2] or "")[2:], text))
-
-
-def _looks_secret(text: str) -> bool:
-    literal = _literal_part(text)
-    pairs = re.findall(r"([\w-]+)\"?(?:=|: *)\"?(?:Bearer +)?+(?=([^\s&;\"]))", literal)
-    runs = re.findall(r"[A-Za-z0-9+_-]{16,}", literal)
-    return (
-        bool(re.search(r"://[^/@\s]*[^/@\s:]@|\b(sk|pk|ghp|gho|glpat|xox.)[-_]\w", literal))
-        or any(_SECRET_NAME.search(name) for name, _ in pairs)
-        or any(len(re.findall(r"\d", run)) > 2 or len(re.findall(r"[a-z][A-Z]", run)) > 2 for run in runs)
-    )
 
 
 def _can_have(provider: Provider, server: Server, own_entry: object) -> bool:

@@ -1,9 +1,12 @@
 """Importing skills."""
 
+from msgspec.structs import replace
+
 from majordomus.errors import Refusal
 from majordomus.generate.importing.intake import Intake, Report
-from majordomus.layer.paths import LAYER, SKILLS, confined
-from majordomus.layer.skills import SKILL_FILE, Skill, read_skill, skill_names
+from majordomus.guard.copying import private
+from majordomus.layer.paths import LAYER, SKILLS
+from majordomus.layer.skills import SKILL_FILE, Skill, read_skill
 from majordomus.providers import PROVIDERS
 
 
@@ -14,22 +17,25 @@ def import_skills(intake: Intake) -> None:
     for folder in dict.fromkeys(folders):
         for name in _skill_names(intake, folder):
             try:
-                home = confined(intake.root, f"{folder}/{name}")
+                home = intake.reader.tree.resolve(f"{folder}/{name}")
             except Refusal as reason:
                 intake.leave(f"{folder}/{name}", reason, may_block=False)
                 continue
             if home not in seen and not home.startswith(f"{LAYER}/") and not intake.is_ours(f"{home}/{SKILL_FILE}"):
                 seen.add(home)
-                _import_skill(intake, skills, folder, name, home)
+                _import_skill(intake, skills, name, home)
 
 
-def _import_skill(intake: Intake, skills: dict[str, Skill], folder: str, name: str, home: str) -> None:
+def _import_skill(intake: Intake, skills: dict[str, Skill], name: str, home: str) -> None:
     place, known = f"{SKILLS}/{name}", name in skills
     try:
-        skill = read_skill(intake.root, folder, name)
-        files = [confined(intake.root, f"{home}/{file}") for file in skill.files]
-        if intake.private(files):
-            raise Refusal("git ignores a file of it, so it may be private")
+        names = intake.reader.files_under(home)
+        files = [intake.reader.tree.resolve(f"{home}/{file}") for file in names]
+        if reasons := private(intake.reader.tree, files):
+            raise Refusal(f"it has a file that may be private: {min(reasons.values())}")
+        skill = replace(read_skill(intake.reader, home, names), name=name)
+        for file, content in skill.files.items():
+            intake.require_no_credential(f"{home}/{file}", content.decode(errors="replace"))
         if skills.setdefault(name, skill).files != skill.files:
             raise Refusal(f"differs from {place}, which has its name")
     except Refusal as reason:
@@ -40,12 +46,13 @@ def _import_skill(intake: Intake, skills: dict[str, Skill], folder: str, name: s
     if not known:
         intake.layer.skills.append(skill)
         intake.files |= {f"{place}/{file}": content for file, content in skill.files.items()}
+        intake.origins |= {f"{place}/{file}": f"{home}/{file}" for file in skill.files}
         intake.executable |= {f"{place}/{file}" for file in skill.executable}
 
 
 def _skill_names(intake: Intake, folder: str) -> list[str]:
     try:
-        return skill_names(intake.root, folder)
+        return intake.reader.folders_in(folder)
     except Refusal as reason:
         intake.leave(folder, reason, may_block=False)
         return []

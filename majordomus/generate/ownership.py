@@ -1,0 +1,146 @@
+"""What is ours to change.
+
+Whoever wrote the repository wrote its record, so a line of it counts only for a place that we write to, and lets
+a file go only where git or this clone's history has that content too.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from majordomus.errors import Refusal
+from majordomus.files import MEGABYTE, read_bytes
+from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.digests import (
+    can_be_reformatted,
+    exact_digest,
+    fingerprint,
+    loose_digest,
+    meaning_digest,
+    value_digest,
+)
+from majordomus.generate.history import History
+from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE, SHIMS, Places
+from majordomus.generate.record import Line, load_record
+from majordomus.generate.wiring import own_entries
+from majordomus.git.checkout import find_checkout
+from majordomus.layer.markers import BEGIN
+from majordomus.layer.paths import LAYER
+from majordomus.layer.reader import Reader
+from majordomus.providers import PROVIDERS
+
+_OWN_SLOT = re.compile(r"hooks/\w+\[majordomus-[\w-]+\]|[\w/]+\[(mcp__)?majordomus\]|\w+/majordomus")
+
+
+class Ownership:
+    """`recorded` is the tracked record as it stands; `about` and `of_kind` give the lines that are believed."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader, self._tree = reader, reader.tree
+        self._tree.load([LAYER, *EVERY_PLACE])
+        self.places = Places(self._tree)
+        self._history = History(find_checkout(reader.root).state_dir)
+        self._imported: set[Line] = set()
+        self._by_path: dict[str, list[Line]] = defaultdict(list)
+        recorded = load_record(self._tree)
+        self.recorded = recorded or set()
+        # A pull changes the record and leaves ignored files as they were, which would look like a hand edit.
+        earlier = self._history.lines - self.recorded
+        ignored = self._tree.ignored({line[1] for line in earlier})
+        self._earlier = {line for line in earlier if line[1] in ignored}
+        claimed = set(self._recovered()) if recorded is None else set(filter(self._is_plausible, recorded))
+        self._believe(claimed | self._earlier)
+
+    def about(self, path: str, *kinds: str) -> list[Line]:
+        return [line for line in self._by_path.get(path, ()) if line[0] in kinds]
+
+    def of_kind(self, *kinds: str) -> list[Line]:
+        return sorted(line for lines in self._by_path.values() for line in lines if line[0] in kinds)
+
+    def take_over(self, lines: set[Line]) -> None:
+        """What `import` has just read into the layer."""
+        self._imported |= lines
+        self._believe(lines)
+
+    def is_untouched(self, path: str, content: bytes, fingerprints: Iterable[str], *, is_marked: bool) -> bool:
+        """Whether it is still what we wrote or took over, but for white space that means nothing."""
+        loose = loose_digest(content)
+        return any(
+            self._means_as_written(path, content, one) and (is_marked or self._has_witness(("file", path, one)))
+            for one in fingerprints
+            if one.startswith(loose)
+        )
+
+    def owns_entry(self, path: str, slot: str, value: object) -> bool:
+        line = ("entry", path, slot, value_digest(value))
+        return line in self.about(path, "entry") and (
+            bool(_OWN_SLOT.fullmatch(slot) or self._tree.tracked(path)) or self._has_witness(line)
+        )
+
+    def note_content(self, path: str, content: bytes, digest: str) -> None:
+        self._history.note(digest, self._history.meanings.get(digest) or meaning_digest(path, content))
+
+    def note_entry(self, digest: str) -> None:
+        self._history.note(digest, "")
+
+    def save(self, lines: set[Line]) -> None:
+        """Earlier content stays known for as long as its file or entry is wanted: another worktree may have it."""
+        wanted = {line[:-1] for line in lines}
+        self._history.save({one for one in lines | self._earlier if one[0] in ("file", "entry") and one[:-1] in wanted})
+
+    def _believe(self, lines: set[Line]) -> None:
+        for line in sorted(lines):
+            if line not in self._by_path[line[1]]:
+                self._by_path[line[1]].append(line)
+
+    def _means_as_written(self, path: str, content: bytes, digest: str) -> bool:
+        if digest.endswith(exact_digest(content)) or ("file", path, digest) in self._imported:
+            return True
+        if meaning := self._history.meanings.get(digest):
+            return meaning == meaning_digest(path, content)
+        # Written in another clone or by an earlier release. An edit made here since then shows in git.
+        may_differ = can_be_reformatted(path) or bool(self.about(path, "adopted"))
+        return may_differ and (not self._tree.tracked(path) or self._tree.is_committed(path))
+
+    def _has_witness(self, line: Line) -> bool:
+        is_known_here = line[-1] in self._history.meanings or line in self._history.lines or line in self._imported
+        return is_known_here or self._tree.is_committed(line[1])
+
+    def _is_plausible(self, line: Line) -> bool:
+        kind, path, places = line[0], line[1], self.places
+        if kind in ("file", "block", "entry") and self._tree.resolve(path) != path:
+            return False  # We record real places, so a link has been put there since.
+        if kind == "entry":
+            is_server = line[2].partition("/")[0] in (provider.mcp_key for provider in PROVIDERS.values())
+            return places.is_settings_file(path) and (is_server or bool(_OWN_SLOT.fullmatch(line[2])))
+        if kind in ("adopted", "kept") and not places.is_settings_file(path):
+            return all(places.holds_content(one) and not places.is_shim(one) for one in line[1:])
+        if kind == "file" and not (places.holds_content(path) or places.holds_wiring(path)):
+            return line in self._history.lines or bool(MARKER_LINE.search(self._start_of(path)))
+        return kind != "kept"
+
+    def _recovered(self) -> Iterator[Line]:
+        """Where the wiring was committed and its record was not, what carries our name is ours."""
+        if not any(BEGIN.encode() in self._start_of(path, MEGABYTE) for path in self.places.real(*BLOCK_FILES)):
+            return
+        files = list(self.places.real(*SHIMS))
+        for folder in self.places.real(*CONTENT_FOLDERS):
+            files += [path for path in self._tree.tracked_under(folder) if not path.startswith(f"{LAYER}/")]
+        for path in files:
+            if MARKER_LINE.search(self._start_of(path)):
+                content = read_bytes(f"{self._reader.root}/{path}", name=path) or b""
+                yield "file", path, fingerprint(content, content) if self._tree.is_committed(path) else "unknown"
+        for entry in own_entries():
+            for path in self.places.real(entry.path):
+                yield "entry", path, entry.slot, value_digest(entry.value)
+
+    def _start_of(self, path: str, size: int = 8192) -> bytes:
+        try:
+            place = f"{self._reader.root}/{self._tree.resolve(path)}"
+        except Refusal:
+            return b""
+        if not os.path.isfile(place):
+            return b""
+        with open(place, "rb") as file:
+            return file.read(size)

@@ -1,0 +1,81 @@
+"""What must not be copied or shown, and how readable a copy may be."""
+
+from __future__ import annotations
+
+import functools
+import os
+import stat
+
+from majordomus.git.tree import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+IGNORED = "git ignores it"
+HIDDEN = "it has an edit that a flag hides from git"
+SECOND_NAME = "it is a hard link to a file that git may ignore"
+
+
+def private(tree: Tree, paths: Collection[str]) -> dict[str, str]:
+    """Those of these real paths whose content git would not share, each with the reason."""
+    found = dict.fromkeys(tree.ignored(paths), IGNORED) | dict.fromkeys(tree.hidden_edits(paths), HIDDEN)
+    is_repository = functools.cache(lambda folder: os.path.lexists(f"{tree.root}/{folder}/.git"))
+    nested: dict[str, list[str]] = {}
+    for path in paths:
+        if path in found:
+            continue
+        if not tree.tracked(path) and (inner := next(filter(is_repository, _folders_of(path)), None)):
+            nested.setdefault(inner, []).append(path.removeprefix(f"{inner}/"))
+        elif _has_second_name(f"{tree.root}/{path}") and not tree.is_committed(path):
+            found[path] = SECOND_NAME
+    for inner, inside in nested.items():
+        found |= {f"{inner}/{path}": why for path, why in private(Tree(f"{tree.root}/{inner}"), inside).items()}
+    return found
+
+
+def way_to_share(tree: Tree, path: str, reason: str) -> str:
+    """The remedy for a private file that its owner does mean to share."""
+    if reason == IGNORED:
+        return f"to share it, run `git add -f {path}`"
+    if reason == HIDDEN:
+        flag = "skip-worktree" if (entry := tree.tracked(path)) and entry.is_skipped else "assume-unchanged"
+        return f"to share it, run `git update-index --no-{flag} {path}`"
+    return "to share it, replace it with a copy"
+
+
+def mode_of_copy(root: str, sources: Iterable[str]) -> int:
+    """The permissions that a copy may have: none for those who cannot read every source."""
+    mode = 0o777
+    for source in sources:
+        try:
+            bits = os.stat(f"{root}/{source}").st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        mode &= _for_readers(bits) & _folder_mode(root, os.path.dirname(source))
+    return mode
+
+
+def _folder_mode(root: str, folder: str) -> int:
+    mode = 0o777
+    while folder:
+        mode &= _for_readers(os.stat(f"{root}/{folder}").st_mode << 2)  # To enter a folder is to read below it.
+        folder = os.path.dirname(folder)
+    return mode
+
+
+def _for_readers(bits: int) -> int:
+    return 0o700 | (0o070 if bits & stat.S_IRGRP else 0) | (0o007 if bits & stat.S_IROTH else 0)
+
+
+def _folders_of(path: str) -> list[str]:
+    names = path.split("/")
+    return ["/".join(names[:depth]) for depth in range(1, len(names))]
+
+
+def _has_second_name(path: str) -> bool:
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_nlink > 1

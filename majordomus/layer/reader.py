@@ -1,0 +1,151 @@
+"""The only way to read the layer: nothing from outside the repository, and nothing that git keeps private."""
+
+from __future__ import annotations
+
+import functools
+import os
+
+from majordomus.errors import Refusal
+from majordomus.files import MEGABYTE, clean, decode, read_bytes, relative_inside
+from majordomus.git.tree import Tree
+from majordomus.guard.copying import IGNORED, private, way_to_share
+from majordomus.guard.overwriting import require_folder_checked_out
+from majordomus.layer.paths import LAYER, MANIFEST
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MOST_FILES = 20_000
+MOST_BYTES = 128 * MEGABYTE
+_LEAST_COST = 1024  # Of a file, so that links cannot multiply empty ones without limit either.
+
+
+class Reader:
+    """Paths are from the root. One reader serves one operation."""
+
+    def __init__(self, root: str) -> None:
+        self.root, self.tree = root, Tree(root)
+        self._admitted: dict[str, str] = {}
+        self._costs: dict[str, int] = {}
+        self._spent = 0
+
+    @functools.cached_property
+    def is_personal(self) -> bool:
+        """Whether git ignores the layer as a whole, which makes all of it one person's."""
+        return self.tree.resolve(MANIFEST) == MANIFEST and bool(self.tree.ignored([MANIFEST]))
+
+    def text(self, path: str, within: str = "") -> str | None:
+        """A source that is to be shared. With `within`, no link may lead out of that folder."""
+        content = self.content(path, MEGABYTE, within)
+        return None if content is None else clean(decode(content, path))
+
+    def content(self, path: str, limit: int = 16 * MEGABYTE, within: str = "") -> bytes | None:
+        real = self._admitted.get(path) or self.tree.resolve(path)
+        if within and (fence := self.tree.resolve(within)) != "." and not relative_inside(real, fence):
+            raise Refusal(f"{path}: leads outside {within}/; move the file there")
+        if path not in self._admitted:
+            if not os.path.lexists(f"{self.root}/{real}"):
+                return None
+            self.admit([path])
+        content = self._read(path, real, limit)
+        if content and b"\n<<<<<<< " in b"\n" + content and (entry := self.tree.tracked(real)) and entry.is_unmerged:
+            raise Refusal(f"{path}: has a merge conflict; resolve it first")
+        return content
+
+    def setting(self, path: str) -> str | None:
+        """The manifest or the policy. As a plain file it is what it seems, so a hook need not ask git."""
+        place = f"{self.root}/{path}"
+        if self.tree.resolve(path) != path or not os.path.isfile(place) or os.stat(place).st_nlink > 1:
+            return self.text(path)
+        return clean(decode(self._read(path, path, MEGABYTE) or b"", path))
+
+    def users_text(self, path: str, limit: int = 16 * MEGABYTE) -> str | None:
+        """A file of the user's that we look at and never copy or show, so git may ignore it."""
+        content = read_bytes(f"{self.root}/{self.tree.resolve(path)}", limit, path)
+        return None if content is None else clean(decode(content, path))
+
+    def admit(self, paths: Iterable[str]) -> None:
+        """Refuse if any is private. Asking about many at once spares a call to git for each."""
+        places = {path: self.tree.resolve(path) for path in paths if path not in self._admitted}
+        reasons = self.private(places.values())
+        for path, real in places.items():
+            if reason := reasons.get(real):
+                if real != path:
+                    raise Refusal(f"{path}: leads to {real}, and {reason}, so it stays private; delete the link")
+                remedy = f"move it out of {LAYER}/ or, {way_to_share(self.tree, path, reason)}"
+                raise Refusal(f"{path}: {reason}, so it stays private; {remedy}")
+        self._admitted |= places
+
+    def private(self, real_paths: Iterable[str]) -> dict[str, str]:
+        """Those that may not be shared, with the reason. A personal layer may share its own files."""
+        return {
+            path: reason
+            for path, reason in private(self.tree, list(real_paths)).items()
+            if not (reason == IGNORED and path.startswith(f"{LAYER}/") and self.is_personal)
+        }
+
+    def is_shareable(self, path: str) -> bool:
+        try:
+            real = self.tree.resolve(path)
+        except Refusal:
+            return False
+        return not self.private([real])
+
+    def sources_under(self, folder: str, suffix: str) -> list[str]:
+        """As `files_under`, and each of them admitted."""
+        names = self.files_under(folder, suffix)
+        self.admit(f"{folder}/{name}" for name in names)
+        return names
+
+    def files_under(self, folder: str, suffix: str = "", *, skip_ignored: bool = False) -> list[str]:
+        """Paths from `folder`, sorted. Links are followed while they stay in the repository."""
+        require_folder_checked_out(self.tree, self.tree.resolve(folder))
+        found: list[str] = []
+        pending, seen = [""], set()
+        while pending:
+            prefix = pending.pop()
+            real = self.tree.resolve(f"{folder}/{prefix}".rstrip("/"))
+            if real in seen or not os.path.isdir(f"{self.root}/{real}"):
+                continue
+            seen.add(real)
+            for name in self._names_in(real, skip_ignored):
+                if self._is_folder(f"{real}/{name}"):
+                    pending.append(f"{prefix}{name}/")
+                elif name.lower().endswith(suffix):
+                    if not (path := prefix + name).isprintable():
+                        raise Refusal(f"{folder}/{path!a}: the name cannot be printed; rename it")
+                    found.append(path)
+            if len(found) + len(seen) > MOST_FILES:
+                raise Refusal(f"{folder}: more files than the limit of {MOST_FILES:,}; move some out")
+        return sorted(found)
+
+    def folders_in(self, folder: str) -> list[str]:
+        require_folder_checked_out(self.tree, real := self.tree.resolve(folder))
+        names = os.listdir(f"{self.root}/{real}") if os.path.isdir(f"{self.root}/{real}") else []
+        return sorted(name for name in names if not name.startswith(".") and self._is_folder(f"{real}/{name}"))
+
+    def _names_in(self, folder: str, skip_ignored: bool) -> list[str]:
+        names = sorted(
+            name
+            for name in os.listdir(f"{self.root}/{folder}")
+            if name not in (".git", ".DS_Store", "__pycache__") and not name.startswith((".#", "._"))
+        )
+        if not skip_ignored:
+            return names
+        # A folder with tracked files in it is not ignored, whatever pattern it matches.
+        reasons = self.private(f"{folder}/{name}" for name in names if not self.tree.tracked_under(f"{folder}/{name}"))
+        return [name for name in names if reasons.get(f"{folder}/{name}") != IGNORED]
+
+    def _is_folder(self, path: str) -> bool:
+        entry = self.tree.tracked(path)
+        return os.path.isdir(f"{self.root}/{self.tree.resolve(path) if entry and entry.is_link else path}")
+
+    def _read(self, path: str, real: str, limit: int) -> bytes | None:
+        content = read_bytes(f"{self.root}/{real}", limit, path)
+        cost = max(len(content or b""), _LEAST_COST)
+        if (spent := self._spent + cost - self._costs.get(path, 0)) > MOST_BYTES:
+            cause = f"takes the layer past the limit of {MOST_BYTES // MEGABYTE} MB, with each link counted"
+            raise Refusal(f"{path}: {cause}; keep large files outside {LAYER}/, and name their paths instead")
+        self._spent, self._costs[path] = spent, cost
+        return content
