@@ -7,11 +7,15 @@ import os
 _HAS_PROC = os.path.exists("/proc/self/stat")
 # What stands between an agent and the program that it asked for.
 _GO_BETWEENS = {"sh", "bash", "dash", "zsh", "fish", "ksh", "env", "timeout"}
+_PS_SECONDS = 2
 
 
 class Process:
-    def __init__(self, pid: int, parent: int, name: str, started: str) -> None:
+    """`processor_time` has no unit: it only changes while the process works."""
+
+    def __init__(self, pid: int, parent: int, name: str, started: str, state: str, processor_time: str) -> None:
         self.pid, self.parent, self.name, self.started = pid, parent, name, started
+        self.is_stopped, self.processor_time = state.startswith("T"), processor_time
 
     @property
     def identity(self) -> str:
@@ -20,17 +24,18 @@ class Process:
 
 
 def look_up(pid: int) -> Process | None:
-    """The process, unless it is gone or a zombie."""
+    """The process, unless it is gone or a zombie. Raises OSError where the system does not say."""
     if not _HAS_PROC:
-        fields = _ps(pid, "stat=", "ppid=", "lstart=", "comm=").split(None, 7)
-        if len(fields) < 8 or fields[0].startswith("Z"):
+        fields = _ps(pid, "stat=", "ppid=", "time=", "lstart=", "comm=").split(None, 8)
+        if len(fields) < 9 or fields[0].startswith("Z"):
             return None
-        return Process(pid, int(fields[1]), os.path.basename(fields[7].strip()), " ".join(fields[2:7]))
+        state, parent, processor_time, *started, program = fields
+        return Process(pid, int(parent), os.path.basename(program.strip()), " ".join(started), state, processor_time)
     head, _, tail = _proc(pid, "stat").rpartition(") ")
     fields = tail.split()
     if not fields or fields[0] == "Z":
         return None
-    return Process(pid, int(fields[1]), head.partition("(")[2], fields[19])
+    return Process(pid, int(fields[1]), head.partition("(")[2], fields[19], fields[0], " ".join(fields[11:13]))
 
 
 def arguments(pid: int) -> list[str]:
@@ -41,11 +46,23 @@ def ancestors(most: int) -> list[Process]:
     """The nearest programs that led to this one, leaving out shells."""
     found: list[Process] = []
     pid = os.getppid()
-    while pid > 1 and len(found) < most and (process := look_up(pid)):
-        if process.name.lstrip("-") not in _GO_BETWEENS:
-            found.append(process)
-        pid = process.parent
+    try:
+        while pid > 1 and len(found) < most and (process := look_up(pid)):
+            if process.name.lstrip("-") not in _GO_BETWEENS:
+                found.append(process)
+            pid = process.parent
+    except OSError:
+        pass  # The rest are hidden, as in a sandbox.
     return found
+
+
+def own_identity() -> str:
+    """'' where a process cannot see even itself."""
+    try:
+        me = look_up(os.getpid())
+    except OSError:
+        return ""
+    return me.identity if me else ""
 
 
 def is_alive(identity: str) -> bool | None:
@@ -88,4 +105,11 @@ def _ps(pid: int, *columns: str) -> str:
     command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
     environment = {**os.environ, "LC_ALL": "C", "TZ": "UTC"}
-    return subprocess.run(command, capture_output=True, text=True, env=environment, check=False).stdout
+    try:
+        run = subprocess.run(command, capture_output=True, env=environment, timeout=_PS_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise TimeoutError(f"ps gave no answer within {_PS_SECONDS} s; try again") from None
+    is_gone = run.returncode == 1 and not run.stderr
+    if run.returncode and not is_gone:
+        raise OSError(f"ps failed with status {run.returncode}; mend what `ps -p {pid}` reports")
+    return os.fsdecode(run.stdout)
