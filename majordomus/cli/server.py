@@ -62,13 +62,14 @@ def open_() -> None:
 
     from majordomus.files import write_atomically
 
-    url = f"{_ensure(None).url}/cockpit"
-    # Any user can read a browser's arguments, so the secret travels in a private file.
+    lease = _ensure(None)
+    url = f"{lease.url}/cockpit"
+    # Any user can read a browser's arguments, so the key travels in a private file.
     page = Path(checkout().state_dir, "open.html")
-    write_atomically(str(page), f'<meta http-equiv="refresh" content="0;url={url}">'.encode())
+    write_atomically(str(page), f'<meta http-equiv="refresh" content="0;url={url}?key={lease.key}">'.encode())
     say(url)
     if not webbrowser.open(page.as_uri()):
-        say("No browser was found; open that address yourself.", err=True)
+        say(f"No browser was found; open that address yourself or, if it is refused, {page}", err=True)
 
 
 def server_status(here: Checkout) -> "Server":
@@ -82,28 +83,25 @@ def server_status(here: Checkout) -> "Server":
 
 def _ensure(host: str | None) -> "Lease":
     from majordomus.state import launch, wire
-    from majordomus.state.lease import LOOPBACK
 
     here = checkout()
     require_layer(here.root)
     if host:
         _check_address(host)
-    lease = launch.ensure(here, host or LOOPBACK)
-    if host and lease.bound != host:
-        launch.stop(here.state_dir)
-        lease = launch.ensure(here, host)
+    lease = launch.ensure(here, host or None)
     with suppress(OSError):
-        wire.request(lease, "GET", "/")  # A visit, so that it waits for the person who asked.
+        wire.request(lease, "GET", "/", seconds=5)  # A visit, so that it waits for the person who asked.
     return lease
 
 
 def _check_address(host: str) -> None:
+    import ipaddress
     import socket
 
     try:
-        socket.inet_aton(host)
+        ipaddress.IPv4Address(host)
         socket.create_server((host, 0)).close()
-    except OSError:
+    except (ValueError, OSError):
         raise Refusal(f"{host}: not an IPv4 address of this machine; 0.0.0.0 means all of them") from None
 
 

@@ -5,14 +5,13 @@ import signal
 import sys
 
 from majordomus.git.checkout import find_checkout
-from majordomus.processes import look_up
+from majordomus.processes import own_identity
 
 
 def main(root: str, host: str, lock: int) -> None:
     os.set_inheritable(lock, False)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # The relay ignores it, and that is inherited.
-    if me := look_up(os.getpid()):
-        os.pwrite(lock, me.identity.encode(), 0)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
+    os.pwrite(lock, own_identity().encode(), 0)
 
     from majordomus.server.life import serve
 

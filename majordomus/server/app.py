@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
@@ -15,6 +16,7 @@ from majordomus.errors import Refusal
 from majordomus.resources import SHARE
 from majordomus.server.api import add_api
 from majordomus.server.cockpit import add_cockpit
+from majordomus.server.encoding import encodable
 from majordomus.server.events import add_streams
 from majordomus.server.gate import Gate
 from majordomus.server.home import Home
@@ -44,6 +46,12 @@ def build_app(home: Home) -> ASGIApp:
     async def refused(request: Request, refusal: Refusal) -> Response:
         if "text/html" in request.headers.get("accept", ""):
             return pages.render(request, "refused", {"title": "Cannot be shown", "cause": str(refusal)}, 409)
-        return JSONResponse({"error": str(refusal)}, 409)
+        return JSONResponse({"error": encodable(str(refusal))}, 409)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        # FastAPI's own answer repeats the input, and fails if that is not UTF-8.
+        detail = [{"type": one["type"], "loc": list(one["loc"]), "msg": one["msg"]} for one in error.errors()]
+        return JSONResponse({"detail": encodable(detail)}, 422)
 
     return Gate(app, home)

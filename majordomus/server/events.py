@@ -10,6 +10,7 @@ from fastapi import FastAPI, Header
 from fastapi.responses import StreamingResponse
 
 from majordomus.errors import Refusal
+from majordomus.server.connections import most_connections
 from majordomus.server.home import LINGER_SECONDS, Home
 from majordomus.state.database import Database
 
@@ -32,6 +33,8 @@ def add_streams(app: FastAPI, home: Home) -> None:
     ) -> StreamingResponse:
         """One typed stream (SSE) of sessions, claims, overlaps, handovers and the server. It resumes from
         Last-Event-ID."""
+        if home.clients >= most_connections() // 2:  # The other half is for calls.
+            raise Refusal(f"{home.clients} pages, streams and agents are attached, which is the limit; close one")
 
         async def stream(last: int) -> AsyncIterator[str]:
             with as_client():
@@ -39,11 +42,11 @@ def add_streams(app: FastAPI, home: Home) -> None:
                 going = True
                 while going:
                     going = not home.stopping  # One more round carries the news of that.
-                    with suppress(Refusal):
+                    with suppress(Refusal, OSError):
                         last, text = await asyncio.to_thread(_events_after, home.state_dir, last)
                         if text:
                             yield text
-                    await asyncio.sleep(_POLL_SECONDS * going)
+                    await asyncio.sleep(_POLL_SECONDS if going else 0)
 
         newest = await asyncio.to_thread(_newest_event, home.state_dir)
         start = newest if last_event_id is None else min(last_event_id, newest)

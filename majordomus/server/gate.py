@@ -1,16 +1,21 @@
-"""Who gets in. Every request passes here before any route sees it."""
+"""Every request passes here. A route sees it only once it is admitted and has arrived whole."""
 
-import ipaddress
-import secrets
-
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from majordomus.server.admission import refusal, turn_away
+from majordomus.server.connections import Connection
 from majordomus.server.home import VISIT_SECONDS, Home
-from majordomus.server.relay import CALLER_HEADER, MOST_BODY
+from majordomus.server.relay import CALLER_HEADER
+from majordomus.state.faults import log_fault
 
-_PRIVATE = {"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff", "X-Frame-Options": "DENY"}
+_PRIVATE = {
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cache-Control": "no-store",
+}
 # Asking whether it is alive, or holding a connection, is no reason to stay any longer.
 _NO_VISIT = ("/api/v1/health", "/attach", "/events", "/cockpit", "/static")
 
@@ -24,38 +29,47 @@ class Gate:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-
-        async def send_privately(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_PRIVATE | {"Cache-Control": "no-store"})
-            await send(message)
-
-        headers = Headers(scope=scope)
-        if refusal := self._refusal(scope, headers):
-            await JSONResponse({"error": refusal[1]}, refusal[0])(scope, receive, send_privately)
+        connection: Connection = scope["state"]["connection"]
+        request, send = Request(scope, receive), _sender(send, connection)
+        answer = await turn_away(request, connection, self._home.lease)
+        if not answer and self._home.stopping:
+            answer = refusal(503, "the server is stopping; `majordomus serve ensure` prints the next one's address")
+        if answer:
+            await answer(scope, receive, send)
             return
-        path = scope["path"].removeprefix(self._prefix) or "/"
-        if CALLER_HEADER not in headers and not path.startswith(_NO_VISIT):
-            self._home.stay_for(VISIT_SECONDS)
-        await self._app({**scope, "root_path": self._prefix, "path": self._prefix + path}, receive, send_privately)
+        try:
+            body = await request.body()
+        except ClientDisconnect:
+            return
+        connection.stop_waiting()
 
-    def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
-        address, port = scope["server"]
-        host = headers.get("host", "")
-        # A name that someone else controls could be pointed at this address.
-        if host not in (f"{address}:{port}", f"localhost:{port}"):
-            return 403, "foreign Host"
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
-            return 403, "foreign Origin"
-        given = "/" + scope["path"][1:].partition("/")[0]
-        if not secrets.compare_digest(given.encode(errors="replace"), self._prefix.encode()):
-            return 404, "not found; `majordomus serve status` prints the address"
-        is_local = ipaddress.ip_address(scope["client"][0]).is_loopback
-        # Acting as a session marks it as seen, which is a write too.
-        if not is_local and (scope["method"] not in ("GET", "HEAD") or "majordomus-session" in headers):
-            return 403, "remote callers can only read"
-        if "transfer-encoding" in headers:
-            return 411, "send a Content-Length"
-        if int(headers.get("content-length", 0)) > MOST_BODY:
-            return 413, "the body is larger than the limit of 1 MB"
-        return (503, "the server is stopping") if self._home.stopping else None
+        path = scope["path"].removeprefix(self._prefix) or "/"
+        if CALLER_HEADER not in request.headers and not path.startswith(_NO_VISIT):
+            self._home.stay_for(VISIT_SECONDS)
+        scope = {**scope, "root_path": self._prefix, "path": self._prefix + path}
+        try:
+            await self._app(scope, _receiver(body, receive), send)
+        except Exception as error:  # Starlette has answered 500. Unlike ours, the fault log is bounded, and is read.
+            log_fault(self._home.state_dir, "server", error)
+
+
+def _receiver(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def receive_again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return receive_again
+
+
+def _sender(send: Send, connection: Connection) -> Send:
+    async def send_privately(message: Message) -> None:
+        is_start = message["type"] == "http.response.start"
+        if is_start:
+            MutableHeaders(scope=message).update(_PRIVATE)
+        connection.wait_for_client()  # To take this part or, after the last one, to send its next request.
+        await send(message)
+        if is_start or message.get("more_body"):
+            connection.stop_waiting()
+
+    return send_privately

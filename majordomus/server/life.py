@@ -7,16 +7,17 @@ import socket
 from contextlib import closing, suppress
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from majordomus import __version__
 from majordomus.capabilities.call import Call
 from majordomus.errors import Refusal
-from majordomus.files import discard
 from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
+from majordomus.server.connections import Acceptor, Connection, raise_descriptor_limit
 from majordomus.server.home import LINGER_SECONDS, Home
 from majordomus.state.database import Database
-from majordomus.state.lease import LOOPBACK, Lease, lease_path, lock_path
+from majordomus.state.lease import LOOPBACK, Lease, lock_path, withdraw_lease
 from majordomus.work.sessions import attached
 
 
@@ -35,25 +36,31 @@ class _Server(uvicorn.Server):
         self._home, self._lock = home, lock
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self._home.lease.publish(self._home.state_dir)
+        await super().startup([])  # We accept connections ourselves.
+        self._accepting = asyncio.create_task(Acceptor(self._protocol_for).run(sockets or []))
+        self._home.lease.publish()
         self._watch = asyncio.create_task(self._keep_watch())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._watch.cancel()
         if self._holds_the_lock():
-            discard(lease_path(self._home.state_dir))
+            withdraw_lease(self._home.state_dir)
             await asyncio.to_thread(_tell, self._home.state_dir, "server.stopping")
         self._home.stopping = True
+        self._accepting.cancel()
+        await asyncio.wait([self._accepting])
         await super().shutdown(sockets)
+
+    def _protocol_for(self, connection: Connection) -> asyncio.Protocol:
+        return H11Protocol(self.config, self.server_state, {**self.lifespan.state, "connection": connection})
 
     async def _keep_watch(self) -> None:
         home = self._home
         await asyncio.to_thread(_tell, home.state_dir, "server.started")
         try:
-            while self._holds_the_lock():
+            while self._holds_the_lock() and not self._accepting.done():
                 with suppress(Refusal, OSError):
-                    home.lease.publish(home.state_dir)
+                    home.lease.publish()
                     # This also closes dead agents' sessions, so that the Cockpit hears of it.
                     if await home.call(home.person(), _has_live_agent):
                         home.stay_for(LINGER_SECONDS)
@@ -72,18 +79,18 @@ class _Server(uvicorn.Server):
 
 
 def serve(checkout: Checkout, host: str, lock: int) -> None:
+    raise_descriptor_limit()
     sockets = [_listen(host, 0)]
     port = sockets[0].getsockname()[1]
     if host not in (LOOPBACK, "0.0.0.0"):
         sockets.append(_listen(LOOPBACK, port))
-    lease = Lease(os.getpid(), host, port, secrets.token_hex(20), __version__)
+    secret, key = secrets.token_hex(20), secrets.token_hex(20)
+    lease = Lease(checkout.state_dir, os.getpid(), host, port, secret, __version__, key)
     _Server(Home(checkout, lease), lock).run(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    listening = socket.create_server((host, port))
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listening
+    return socket.create_server((host, port), backlog=2048)
 
 
 def _has_live_agent(call: Call) -> bool:

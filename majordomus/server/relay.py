@@ -12,10 +12,11 @@ from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.paths import require_layer
-from majordomus.processes import ancestors, look_up
+from majordomus.processes import ancestors, own_identity
 from majordomus.providers import AGENTS
 from majordomus.resources import SHARE
-from majordomus.state import wire
+from majordomus.state import launch, wire
+from majordomus.state.hang import Silence
 from majordomus.state.lease import read_server
 from majordomus.work.caller import Caller
 
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 CALLER_HEADER, CALL_HEADER = "Majordomus-Caller", "Majordomus-Call"
 MOST_BODY = MEGABYTE
+_CALL_SECONDS = 90
+_LONGEST_NAME = 1000
 _META = "io.modelcontextprotocol/"
 
 
@@ -50,9 +53,7 @@ class Link:
             for _ in range(3):  # A server that is shutting down refuses, and the next one accepts.
                 if self.lease:
                     break
-                from majordomus.state.launch import ensure
-
-                self._attach(ensure(self._checkout))
+                self._attach(launch.ensure(self._checkout))
             if not self.lease:
                 raise Refusal("the server does not accept clients; run `majordomus serve stop` and try again")
             return self.lease
@@ -69,7 +70,7 @@ class Link:
 
     def _attach(self, lease: Lease) -> bool:
         try:
-            held = wire.send(lease, "GET", "/attach", {}, b"", 10)
+            held = wire.send(lease, "GET", "/attach", 10)
             if held.recv(4096)[9:12] != b"200":
                 held.close()
                 return False
@@ -97,9 +98,9 @@ class Relay:
             self._note_client(params.get("clientInfo") or meta.get(f"{_META}clientInfo") or {})
             version = str(meta.get(f"{_META}protocolVersion") or self._version)
         except (ValueError, RecursionError):
-            return _error(None, -32700, "not JSON")
+            return _error(None, -32700, "not JSON; send one JSON-RPC request a line")
         except AttributeError:
-            return _error(None, -32600, "not a JSON-RPC request")
+            return _error(None, -32600, "not a JSON-RPC request; send one object a line")
         if "id" not in message or "method" not in message:
             return None  # The server keeps no session, so a notification would change nothing.
         method = str(message["method"])
@@ -119,9 +120,9 @@ class Relay:
             for agent in AGENTS.values():
                 if name.startswith(agent.program):
                     self._caller.agents = {agent.id: self._caller.agents.get(agent.id, "")}
-        if not self._caller.client and (me := look_up(os.getpid())):
+        if not self._caller.client and (identity := own_identity()):
             label = "".join(c for c in name if c.isascii() and c.isalnum())[:10] or "client"
-            self._caller.client = [f"{label}-{os.urandom(3).hex()}", me.identity]
+            self._caller.client = [f"{label}-{os.urandom(3).hex()}", identity]
 
     def _post(self, body: bytes, method: str, params: dict[str, Any], version: str) -> dict[str, Any]:
         headers = {
@@ -134,27 +135,43 @@ class Relay:
         if version and method != "initialize":
             headers["MCP-Protocol-Version"] = _header(version)
         if name := params.get("name") or params.get("uri"):
+            if len(str(name)) > _LONGEST_NAME:  # It travels as a header.
+                return _error(None, -32602, "the name is longer than 1,000 characters; use one that is listed")
             headers["Mcp-Name"] = _header(str(name))
         for _ in range(3):
-            lease = self._link.open()
-            try:
-                status, content = wire.request(lease, "POST", "/mcp", headers, body)
-            except ConnectionError:
-                status = 0
+            status, content = _exchange(self._link.open(), headers, body)
             # Sending it again is safe: the call's id lets the next server store it once.
             if status not in (0, 500, 503):
                 return _as_reply(status, content)
             self._link.drop()
-        raise Refusal("the server keeps failing; see `majordomus doctor`")
+        raise Refusal("the server keeps failing; `majordomus doctor` shows why, and the commands work without it")
+
+
+def _exchange(lease: Lease, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:
+    """The status is 0 if the server has died, or was hung and has been ended."""
+    silence = Silence(lease.state_dir)
+    try:
+        return wire.request(
+            lease, "POST", "/mcp", headers, body, _CALL_SECONDS, lambda: launch.end_if_hung(lease.state_dir, silence)
+        )
+    except ConnectionError:
+        return 0, b""
+    except TimeoutError:
+        raise Refusal(
+            f"the call took more than {_CALL_SECONDS} s, and may yet take effect; "
+            "run `majordomus serve stop`, and look before you repeat it"
+        ) from None
 
 
 def relay(folder: str) -> None:
-    _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)  # A server that we start must not linger as our zombie.
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
     session = Relay(folder)
     reply: dict[str, Any] | None
     while line := sys.stdin.buffer.readline(MOST_BODY + 1):
         if len(line) > MOST_BODY:
-            reply = _error(_id_of_oversized(line), -32600, "the message is larger than the limit of 1 MB")
+            reply = _error(
+                _id_of_oversized(line), -32600, "the message is larger than the limit of 1 MB; send less text"
+            )
         else:
             reply = session.answer(line) if line.strip() else None
         if reply:
@@ -184,7 +201,7 @@ def _as_reply(status: int, content: bytes) -> dict[str, Any]:
     except ValueError:
         reply = {}
     if not isinstance(reply, dict) or "jsonrpc" not in reply:
-        raise Refusal(f"the server answered with status {status}")
+        raise Refusal(f"the server answered with status {status}; run `majordomus serve stop` and try again")
     return reply
 
 

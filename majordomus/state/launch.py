@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import errno
 import fcntl
 import os
 import sys
 import time
 
 from majordomus import __version__
-from majordomus.errors import Refusal
-from majordomus.files import discard, read_text
+from majordomus.errors import Refusal, describe
+from majordomus.files import read_bytes
+from majordomus.processes import is_alive
 from majordomus.state.folder import private_folder
-from majordomus.state.lease import LOOPBACK, Lease, is_locked, lease_path, lock_path, read_server
+from majordomus.state.hang import Silence
+from majordomus.state.lease import LOOPBACK, Lease, is_locked, lock_holder, lock_path, read_server, withdraw_lease
+from majordomus.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,18 +23,23 @@ if TYPE_CHECKING:
 
 # -P keeps the current folder, which is the repository's, off the import path.
 PYTHON = (sys.executable, "-P", "-m")
-_HUNG_AFTER = 10
+_MOST_STARTS = 3
+_GRACE_SECONDS = 4
+_DETACH_SECONDS = 5
 
 
 def start(checkout: Checkout, host: str = LOOPBACK) -> bool:
     """Start the server unless one holds the lock, and do not wait for it."""
     state_dir = private_folder(checkout.state_dir)
-    lock = os.open(lock_path(state_dir), os.O_RDWR | os.O_CREAT, 0o600)
+    lock = _open_privately(lock_path(state_dir), os.O_RDWR)
     try:
+        # A dead server's lease goes before the lock reads as held, or clients would trust its port again.
+        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        withdraw_lease(state_dir)
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        discard(lease_path(state_dir))
         os.ftruncate(lock, 0)
-        _detach(["majordomus.server", checkout.root, host, str(lock)], _log_path(state_dir), lock)
+        with open(_log_path(state_dir), "wb", opener=_open_privately) as log:
+            _detach(["majordomus.server", checkout.root, host, str(lock)], log.fileno(), lock)
     except BlockingIOError:
         return False
     finally:
@@ -40,69 +49,125 @@ def start(checkout: Checkout, host: str = LOOPBACK) -> bool:
 
 def ensure_in_background(checkout: Checkout, state: str) -> str:
     """For the start hook, which must not wait. Returns the state that follows."""
-    if state == "outdated":
-        _detach(["majordomus", "--repo", checkout.root, "serve", "ensure"], os.devnull)
-        return state
-    return "starting" if start(checkout) or state == "absent" else state
+    if state == "outdated" or not start(checkout):
+        with open(os.devnull, "wb") as nowhere:
+            _detach(["majordomus", "--repo", checkout.root, "serve", "ensure"], nowhere.fileno())
+    return "outdated" if state == "outdated" else "starting"
 
 
-def ensure(checkout: Checkout, host: str = LOOPBACK, seconds: float = 30) -> Lease:
-    """A server that answers, at this version or a later one. An older or hung one is replaced."""
+def ensure(checkout: Checkout, host: str | None = None, seconds: float = 60) -> Lease:
+    """A server that answers, at this version or a later one, and on `host` if given. Any other is replaced."""
     state_dir = checkout.state_dir
-    began = time.monotonic()
-    silent_since, starts = began, 0
-    while time.monotonic() < began + seconds and starts < 3:
-        state, lease = read_server(state_dir)
-        if lease and _release(lease.version) >= _release(__version__):
+    deadline, silence, starts = time.monotonic() + seconds, Silence(state_dir), 0
+    while time.monotonic() < deadline:
+        holder = lock_holder(state_dir)
+        _, lease = read_server(state_dir)
+        if lease and _release(lease.version) >= _release(__version__) and host in (None, lease.bound):
             return lease
-        if state != "stale":
-            silent_since = time.monotonic()
-        if lease or time.monotonic() > silent_since + _HUNG_AFTER:
-            stop(state_dir)
-        starts += start(checkout, host)
+        if lease:
+            stop(state_dir, holder)
+        elif is_locked(state_dir):
+            if silence.is_hang(holder):
+                stop(state_dir, holder, grace=0)
+        elif starts == _MOST_STARTS:
+            log = (read_bytes(_log_path(state_dir)) or b"").decode(errors="replace").strip()
+            cause = one_line(log.rpartition("\n")[2]) or "no reason given"
+            raise Refusal(f"the server did not start: {cause}; mend that and try again, or see {_log_path(state_dir)}")
+        if starts < _MOST_STARTS and _start_or_refuse(checkout, host or LOOPBACK):
+            starts += 1
         time.sleep(0.05)
-    raise Refusal(f"the server did not start; see {_log_path(state_dir)}")
+    raise Refusal(f"the server gave no answer within {seconds:g} s; run `majordomus serve stop` and try again")
 
 
-def stop(state_dir: str) -> None:
-    """Signal only the process that wrote its identity into the lock that it holds, never the lease's pid."""
+def end_if_hung(state_dir: str, silence: Silence) -> None:
+    """For a client whose call is taking long."""
+    holder = lock_holder(state_dir)
+    if read_server(state_dir)[1]:
+        silence.end()
+    elif silence.is_hang(holder):
+        stop(state_dir, holder, grace=0)
+
+
+def stop(state_dir: str, holder: str = "", grace: float = _GRACE_SECONDS) -> None:
+    """Signal only the process that wrote its identity into the lock that it holds, never the lease's pid.
+
+    With `holder`, only that server is stopped: another client may have replaced it already.
+    """
     import signal
 
-    from majordomus.processes import is_alive
-
-    began, holder, signalled = time.monotonic(), "", False
+    began, asked = time.monotonic(), False
     while is_locked(state_dir):
-        current = read_text(lock_path(state_dir)) or ""
+        current = lock_holder(state_dir)
         if holder and current != holder:
-            return  # Ours has gone, and a waiting client has started the next.
+            return
         holder, waited = current, time.monotonic() - began
-        alive = holder.count("|") == 2 and is_alive(holder)
-        if alive is None or waited > 8:
-            raise Refusal("the server cannot be stopped from here; run `majordomus serve stop` where it runs")
-        if alive and (not signalled or waited > 4):
-            try:
-                os.kill(int(holder.partition("|")[0]), signal.SIGKILL if signalled else signal.SIGTERM)
-            except ProcessLookupError:
-                pass
-            signalled = True
+        alive = is_alive(holder) if holder else False
+        if alive is None or waited > 2 * _GRACE_SECONDS:
+            raise _out_of_reach(state_dir)
+        try:
+            pid = int(holder.partition("|")[0] or 0)
+            if alive and waited >= grace:
+                os.kill(pid, signal.SIGKILL)
+            elif alive and not asked:
+                os.kill(pid, signal.SIGTERM)
+                os.kill(pid, signal.SIGCONT)
+                asked = True
+        except ProcessLookupError:
+            pass
+        except PermissionError:
+            raise _out_of_reach(state_dir) from None
         time.sleep(0.02)
-    discard(lease_path(state_dir))
+    withdraw_lease(state_dir)
 
 
-def _detach(module: list[str], log: str, *descriptors: int) -> None:
+def _out_of_reach(state_dir: str) -> Refusal:
+    return Refusal(
+        f"{lock_path(state_dir)}: held by a process that cannot be stopped from here; "
+        "delete that file, which ends a running server and lets a new one start"
+    )
+
+
+def _start_or_refuse(checkout: Checkout, host: str) -> bool:
+    try:
+        return start(checkout, host)
+    except OSError as error:
+        if error.errno in (errno.EISDIR, errno.ELOOP, errno.ENOTDIR):
+            remedy = "move it out of the way"
+        elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            remedy = "run `majordomus serve ensure` outside the sandbox, as the user who owns that folder"
+        else:
+            remedy = "the server can start once that is mended"
+        raise Refusal(f"{describe(error)}; {remedy}") from None
+
+
+def _open_privately(path: str, flags: int) -> int:
+    descriptor = os.open(path, flags | os.O_CREAT | os.O_NOFOLLOW | os.O_CLOEXEC, 0o600)
+    try:
+        os.fchmod(descriptor, 0o600)  # It may be there from before, with a wider mode.
+    except OSError:
+        pass  # Some file systems keep no modes.
+    return descriptor
+
+
+def _detach(module: list[str], output: int, *descriptors: int) -> None:
+    """The shell exits at once and leaves the process to init, so that it never becomes our zombie."""
     # Not posix_spawn: some builds of Python, such as conda's, cannot give it a new session.
     import subprocess
 
-    with open(log, "wb") as output:
-        subprocess.Popen(
-            [*PYTHON, *module],
+    try:
+        subprocess.run(
+            ["/bin/sh", "-c", '"$@" &', "sh", *PYTHON, *module],
             cwd="/",
             pass_fds=descriptors,
             start_new_session=True,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
+            timeout=_DETACH_SECONDS,
+            check=True,
         )
+    except subprocess.SubprocessError as error:
+        raise OSError(f"/bin/sh could not start {module[0]}") from error
 
 
 def _release(version: str) -> list[int]:

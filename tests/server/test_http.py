@@ -1,20 +1,8 @@
-import asyncio
 import json
 import re
 
-import pytest
-
 from majordomus.capabilities.registry import capabilities
-from majordomus.git.checkout import find_checkout
-from majordomus.server.gate import Gate
-from majordomus.server.home import Home
-from majordomus.state.lease import Lease
 from tests.server.clients import fetch, open_request
-
-
-@pytest.fixture
-def url(repo):
-    return repo.json("serve", "ensure")["url"]
 
 
 def test_openapi_and_the_home_page_list_every_capability_and_surface(url):
@@ -57,30 +45,11 @@ def test_who_gets_in(repo, url):
     ]
 
 
-@pytest.mark.parametrize(
-    ("client", "method", "status"), [("192.0.2.7", "GET", 204), ("192.0.2.7", "POST", 403), ("127.0.0.1", "POST", 204)]
-)
-def test_a_remote_caller_can_only_read(repo, client, method, status):
-    """The gate is called in this process, as if from that address. Nothing is sent to it."""
-    sent = []
-
-    async def routes(scope, receive, send):
-        await send({"type": "http.response.start", "status": 204, "headers": []})
-
-    async def collect(message):
-        sent.append(message)
-
-    gate = Gate(routes, Home(find_checkout(str(repo.root)), Lease(1, "0.0.0.0", 80, "secret", "1")))
-    headers = [(b"host", b"192.0.2.1:80"), (b"x-forwarded-for", b"127.0.0.1")]
-    scope = {"type": "http", "method": method, "path": "/secret/mcp", "headers": headers}
-    asyncio.run(gate(scope | {"server": ("192.0.2.1", 80), "client": (client, 1)}, None, collect))
-    assert sent[0]["status"] == status
-
-
 def test_host_binds_another_address_too(repo, url):
     wider = repo.json("serve", "ensure", "--host", "127.0.0.2")["url"]
     assert [fetch(one)[0] for one in (wider, wider.replace("127.0.0.1", "127.0.0.2"))] == [200, 200]
-    assert "not an IPv4 address" in repo.refusal("serve", "ensure", "--host", "nonsense")
+    for host in ("nonsense", "0", "127.1"):
+        assert "not an IPv4 address" in repo.refusal("serve", "ensure", "--host", host)
 
 
 def events(stream, last):

@@ -68,7 +68,7 @@ def test_a_bad_lease_recovers_and_a_stranger_is_never_signalled(repo, sleepers, 
 @pytest.mark.parametrize(("version", "replaced"), [("0.0.1", True), ("99.0.0", False)])
 def test_an_older_server_is_replaced_and_a_newer_one_is_not(repo, tmp_path, version, replaced):
     release = tmp_path / "release"
-    for folder in ("majordomus", "share", "docs"):
+    for folder in ("majordomus", "share", "docs", "templates"):
         shutil.copytree(PROJECT / folder, release / folder)
     (release / "majordomus/__init__.py").write_text(f'__version__ = "{version}"')
     command = [sys.executable, "-m", "majordomus", "serve", "ensure"]
