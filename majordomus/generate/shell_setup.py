@@ -1,5 +1,6 @@
 """Putting the wrapper and the completions where a shell can source them."""
 
+import hashlib
 import os
 import shlex
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, write_atomically
 from majordomus.resources import SHARE
+from majordomus.text import tilde
 
 SHELLS = ("bash", "zsh", "fish")
 # click's completions need bash 4.4 (macOS has 3.2), and zsh's completion system.
@@ -58,19 +60,34 @@ class Shell:
             (self.wrapper, self.shipped_wrapper()),
             (self.completions, completions.encode()),
         ):
-            if read_bytes(path) != content:
-                write_atomically(path, content, 0o644)
+            if (present := read_bytes(path)) == content:
+                continue
+            if present is not None:  # It is another release's, or it was edited: there is no telling which.
+                write_atomically(f"{path}.{hashlib.sha256(present).hexdigest()[:10]}.old", present)
+            write_atomically(path, content, 0o644)
+
+    def missing_lines(self) -> list[str]:
+        present = [os.fsdecode(line).strip() for line in (read_bytes(self.rc_file) or b"").splitlines()]
+        return [line for line in self.lines() if line not in present]
 
     def add_to_rc_file(self) -> bool:
-        """False if the lines are there already. Appending keeps the file's links and mode."""
-        present = [os.fsdecode(line).strip() for line in (read_bytes(self.rc_file) or b"").splitlines()]
-        if not (missing := [line for line in self.lines() if line not in present]):
+        """False if the lines are there already."""
+        if not (missing := self.missing_lines()):
             return False
-        os.makedirs(os.path.dirname(self.rc_file), exist_ok=True)
+        if os.path.islink(self.rc_file) and not os.path.exists(self.rc_file):
+            raise self._cannot_add("a link to nothing")
+        if os.path.exists(self.rc_file) and not os.stat(self.rc_file).st_mode & 0o222:
+            raise self._cannot_add("read-only")  # Root could write to it all the same.
         comment = "# majordomus: a bare claude, codex or gemini starts with the repository's prompt"
-        with open(self.rc_file, "ab") as file:
-            file.write(os.fsencode("\n".join(["", comment, *missing, ""])))
+        try:
+            _append_paragraph(self.rc_file, [comment, *missing])
+        except OSError as error:
+            raise self._cannot_add(error.strerror or "cannot be written") from None
         return True
+
+    def _cannot_add(self, cause: str) -> Refusal:
+        remedy = f"add the lines that `majordomus shell setup --shell {self.name}` prints wherever that file comes from"
+        return Refusal(f"{tilde(self.rc_file)}: {cause}; {remedy}")
 
     def _word(self, path: str) -> str:
         """From `~` where possible, so that a shared rc file works on other machines."""
@@ -90,6 +107,22 @@ def detect_shell() -> Shell:
         if name in SHELLS:
             return Shell(name)
     raise Refusal("this shell is not bash, zsh or fish; name one with --shell")
+
+
+def _append_paragraph(path: str, lines: list[str]) -> None:
+    """All of it or none. Appending keeps the file's links and mode."""
+    before = read_bytes(path) or b""
+    # The empty line also ends a last line that a backslash continues.
+    gap = "\n" if before.endswith(b"\n") or not before else "\n\n"
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "ab", buffering=0) as file:
+        size, rest = file.tell(), os.fsencode(gap + "\n".join([*lines, ""]))
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except OSError:
+            file.truncate(size)
+            raise
 
 
 def _data_folder() -> str:
