@@ -27,6 +27,13 @@ supervised() {
   commit start
 }
 
+# A crashed hook is as silent as a content one, so an entry in any fault log fails the case.
+teardown() {
+  local faults
+  faults=$(find "$BATS_TEST_TMPDIR" -path '*/majordomus/faults.log*' -exec cat {} +)
+  same "$faults" ""
+}
+
 commit() {
   git add -A
   git commit -q --allow-empty -m "$1"
