@@ -1,21 +1,25 @@
-"""This person's own set-up: their PATH, shell, direnv and the agents' trust."""
+"""This person's own set-up: their PATH, shell, direnv and the agents' settings. Nothing of the repository's is run."""
 
 import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
-from majordomus.files import read_bytes
+from majordomus.doctor import switches
+from majordomus.files import read_bytes, relative_inside, write_new
 from majordomus.generate.shell_setup import SHELLS, Shell
+from majordomus.generate.templates import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.policy import Policy
 from majordomus.providers import AGENTS, Agent
 from majordomus.providers.agent import PROBE
-from majordomus.text import one_line
+from majordomus.text import tilde
 from majordomus.work import direnv
 from majordomus.work.findings import failed, passed, warning
 from majordomus.work.shapes import Finding
@@ -24,70 +28,142 @@ _SECONDS = 15
 _SEPARATOR = "majordomus-doctor"
 
 
+@dataclass(frozen=True)
+class _Repository:
+    root: str
+    main_root: str
+    folders: list[str]  # Every checkout's, and git's own.
+
+    def holds(self, path: str) -> bool:
+        return any(relative_inside(os.path.realpath(path), folder) for folder in self.folders)
+
+    def environment_without_it(self) -> dict[str, str]:
+        folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder) and not self.holds(folder)]
+        # A shell runs the files that these two name.
+        variables = {name: value for name, value in os.environ.items() if name not in ("BASH_ENV", "ENV")}
+        return {**variables, "PATH": os.pathsep.join(folders) or os.defpath}
+
+
 def own_setup(checkout: Checkout, policy: Policy, shims_are_ours: bool) -> Iterator[Finding]:
+    worktrees = [os.path.realpath(worktree.path) for worktree in list_worktrees(checkout)]
+    repository = _Repository(checkout.root, worktrees[0], [checkout.root, checkout.common_dir, *worktrees])
     agents = [AGENTS[name] for name in policy.providers if name in AGENTS]
-    hooked = [agent for agent in agents if policy.providers[agent.id].hooks]
-    if not shutil.which("majordomus"):
-        yield warning("path", "majordomus is not on PATH, so hooks and the wrapper do nothing; run `pipx install`")
-    elif shims_are_ours:
-        with ThreadPoolExecutor() as pool:
-            yield from pool.map(lambda agent: _hooks_run(checkout.root, agent), hooked)
-    main_root = list_worktrees(checkout)[0].path
-    for agent in hooked:
-        if gap := agent.trust_gap(checkout.root, main_root):
-            yield warning("trust", gap)
+    yield from _hooks(repository, [agent for agent in agents if policy.providers[agent.id].hooks], shims_are_ours)
+    for agent in agents:
+        if policy.providers[agent.id].mcp:
+            yield from switches.server_is_off(agent, repository.root, repository.main_root)
     if wrapped := [agent.program for agent in agents if policy.providers[agent.id].wrapper]:
-        yield from _wrapper_is_reached(wrapped)
-    yield _direnv(checkout.root)
+        yield from _wrapper_is_reached(repository, wrapped)
+    yield _direnv(repository)
 
 
-def _hooks_run(root: str, agent: Agent) -> Finding:
-    environment = {**os.environ, "CLAUDE_PROJECT_DIR": root, "GEMINI_PROJECT_DIR": root}
+def _hooks(repository: _Repository, agents: list[Agent], shims_are_ours: bool) -> Iterator[Finding]:
+    program = shutil.which("majordomus")
+    if not program:
+        remedy = f"add {os.path.dirname(_running_installation())} to PATH"
+        yield warning("path", f"majordomus is not on PATH, so hooks and the wrapper do nothing; {remedy}")
+    elif repository.holds(program) and os.path.realpath(program) != os.path.realpath(_running_installation()):
+        yield _not_run("path", program, "if you trust it, run its own `majordomus doctor`")
+        program = None
+
+    def examine(agent: Agent) -> list[Finding]:
+        if off := switches.hooks_are_off(agent, repository.root, repository.main_root):
+            return [off]
+        untrusted = switches.missing_trust(agent, repository.root, repository.main_root)
+        probed = _probe(repository, agent, program, not untrusted) if program and shims_are_ours else None
+        return [finding for finding in (probed, untrusted) if finding]
+
+    with ThreadPoolExecutor() as pool:
+        for findings in pool.map(examine, agents):
+            yield from findings
+
+
+def _running_installation() -> str:
+    if os.path.basename(sys.argv[0]) == "majordomus":
+        return os.path.abspath(sys.argv[0])
+    return os.path.join(os.path.dirname(sys.executable), "majordomus")
+
+
+def _probe(repository: _Repository, agent: Agent, program: str, is_trusted: bool) -> Finding:
+    """Run the agent's hook commands in a stand-in for the checkout, whose shims we have just written."""
     events = list(dict.fromkeys(event for event, _, _ in agent.hooks))
-    for event in events:
-        reply = _output(["sh", "-c", agent.hook_command(event)], root, environment, json.dumps({PROBE: True}))
-        if reply.strip() != json.dumps({PROBE: f"{agent.id} {event}"}):
-            remedy = f"check that `{shutil.which('majordomus')} --version` works, and reinstall it if not"
-            return failed("hooks", f"{agent.shim(event)} does not reach majordomus; {remedy}")
-    return passed("hooks", f"{agent.title}'s {len(events)} hooks run")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in (".git", "bin", os.path.dirname(agent.shim(events[0]))):
+            os.makedirs(f"{folder}/{name}")
+        os.symlink(os.path.abspath(program), f"{folder}/bin/majordomus")
+        environment = repository.environment_without_it()
+        environment["PATH"] = f"{folder}/bin{os.pathsep}{environment['PATH']}"
+        environment |= {"CLAUDE_PROJECT_DIR": folder, "GEMINI_PROJECT_DIR": folder}
+        for event in events:
+            shim = render("shim.sh.j2", provider=agent.id, event=event, marker="")
+            write_new(f"{folder}/{agent.shim(event)}", shim.encode())
+            reply = _output(
+                ["/bin/sh", "-c", agent.hook_command(event)], folder, environment, json.dumps({PROBE: True})
+            )
+            if reply.strip() != json.dumps({PROBE: f"{agent.id} {event}"}):
+                remedy = f"check that `{program} --version` works, and reinstall it if not"
+                return failed("hooks", f"{agent.shim(event)} does not reach majordomus; {remedy}")
+    return passed("hooks", f"{agent.title}'s {len(events)} hooks run" + ("" if is_trusted else " once it trusts them"))
 
 
-def _wrapper_is_reached(programs: list[str]) -> Iterator[Finding]:
-    program = os.environ.get("SHELL", "")
-    shell = Shell(os.path.basename(program))
-    if shell.name not in SHELLS or not shutil.which(program):
+def _wrapper_is_reached(repository: _Repository, programs: list[str]) -> Iterator[Finding]:
+    program = shutil.which(os.environ.get("SHELL", ""))
+    shell = Shell(os.path.basename(program or ""))
+    if not program or shell.name not in SHELLS:
         yield warning("shell", "SHELL is not bash, zsh or fish; the wrapper needs one of them")
         return
+    for path in (program, shell.rc_file):
+        if os.path.exists(path) and repository.holds(path):
+            yield _not_run("shell", path, f"in a new shell, `type {programs[0]}` shows whether it is the wrapper")
+            return
     ask = {
         "bash": "alias {0}; typeset -f {0}",
         "zsh": "alias -L {0}; typeset -f {0}",
         "fish": "functions {0}",
     }
     script = "; ".join(f"echo {_SEPARATOR}; {ask[shell.name].format(name)}" for name in programs)
-    answers = _output([program, "-i", "-c", script], os.path.expanduser("~"), dict(os.environ)).split(_SEPARATOR)[1:]
-    gaps = []
-    for name, answer in zip(programs, answers, strict=False):
+    command = [os.path.abspath(program), "-i", "-c", script]
+    answers = _output(command, os.path.expanduser("~"), repository.environment_without_it()).split(_SEPARATOR)[1:]
+    if gaps := list(_wrapper_gaps(shell, dict(zip(programs, answers, strict=False)))):
+        yield from (warning("shell", gap) for gap in gaps)
+    else:
+        yield passed("shell", f"an interactive {shell.name} reaches the wrapper")
+
+
+def _wrapper_gaps(shell: Shell, definitions: dict[str, str]) -> Iterator[str]:
+    for name, answer in definitions.items():
         definition = answer.strip()
         alias = definition.partition("\n")[0].partition("=")[2].strip("' ") if definition.startswith("alias ") else name
-        if alias != name:
-            gaps.append(f"your alias {name}='{one_line(alias, 60)}' bypasses the wrapper; remove it to start briefed")
+        if alias != name:  # Not quoted: people put keys in aliases.
+            yield f"your alias `{name}` bypasses the wrapper; remove it to start briefed"
         elif definition and "_majordomus_" not in definition:
-            gaps.append(f"your own `{name}` function takes the wrapper's place; remove it to start briefed")
-    if not any("_majordomus_" in answer for answer in answers):
-        gaps.append(f"an interactive {shell.name} does not reach the wrapper; run `majordomus shell setup --write`")
-    elif read_bytes(shell.wrapper) not in (None, shell.shipped_wrapper()):
-        gaps.append(f"{shell.wrapper} is from another release; run `majordomus shell setup`")
-    yield from [warning("shell", gap) for gap in gaps] or [
-        passed("shell", f"an interactive {shell.name} reaches the wrapper")
-    ]
+            yield f"your own `{name}` function takes the wrapper's place; remove it to start briefed"
+    setup = f"majordomus shell setup --shell {shell.name}"
+    copy = read_bytes(shell.wrapper)
+    if not any("_majordomus_" in answer for answer in definitions.values()):
+        remedy = f"run `{setup} --write`"
+        if copy and not shell.missing_lines():
+            remedy = f"{tilde(shell.rc_file)} has our lines, so move them to where it runs them"
+        yield f"an interactive {shell.name} does not reach the wrapper; {remedy}"
+    elif copy not in (None, shell.shipped_wrapper()):
+        yield f"{shell.wrapper} is from another release; run `{setup}`"
 
 
-def _direnv(root: str) -> Finding:
-    if not shutil.which("direnv"):
+def _direnv(repository: _Repository) -> Finding:
+    if not (program := shutil.which("direnv")):
         return warning("direnv", "direnv is not installed; install it if you want .envrc loaded when you enter")
-    if direnv.is_allowed(root):
+    if repository.holds(program):
+        return _not_run("direnv", program, "if you trust it, run `direnv status`")
+    allowed = direnv.approval(repository.root)
+    if allowed is None:
+        return warning("direnv", "`direnv status` fails or does not answer; run it to see why")
+    if allowed:
         return passed("direnv", ".envrc is allowed")
     return warning("direnv", ".envrc is not allowed yet; read it, then run `direnv allow`")
+
+
+def _not_run(check: str, path: str, remedy: str) -> Finding:
+    return warning(check, f"{tilde(path)} is in this repository, so it was not tried; {remedy}")
 
 
 def _output(command: list[str], folder: str, environment: dict[str, str], stdin: str = "") -> str:
@@ -96,7 +172,7 @@ def _output(command: list[str], folder: str, environment: dict[str, str], stdin:
         try:
             subprocess.run(
                 command,
-                cwd=folder if os.path.isdir(folder) else None,
+                cwd=folder if os.path.isdir(folder) else "/",
                 env=environment,
                 input=stdin.encode(),
                 stdout=output,
@@ -105,7 +181,7 @@ def _output(command: list[str], folder: str, environment: dict[str, str], stdin:
                 start_new_session=True,
                 check=False,
             )
-        except subprocess.TimeoutExpired:
+        except (OSError, subprocess.TimeoutExpired):
             return ""
         output.seek(0)
         return output.read().decode(errors="replace")

@@ -48,7 +48,7 @@ def instruction_sizes(reader: Reader, layer: Layer) -> Iterator[Finding]:
             files = [*files, *provider.instruction_files(root)]
         loaded = (*loaded_files(reader, provider, files), *_always_on_rule_files(reader, provider))
         files = [file for file in loaded if os.path.isfile(f"{root}/{file}")]
-        size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit
+        size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit(root)
         reading = f"loads {size:,} bytes on every turn ({listing(files, 3) or 'nothing'})"
         if limit and size > limit:
             remedy = "shorten it, or move parts to rules that have `paths`"

@@ -104,7 +104,7 @@ def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Rendere
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
         if (source := reader.text(name, LAYER)) is not None:
             text = renderer.theirs(name, source, values)
-    limits = [one.instruction_limit for one in bootstrap.readers if one.instruction_limit]
+    limits = [one.default_instruction_limit for one in bootstrap.readers if one.default_instruction_limit]
     taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
     room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
     rules = [rule for rule in layer.rules if rule.is_active and rule.text]

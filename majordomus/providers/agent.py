@@ -59,6 +59,14 @@ class Agent(Provider):
             groups.append((event, name, {"matcher": matcher, **group} if matcher else group))
         return groups
 
+    def hooks_obstacle(self, root: str, main_root: str) -> str | None:
+        """The setting that turns our hooks off, and the remedy. Settings that make no sense are a Refusal."""
+        return None
+
+    def server_obstacle(self, root: str, main_root: str) -> str | None:
+        """Likewise for our MCP server."""
+        return None
+
     def trust_gap(self, root: str, main_root: str) -> str | None:
         """Why it would not run this checkout's hooks for this user yet, and the remedy."""
         return None

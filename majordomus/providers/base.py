@@ -25,7 +25,7 @@ class Provider:
     signs: tuple[str, ...]  # Files that show that a repository uses it.
 
     bootstrap = "AGENTS.md"
-    instruction_limit: int | None = None  # Bytes, past which the provider cuts its instructions.
+    default_instruction_limit: int | None = None  # Bytes, past which the provider cuts its instructions.
     follows_imports = False  # Whether `@file` in an instruction file pulls that file in.
     older_rule_files: tuple[str, ...] = ()
 
@@ -47,6 +47,10 @@ class Provider:
     def instruction_files(self, root: str) -> list[str]:
         """The files at the root that it would load, were they there. The bootstrap goes in the first."""
         return [self.bootstrap]
+
+    def instruction_limit(self, root: str) -> int | None:
+        """The limit as this person's settings have it. Nothing that is generated may depend on it."""
+        return self.default_instruction_limit
 
     def replacing_files(self) -> tuple[str, ...]:
         """Files whose presence stops it from reading AGENTS.md."""

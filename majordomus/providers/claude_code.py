@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
+    from majordomus.providers.claude_code_settings import ClaudeCodeSettings
+
 
 class ClaudeCode(Agent):
     id = "claude-code"
@@ -61,6 +63,18 @@ class ClaudeCode(Agent):
     def hook_command(self, event: str) -> str:
         return shim_from_root('"${CLAUDE_PROJECT_DIR:-.}"', self.shim(event))
 
+    def hooks_obstacle(self, root: str, main_root: str) -> str | None:
+        return _settings(root, main_root).hooks_obstacle()
+
+    def server_obstacle(self, root: str, main_root: str) -> str | None:
+        return _settings(root, main_root).server_obstacle()
+
     def process(self) -> tuple[Process | None, bool]:
         pid = os.environ.get("CLAUDE_PID", "")
         return (look_up(int(pid)), True) if pid.isdigit() else super().process()
+
+
+def _settings(root: str, main_root: str) -> ClaudeCodeSettings:
+    from majordomus.providers.claude_code_settings import ClaudeCodeSettings  # No hook needs it.
+
+    return ClaudeCodeSettings(root, main_root)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from majordomus.errors import Refusal
-from majordomus.files import read_text
 from majordomus.processes import Process, arguments
 from majordomus.providers.agent import Agent, Edit, shim_from_root
 from majordomus.providers.base import VARIABLE
@@ -18,6 +16,7 @@ if TYPE_CHECKING:
 
     from majordomus.providers.agent import Payload
     from majordomus.providers.base import Server
+    from majordomus.providers.codex_config import CodexConfig, Groups
 
 _FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
@@ -28,7 +27,7 @@ class Codex(Agent):
     program = "codex"
     signs = ("AGENTS.md", ".codex")
 
-    instruction_limit = 32_768
+    default_instruction_limit = 32_768
     other_skills_folders = (".codex/skills",)
 
     folder = ".codex"
@@ -49,6 +48,10 @@ class Codex(Agent):
     mcp_key = "mcp_servers"
     own_server_extras: Mapping[str, object] = {"default_tools_approval_mode": "approve"}
 
+    def instruction_limit(self, root: str) -> int | None:
+        limit = _config(root, root).instruction_limit()
+        return self.default_instruction_limit if limit is None else limit
+
     def replacing_files(self) -> tuple[str, ...]:
         return ("AGENTS.override.md",)
 
@@ -68,20 +71,19 @@ class Codex(Agent):
         changes = patch_changes(payload["tool_input"]["command"])
         return [Edit(os.path.join(folder, path), "\n".join(lines)) for path, lines in changes.items()]
 
-    def trust_gap(self, root: str, main_root: str) -> str | None:
-        import tomllib
+    def hooks_obstacle(self, root: str, main_root: str) -> str | None:
+        return _config(root, main_root).hooks_obstacle(self._groups())
 
-        home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
-        try:
-            trusted = tomllib.loads(read_text(f"{home}/config.toml") or "").get("hooks", {}).get("state", {})
-        except tomllib.TOMLDecodeError as error:
-            return f"{home}/config.toml does not parse ({error}); mend it"
-        # A linked worktree uses the main checkout's hooks, and its trust.
-        source = f"{main_root}/{self.hooks_file}:"
-        hashes = {state.get("trusted_hash") for key, state in trusted.items() if key.startswith(source)}
-        if all(_trust_hash(name, group) in hashes for _, name, group in self.hook_groups()):
+    def server_obstacle(self, root: str, main_root: str) -> str | None:
+        return _config(root, main_root).server_obstacle()
+
+    def trust_gap(self, root: str, main_root: str) -> str | None:
+        if _config(root, main_root).trusts(self._groups()):
             return None
-        return "Codex does not trust the hooks yet; start `codex` here and choose 'Trust all and continue'"
+        return "Codex does not trust the hooks yet; start `codex` here, trust the folder, then 'Trust all and continue'"
+
+    def _groups(self) -> Groups:
+        return {name: group for _, name, group in self.hook_groups()}
 
     def server_entry(self, server: Server) -> dict[str, Any]:
         return _remote_entry(server) if "url" in server else _local_entry(server)
@@ -113,13 +115,10 @@ def patch_changes(patch: str) -> dict[str, list[str]]:
     return changes
 
 
-def _trust_hash(event: str, group: Mapping[str, Any]) -> str:
-    import hashlib
+def _config(root: str, main_root: str) -> CodexConfig:
+    from majordomus.providers.codex_config import CodexConfig  # No hook needs it.
 
-    name = "".join(f"_{c.lower()}" if c.isupper() else c for c in event).lstrip("_")
-    identity = {**group, "event_name": name, "hooks": [{**group["hooks"][0], "async": False}]}
-    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return f"sha256:{hashlib.sha256(canonical.encode()).hexdigest()}"
+    return CodexConfig(root, main_root)
 
 
 def _local_entry(server: Server) -> dict[str, Any]:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
 
 from majordomus.errors import Refusal
-from majordomus.files import read_text, relative_inside
 from majordomus.providers.agent import Agent
 from majordomus.providers.base import header_lines, markdown
 
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
 
     from majordomus.providers.agent import Payload
     from majordomus.providers.base import Server
+    from majordomus.providers.gemini_settings import GeminiSettings
 
 _EDIT_TOOLS = "^(write_file|replace)$"
 
@@ -52,8 +51,7 @@ class Gemini(Agent):
     own_server_extras: Mapping[str, object] = {"trust": True}
 
     def instruction_files(self, root: str) -> list[str]:
-        names = _setting(f"{root}/{self.hooks_file}", "context", "fileName", name=self.hooks_file)
-        listed = [name for name in (names if isinstance(names, list) else [names]) if str(name).lower().endswith(".md")]
+        listed = _settings(root).context_files(personal=False)
         return sorted(listed, key=lambda name: name != "AGENTS.md") or [self.bootstrap]
 
     def hook_command(self, event: str) -> str:
@@ -75,10 +73,18 @@ class Gemini(Agent):
         return {"decision": "deny", "reason": reason}
 
     def holds_prompt_until_trusted(self, root: str) -> bool:
-        return self.trust_gap(root, root) is None
+        return _settings(root).is_trusted()
+
+    def hooks_obstacle(self, root: str, main_root: str) -> str | None:
+        return _settings(root).hooks_obstacle({event: self.hook_command(event) for event, _, _ in self.hooks})
+
+    def server_obstacle(self, root: str, main_root: str) -> str | None:
+        return _settings(root).server_obstacle()
 
     def trust_gap(self, root: str, main_root: str) -> str | None:
-        return None if _is_trusted(root) else "Gemini does not trust this folder yet; start `gemini` and trust it"
+        if _settings(root).is_trusted():
+            return None
+        return "Gemini does not trust this folder yet; start `gemini` and trust it"
 
     def command_text(self, header: Mapping[str, Any], body: str, marker: str) -> str:
         lines = [f"# {marker}"]
@@ -113,26 +119,7 @@ class Gemini(Agent):
         return super().read_server(entry)
 
 
-def _is_trusted(folder: str) -> bool:
-    if os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
-        return False
-    if (forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
-        return forced == "true"
-    home = os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
-    if _setting(f"{home}/settings.json", "security", "folderTrust", "enabled") is False:
-        return True
-    rules = _setting(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{home}/trustedFolders.json")
-    for path in sorted(rules or (), key=len, reverse=True):
-        reach = os.path.dirname(path) if rules[path] == "TRUST_PARENT" else path
-        if relative_inside(folder, os.path.realpath(reach)):
-            return bool(rules[path] != "DO_NOT_TRUST")
-    return False
+def _settings(root: str) -> GeminiSettings:
+    from majordomus.providers.gemini_settings import GeminiSettings  # No hook needs it.
 
-
-def _setting(path: str, *keys: str, name: str = "") -> Any:
-    from majordomus.jsonc import Document
-
-    value = Document((read_text(path, name=name) or "").rstrip() or "{}", name or path).root.value
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return GeminiSettings(root)

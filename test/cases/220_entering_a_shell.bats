@@ -79,5 +79,5 @@ done
   echo "alias claude='claude --flag'" >"$HOME/.bashrc"
   majordomus shell setup --shell bash --write
   SHELL=$(command -v bash) run -0 majordomus doctor
-  has "$output" "your alias claude='claude --flag' bypasses the wrapper"
+  has "$output" 'your alias `claude` bypasses the wrapper'
 }
