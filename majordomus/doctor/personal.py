@@ -50,6 +50,7 @@ def own_setup(checkout: Checkout, policy: Policy, shims_are_ours: bool) -> Itera
     agents = [AGENTS[name] for name in policy.providers if name in AGENTS]
     yield from _hooks(repository, [agent for agent in agents if policy.providers[agent.id].hooks], shims_are_ours)
     for agent in agents:
+        yield from switches.unread_instructions(agent, repository.root, policy)
         if policy.providers[agent.id].mcp:
             yield from switches.server_is_off(agent, repository.root, repository.main_root)
     if wrapped := [agent.program for agent in agents if policy.providers[agent.id].wrapper]:

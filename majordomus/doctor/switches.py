@@ -1,9 +1,14 @@
 """What an agent's own settings turn off: our hooks, our server, or an instruction file."""
 
+import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
+from majordomus.generate.bootstrap import loaded_files, users_text
+from majordomus.layer.paths import confined
+from majordomus.layer.policy import Policy
 from majordomus.providers import Agent
+from majordomus.text import path_text
 from majordomus.work.findings import warning
 from majordomus.work.shapes import Finding
 
@@ -30,3 +35,31 @@ def server_is_off(agent: Agent, root: str, main_root: str) -> Iterator[Finding]:
             yield warning("mcp", f"{agent.title} does not start our MCP server: {obstacle}")
     except Refusal as problem:
         yield warning("mcp", f"cannot tell whether {agent.title} starts our MCP server: {problem}")
+
+
+def unread_instructions(agent: Agent, root: str, policy: Policy) -> Iterator[Finding]:
+    """The policy is the team's, and this person's settings may lead the agent to another file."""
+    named = policy.providers[agent.id].bootstrap
+    if named and agent.instruction_setting and not _reads(agent, root, named):
+        remedy, read = f"add it to {agent.instruction_setting}", agent.instruction_files(root)[0]
+        if agent.has_fallback_files and os.path.isfile(f"{root}/{read}"):
+            remedy = f"it reads {path_text(read)}, so set that as {agent.id}'s `bootstrap` in the policy"
+        yield warning("instructions", f"{agent.title} does not read {named}, which has its block; {remedy}")
+    hidden = [name for name in agent.fallback_files(root) if _has_users_text(root, name)]
+    if (
+        hidden
+        and not named
+        and os.path.isfile(f"{root}/{agent.bootstrap}")
+        and not _has_users_text(root, agent.bootstrap)
+    ):
+        file = path_text(hidden[0])
+        remedy = f"if it should read that, set `bootstrap: {file}` for {agent.id} in the policy, and generate"
+        yield warning("instructions", f"our {agent.bootstrap} keeps {agent.title} from reading {file}; {remedy}")
+
+
+def _reads(agent: Agent, root: str, file: str) -> bool:
+    return confined(root, file) in loaded_files(root, agent, agent.instruction_files(root))
+
+
+def _has_users_text(root: str, name: str) -> bool:
+    return os.path.isfile(f"{root}/{name}") and bool(users_text(root, name).strip())

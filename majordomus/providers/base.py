@@ -26,6 +26,8 @@ class Provider:
 
     bootstrap = "AGENTS.md"
     default_instruction_limit: int | None = None  # Bytes, past which the provider cuts its instructions.
+    has_fallback_files = False
+    instruction_setting: str | None = None  # Where a repository can name another file for it to read.
     follows_imports = False  # Whether `@file` in an instruction file pulls that file in.
     older_rule_files: tuple[str, ...] = ()
 
@@ -44,9 +46,16 @@ class Provider:
     # Settings beside the server's own entry, as (file, keys, list item).
     own_server_settings: Sequence[tuple[str, tuple[str, ...], str]] = ()
 
-    def instruction_files(self, root: str) -> list[str]:
-        """The files at the root that it would load, were they there. The bootstrap goes in the first."""
+    def instruction_files(self, root: str, *, personal: bool = True) -> list[str]:
+        """The files at the root that it would load, were they there. The bootstrap goes in the first.
+
+        Without `personal`, only the repository's settings count, as they must for what is generated.
+        """
         return [self.bootstrap]
+
+    def fallback_files(self, root: str, *, personal: bool = True) -> list[str]:
+        """Where `bootstrap` is missing, it reads the first of these that exists."""
+        return []
 
     def instruction_limit(self, root: str) -> int | None:
         """The limit as this person's settings have it. Nothing that is generated may depend on it."""
@@ -86,6 +95,9 @@ class EditorProvider(Provider):
 
     json_dialect = "comments"
     has_rules_on_request = True
+
+    def instruction_files(self, root: str, *, personal: bool = True) -> list[str]:
+        return [self.bootstrap, "CLAUDE.md"]
 
     def server_entry(self, server: Server) -> dict[str, Any]:
         import re

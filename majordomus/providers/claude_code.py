@@ -48,7 +48,7 @@ class ClaudeCode(Agent):
         (hooks_file, ("permissions", "allow"), f"mcp__{OWN_SERVER}"),
     )
 
-    def instruction_files(self, root: str) -> list[str]:
+    def instruction_files(self, root: str, *, personal: bool = True) -> list[str]:
         return [self.bootstrap, ".claude/CLAUDE.md"]
 
     def replacing_files(self) -> tuple[str, ...]:

@@ -28,6 +28,8 @@ class Codex(Agent):
     signs = ("AGENTS.md", ".codex")
 
     default_instruction_limit = 32_768
+    has_fallback_files = True
+    instruction_setting = "`project_doc_fallback_filenames`, at the top of .codex/config.toml"
     other_skills_folders = (".codex/skills",)
 
     folder = ".codex"
@@ -47,6 +49,15 @@ class Codex(Agent):
     mcp_file = ".codex/config.toml"
     mcp_key = "mcp_servers"
     own_server_extras: Mapping[str, object] = {"default_tools_approval_mode": "approve"}
+
+    def instruction_files(self, root: str, *, personal: bool = True) -> list[str]:
+        if any(os.path.isfile(f"{root}/{name}") for name in (self.bootstrap, *self.replacing_files())):
+            return [self.bootstrap]
+        present = [name for name in self.fallback_files(root, personal=personal) if os.path.isfile(f"{root}/{name}")]
+        return present[:1] or [self.bootstrap]
+
+    def fallback_files(self, root: str, *, personal: bool = True) -> list[str]:
+        return _config(root, root).fallback_files(personal)
 
     def instruction_limit(self, root: str) -> int | None:
         limit = _config(root, root).instruction_limit()

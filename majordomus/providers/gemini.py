@@ -27,6 +27,7 @@ class Gemini(Agent):
     signs = ("GEMINI.md", ".gemini")
 
     bootstrap = "GEMINI.md"
+    instruction_setting = "`context.fileName` in .gemini/settings.json"
     follows_imports = True
     other_skills_folders = (".gemini/skills",)
     commands_folder = ".gemini/commands"
@@ -50,9 +51,11 @@ class Gemini(Agent):
     prompt_prefix = "--prompt-interactive="  # After `--` it would drop the prompt.
     own_server_extras: Mapping[str, object] = {"trust": True}
 
-    def instruction_files(self, root: str) -> list[str]:
-        listed = _settings(root).context_files(personal=False)
-        return sorted(listed, key=lambda name: name != "AGENTS.md") or [self.bootstrap]
+    def instruction_files(self, root: str, *, personal: bool = True) -> list[str]:
+        settings = _settings(root)
+        # It reads GEMINI.md beside those that are named. So does a teammate's, which one person's names do not reach.
+        names = [*settings.context_files(personal=False), self.bootstrap, *settings.context_files(personal)]
+        return sorted(dict.fromkeys(names), key=lambda name: name != "AGENTS.md")
 
     def hook_command(self, event: str) -> str:
         # Gemini rewrites `$NAME` before bash sees it, and leaves this spelling alone.
