@@ -17,6 +17,7 @@ from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule
 from majordomus.providers import AGENTS, PROVIDERS, Provider
+from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
 
 SHARED = "AGENTS.md"
 MOST_RULE_BYTES = 16_000
@@ -81,8 +82,10 @@ def _shared_replacements(provider: Provider) -> list[str]:
 
 
 def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
-    files = provider.instruction_files(reader.root)
-    chosen = policy.providers[provider.id].bootstrap or (SHARED if reads_shared_file(reader, provider) else files[0])
+    root = reader.root
+    named = {name: options.bootstrap for name, options in policy.providers.items()}
+    files = [SHARED] if reads_shared_file(reader, provider) else provider.instruction_files(root, personal=False)
+    chosen = named[provider.id] or harmless_file(root, files, fallbacks_in_use(root, named, personal=False))
     if chosen != SHARED:
         return [chosen]
     in_its_place = [file for file in _shared_replacements(provider) if users_text(reader, file).strip()][:1]

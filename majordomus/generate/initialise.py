@@ -1,6 +1,7 @@
 """`init`: write the layer that a repository starts from, and generate."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 
@@ -23,6 +24,7 @@ from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_polic
 from majordomus.layer.prompts import Prompt
 from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS, PROVIDERS, Provider
+from majordomus.providers.instruction_files import INSTRUCTION_FILE, fallbacks_in_use, harmless_file
 from majordomus.resources import TEMPLATES
 from majordomus.state.folder import FolderLock
 
@@ -74,10 +76,16 @@ def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], note
     root = checkout.root
     found = [name for name, provider in PROVIDERS.items() if _is_used(root, provider)]
     options = {}
+    fallbacks = fallbacks_in_use(root, {}, personal=True)
     for name in dict.fromkeys(named or found or AGENTS):
         provider = PROVIDERS[name]
         shares = reads_shared_file(reader, provider) or _reads_nested_files(root, provider)
-        options[name] = f"{{bootstrap: {SHARED}}}" if shares else "{}"
+        file = harmless_file(root, [SHARED] if shares else provider.instruction_files(root), fallbacks)
+        # The policy names the file, since the settings that led to it may be this person's alone.
+        is_named = file != provider.bootstrap and re.search(INSTRUCTION_FILE, file)
+        options[name] = f"{{bootstrap: {file}}}" if is_named else "{}"
+        if is_named and not shares:
+            notes.append(f"The policy points {provider.title} at {file}, to suit the agents' settings here.")
         if shares:
             reason = f"a new {provider.bootstrap} would stop it from reading yours"
             notes.append(f"The policy points {provider.title} at {SHARED}: {reason}.")

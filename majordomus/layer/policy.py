@@ -12,6 +12,7 @@ from majordomus.layer.paths import MANIFEST, POLICY, require_layer
 from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS, PROVIDERS
 from majordomus.providers.base import OWN_SERVER
+from majordomus.providers.instruction_files import INSTRUCTION_FILE
 
 MANIFEST_SCHEMA = "ai-repository/v1"
 
@@ -27,6 +28,7 @@ Variable = Annotated[
 ]
 Text = Annotated[str, Meta(pattern=r"^[^\u0000]*$", description="text with no NUL character")]
 Command = Annotated[str, Meta(pattern=r"^[^\u0000]+$", description="a shell command")]
+InstructionFile = Annotated[str, Meta(pattern=INSTRUCTION_FILE, description="an instruction file, such as AGENTS.md")]
 Positive = Annotated[int, Meta(ge=1, le=1_000_000, description="a whole number from 1 up")]
 
 
@@ -47,7 +49,7 @@ class ProviderOptions(Section):
     hooks: bool = True
     mcp: bool = True
     wrapper: bool = True
-    bootstrap: Literal["AGENTS.md", "CLAUDE.md", "GEMINI.md"] | None = None
+    bootstrap: InstructionFile | None = None
 
 
 class Env(Section):
