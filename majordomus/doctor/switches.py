@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from majordomus.errors import Refusal
 from majordomus.generate.bootstrap import loaded_files, users_text
-from majordomus.layer.paths import confined
+from majordomus.guard.overwriting import one_name
 from majordomus.layer.policy import Policy
+from majordomus.layer.reader import Reader
 from majordomus.providers import Agent
 from majordomus.text import path_text
 from majordomus.work.findings import warning
@@ -58,8 +59,9 @@ def unread_instructions(agent: Agent, root: str, policy: Policy) -> Iterator[Fin
 
 
 def _reads(agent: Agent, root: str, file: str) -> bool:
-    return confined(root, file) in loaded_files(root, agent, agent.instruction_files(root))
+    reader = Reader(root)
+    return one_name(reader.tree, file) in loaded_files(reader, agent, agent.instruction_files(root))
 
 
 def _has_users_text(root: str, name: str) -> bool:
-    return os.path.isfile(f"{root}/{name}") and bool(users_text(root, name).strip())
+    return os.path.isfile(f"{root}/{name}") and bool(users_text(Reader(root), name).strip())

@@ -50,11 +50,13 @@ def instruction_sizes(reader: Reader, layer: Layer) -> Iterator[Finding]:
         files = [file for file in loaded if os.path.isfile(f"{root}/{file}")]
         size, limit = sum(os.path.getsize(f"{root}/{file}") for file in files), provider.instruction_limit(root)
         reading = f"loads {size:,} bytes on every turn ({listing(files, 3) or 'nothing'})"
-        if limit and size > limit:
-            remedy = "shorten it, or move parts to rules that have `paths`"
-            yield failed(provider.id, f"{reading}, and cuts all past {limit:,}; {remedy}")
-        else:
+        if limit is None or size <= limit:
             yield passed(provider.id, f"{reading}; " + (f"its limit is {limit:,}" if limit else "it has no limit"))
+        else:
+            # What fits the provider's own default is cut only by a setting, which may be this person's.
+            report = failed if size > (provider.default_instruction_limit or 0) else warning
+            remedy = "shorten it, or move parts to rules that have `paths`"
+            yield report(provider.id, f"{reading}, and cuts all past {limit:,}; {remedy}")
 
 
 def _always_on_rule_files(reader: Reader, provider: Provider) -> Iterator[str]:

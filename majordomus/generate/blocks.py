@@ -32,7 +32,7 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
         text, change.keeps_copy = settled, True
     span = find_block(text, path)
     habits = ours.about(path, "was-empty", "no-final-newline")
-    body = _body(wanted.body, role).encode() if wanted else b""
+    body = wanted.body.encode() if wanted else b""
     if span and not change.keeps_copy and _is_edited(path, role, span, body, ours):
         change.hand_edit(f"{POLICY} or outside the markers", span.body.encode(), body)
     if not wanted:
@@ -43,7 +43,7 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
     if any(marker_in(line) for line in wanted.body.split("\n")):
         raise Refusal(f"{LAYER}/repo: a text meant for {path} holds a majordomus marker line; take it out")
     newline = "\r\n" if "\r\n" in text and not _is_shell(role) else "\n"  # A shell cannot run CRLF.
-    block = _marked(body.decode(), role).replace("\n", newline)
+    block = _marked(wanted.body, role).replace("\n", newline)
     if not span:
         habits = [("was-empty", path, "", "")] if before == b"" else []
         if _goes_first(role):
@@ -80,12 +80,8 @@ def _is_edited(path: str, role: str, span: Span, body: bytes, ours: Ownership) -
     return span.digest == fingerprint(body, body) or not ours.is_untouched(path, found, [span.digest], is_marked=True)
 
 
-def _body(text: str, role: str) -> str:
-    """In a CRLF checkout, a comment absorbs each line's CR, which a shell would take for part of a word."""
-    return "\n".join(f"{line} #" if line else "#" for line in text.split("\n")) if _is_shell(role) else text
-
-
 def _gap(role: str) -> str:
+    """The line before a block at the end. In a CRLF checkout, a shell would try to run an empty one."""
     return "#" if _is_shell(role) else ""
 
 

@@ -35,7 +35,7 @@ class Outcome(Struct):
 
 def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
     renderer = Renderer(reader)
-    plan = make_plan(reader.tree, outputs(reader, layer, renderer), ours)
+    plan = make_plan(reader.tree, outputs(reader, layer, renderer, ours), ours)
     renderer.remember()
     if reader.is_personal:
         require_nothing_shared(reader.tree, plan.outputs)
@@ -82,7 +82,7 @@ def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
         # The layer may be broken or absent, and is needed only to give rewritten imports their content back.
         adopted = (read_bytes(f"{root}/{line[1]}") or b"" for line in ours.of_kind("adopted"))
         needs_layer = any(map(MARKER_LINE.search, adopted))
-        artifacts = outputs(reader, load_layer(reader), Renderer(reader)) if needs_layer else ()
+        artifacts = outputs(reader, load_layer(reader), Renderer(reader), ours) if needs_layer else ()
         plan = make_plan(reader.tree, artifacts, ours, removing=True)
         if not plan.changes:
             require_layer(root)

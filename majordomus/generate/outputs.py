@@ -8,6 +8,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Artifact, File, marker
 from majordomus.generate.bootstrap import bootstraps
 from majordomus.generate.envrc import envrc_block
+from majordomus.generate.ownership import Ownership
 from majordomus.generate.servers import server_outputs
 from majordomus.generate.templates import Renderer, render
 from majordomus.generate.wiring import hook_entries
@@ -24,9 +25,10 @@ from majordomus.text import one_line
 _LIVE_VALUES = ("git", "peers", "task", "provider")
 
 
-def outputs(reader: Reader, layer: Layer, renderer: Renderer) -> Iterator[Artifact]:
+def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
     policy = layer.policy
-    yield envrc_block(policy.env, reader.users_text(".envrc"), renderer)
+    was_empty = bool(ours.about(".envrc", "was-empty"))
+    yield envrc_block(policy.env, reader.users_text(".envrc"), renderer, was_empty=was_empty)
     instructions = bootstraps(reader, layer, renderer)
     yield from (bootstrap.block() for bootstrap in instructions)
     commands = [(prompt, _command_body(layer, prompt, renderer)) for prompt in layer.prompts]

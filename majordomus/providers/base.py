@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Server = dict[str, "Any"]
 
 OWN_SERVER = "majordomus"
-VARIABLE = r"\$\{([A-Za-z_]\w*)(:-[^}]*)?\}"
+VARIABLE = r"\$\{([A-Za-z_]\w*)(:-[^}]{0,4096})?\}"
 
 
 class Provider:

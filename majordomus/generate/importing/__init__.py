@@ -46,7 +46,7 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
 def _take_over(intake: Intake) -> None:
     """An original keeps its bytes until its source in the layer changes."""
     real_place = intake.reader.tree.resolve
-    artifacts = outputs(intake.reader, intake.layer, Renderer(intake.reader))
+    artifacts = outputs(intake.reader, intake.layer, Renderer(intake.reader), intake.ours)
     wanted = {real_place(one.path): one for one in artifacts if isinstance(one, File)}
     taken = {line[2] for line in intake.ours.of_kind("adopted")}
     # Where two originals stand for one output, the one that has its name goes first.

@@ -11,6 +11,7 @@ from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
 from majordomus.guard.copying import private
 from majordomus.layer.contents import Layer
+from majordomus.layer.markers import find_block
 from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
 
@@ -81,6 +82,8 @@ class Intake(Struct):
 
     def text(self, path: str) -> str:
         text = self.reader.text(path) or ""
+        if find_block(text, path):
+            raise Refusal("it is an agent's instruction file, and holds our block")
         self.require_no_credential(path, text)
         return text
 
