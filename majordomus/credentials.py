@@ -1,0 +1,226 @@
+"""Recognising credentials in prose and in an MCP server's definition. An answer never holds the value.
+
+Time is linear: each repetition is bounded, or starts only where its run of characters starts and never backtracks.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+__all__ = ["credential_in", "credential_in_server"]
+
+# Each is as much of a token's start as tells it from a word.
+_TOKENS = {
+    "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{16}|github_pat_\w{20}",
+    "a GitLab token": r"gl(?:pat|dt|rt|ptt|cbt|oas|soat|agent)-[\w-]{20}",
+    "a Slack token": r"xox[a-z]-\d[A-Za-z0-9-]{9}|xox[a-z]-[A-Za-z0-9]{16}|xapp-\d-[A-Za-z0-9-]{10}",
+    "an AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}",
+    "a Google key": r"AIza[\w-]{30}|ya29\.[\w-]{20}|GOCSPX-[\w-]{20}",
+    "an Anthropic key": r"sk-ant-[\w-]{20}",
+    "an OpenAI key": r"sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20}|sk-[A-Za-z0-9]{20}",
+    "a Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16}|whsec_[A-Za-z0-9]{20}",
+    "an npm token": r"npm_[A-Za-z0-9]{30}",
+    "a PyPI token": r"pypi-(?:AgE[\w-]{20}|[A-Za-z0-9]{32})",
+    "a Hugging Face token": r"hf_[A-Za-z0-9]{30}",
+    "a SendGrid key": r"SG\.[\w-]{16,32}\.[\w-]{16}",
+    "a Docker token": r"dckr_(?:pat|oat)_[\w-]{20}",
+    "a Vault token": r"hv[sb]\.[A-Za-z0-9][\w-]{23}",
+    "a Telegram token": r"(?:bot)?\d{8,10}:AA[\w-]{30}",
+    "an API token": r"(?:do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_api_|ntn_|sbp_|gsk_|xai-|pplx-|glsa_)[A-Za-z0-9]{30}"
+    r"|(?:sntry[su]_|ATATT3|figd_)[\w=-]{30}",
+    "a JSON web token": r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8}",
+    "a private key": r"BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?--|AGE-SECRET-KEY-1[A-Z0-9]{20}"
+    r"|PuTTY-User-Key-File-\d:",
+    "a webhook's address": r"hooks\.slack\.com/(?:services|workflows|triggers)/\w{1,20}/\w{1,20}/\w{8}"
+    r"|discord(?:app)?\.com/api/webhooks/\d{1,30}/[\w-]{16}|webhook\.office\.com/webhookb2/[\w-]{16}"
+    r"|hooks\.zapier\.com/hooks/catch/\d{1,20}/\w{4}",
+}
+# A token may follow an escape, as in JSON's `\n` or a URL's `%3D`.
+_TOKEN = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%[0-9A-F]{2}))(?:" + "|".join(f"({one})" for one in _TOKENS.values()) + ")"
+)
+
+# In each of these the first group is a credential, unless it is a placeholder.
+_PLACES = {
+    "a password in a URL": re.compile(r"://[^\s/:\[]{0,128}+:(?!\d{1,5}[/?#,\"'])([^\s@]{1,256}+)@(?!sha256:)"),
+    "a token in a URL": re.compile(r"https?://([A-Za-z0-9_-]{24,256}+):?@"),
+    "a password in a connection string": re.compile(
+        r"(?:(?<=\w):|thin:\w{1,64}+/)([^\s@:/]{1,128}+)@(?:tcp6?\(|unix\(|//|(?!sha256:)[\w.-]{1,128}+:\d)"
+    ),
+    "an Authorization header": re.compile(
+        r"(?i)authorization[\"']?[:=] {0,4}[\"']?(?:bearer|basic|token|bot|apikey) {1,4}"
+        r"(?!(?:token|auth|authentication|header|scheme|credentials|jwt|and|or|is|with|for|in|on|to)\b(?![-_]))"
+        r"([^\s\"'`]{4,256}+)"
+    ),
+    "a bearer token": re.compile(r"Bearer (?=[\w.~+/-]{0,40}\d)([\w.~+/-]{20,256}+)"),
+    "a password on a command line": re.compile(
+        r"(?:(?:mysql|mariadb)[^\n;|&]{0,120}? -p|sshpass -p ?|docker login[^\n;|&]{0,120}? -p "
+        r"|redis-cli[^\n;|&]{0,120}? -a |curl[^\n;|&]{0,200}? (?:-u ?|--user[ =])[\"']?[^\s:]{1,64}+:)"
+        r"[\"']?([^\s\"'`]{2,128}+)"
+    ),
+}
+
+_NAMING = re.compile(r"(?<![\w.-])([\w.-]++)(?:\\?[\"'])?( {0,8}+(?:=>|:=|=|:) {0,8}+| is | )")
+_VALUE = re.compile(r"(\\?[\"'`]|)([^\s\"'`&;,\\]{1,256}+)")
+_PASSWORD_NAME = re.compile(r"(?:password|passwd|passphrase|(?<![a-z])(?:pass|pwd|pw))$")
+_KEY_NAME = re.compile(
+    r"(?:secret|(?<!page_)(?<!next_)token|credentials?|_pat|_auth|secret_key_base"
+    r"|(?:api|access|secret|private|account|signing|encryption|master|license|auth|app|service|role)_?key)$"
+)
+_PLACEHOLDER = re.compile(
+    r"[$<{\[(%*…•=].*|.*(?:\.\.\.|…|\*\*\*).*|(?:[A-Z]+_)*+(?:PASSWORD|PASS|PW|TOKEN|SECRET|KEY)"
+    r"|(?i:(?:\w{1,6}[-_])?x{3,}|your[-_].*|.*[-_]here|change[-_]?me|redacted|placeholder|example|dummy|todo)"
+)
+_SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|nil|undefined|unset|empty|required|optional|\d{1,3}")
+_PATH = re.compile(r"(?:~|\.{1,2}|\$\$)/.*|/[a-zU][a-z]*/.*|[A-Z]:[\\/].*|.*\.(?:json|pem|key|txt|env|ya?ml|toml)")
+_CODE = re.compile(r"[A-Za-z_][\w.]*+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+")
+_JARGON = re.compile(r"(?i)(?:sha|base|utf|argon|md|oauth|pbkdf|aes|rsa|[hre]s|ed|x|v)-?\d.*|\d+-?[a-z-]+|.*\.\w+:\d+")
+
+
+def credential_in(text: str) -> str | None:
+    """The kind of credential that the text holds, such as "a GitHub token". Talk about credentials is none."""
+    if token := _TOKEN.search(text):
+        return next(kind for kind, matched in zip(_TOKENS, token.groups(), strict=True) if matched)
+    for kind, place in _PLACES.items():
+        if any(not _PLACEHOLDER.fullmatch(found[1]) for found in place.finditer(text)):
+            return kind
+    for name, sign, quote, value in _assignments(text):
+        if _assigns_a_secret(name, sign, bool(quote), value):
+            return "a password" if _PASSWORD_NAME.search(_snake_case(name)) else "the value of a secret"
+    return None
+
+
+def _assignments(text: str) -> Iterator[tuple[str, str, str, str]]:
+    """Name, sign, opening quote and value: of `a=b`, `"a": "b"`, `--a b`, `a is b` and their like."""
+    for naming in _NAMING.finditer(text):
+        name, sign = naming.groups()
+        if (sign != " " or name.startswith("--")) and (value := _VALUE.match(text, naming.end())):
+            yield name[-64:], sign, value[1], value[2]
+
+
+def _assigns_a_secret(name: str, sign: str, is_quoted: bool, value: str) -> bool:
+    words = _snake_case(name)
+    is_password = bool(_PASSWORD_NAME.search(words))
+    if not is_password and not _KEY_NAME.search(words):
+        return False
+    if _PLACEHOLDER.fullmatch(value):
+        return False
+    value = value.rstrip(".:)]}?")
+    if not value or any(pattern.fullmatch(value) for pattern in (_SWITCH, _PATH, _CODE)):
+        return False
+    if sign == "=" and name.isupper():
+        return True
+    is_literal = sign == "=" or (is_quoted and sign != " is ")
+    if is_literal and is_password and words != "pass":
+        return not _PASSWORD_NAME.search(_snake_case(value))  # `password=new_password` is code.
+    # What is left may be a sentence, so the value has to look unlike a word.
+    is_mixed = any(c.isdigit() for c in value) and any(c.isalpha() for c in value) and not _JARGON.fullmatch(value)
+    shortest = 6 if is_literal or (is_password and words != "pass") else 12
+    return (is_mixed and len(value) >= shortest) or _looks_random(value)
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).lower().strip("_")
+
+
+def _looks_random(text: str) -> bool:
+    """It has a long run that changes between letters, capitals and digits more often than a name does."""
+    for run in re.findall(r"[A-Za-z0-9]{12,}", text):
+        digit_changes = len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", run))
+        humps = len(re.findall(r"[a-z][A-Z]", run))
+        if digit_changes > 3 or humps > len(run) / 5 or len(run) >= 32:
+            return True
+    return False
+
+
+# The rest judges servers, where a wrong yes costs only a copy by hand.
+
+_REFERENCE = re.compile(r"\$\{[A-Za-z_]\w*+(?::-([^{}]*+)|:[\w.-]++)?\}|\$[A-Z_][A-Z0-9_]++(?![a-z])")
+_REFERRED = "$$"  # Stands where a reference stood.
+_SUSPECT_NAME = re.compile(
+    r"passw|passphrase|passcode|secret|token|credential|cookie|bearer|private|authoriz"
+    r"|(?:key|keys|pass|pwd|pw|auth)(?![a-z])|(?<![a-z])(?:pat|dsn|creds?|pin|otp|jwt|sig|signature|salt|session)(?![a-z])"
+)
+_DESCRIBING_NAME = re.compile(r"^no_|max_|_(?:file|path|dir|url|uri|endpoint|mode|type|method|name|limit|timeout|ttl)$")
+_PINNED_VERSION = re.compile(r"@sha256:[0-9a-f]{64}|(?<=[\w/])[@#][0-9a-f]{40}(?![0-9a-f])")
+_SUSPECT_TEXT = re.compile(
+    r"(?<![A-Za-z0-9])(?:sk|pk|gh[pousr]|glpat|xox[a-z])[-_]\w"
+    r"|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+    r"|(?<![A-Za-z0-9])(?=[A-Za-z0-9]{16})(?:[A-Za-z]*+\d){3}"
+)
+_LOGINS = (
+    re.compile(r"://[^\s/:\[]{0,128}+:(?!\d{1,5}/)([^\s@]{1,256}+)@"),
+    re.compile(r"https?://([^\s/:@]{1,256}+):?@"),
+    re.compile(r"(?<![^\s=\"'])(?!(?:npm|jsr|github|mailto):)[\w.$-]{1,64}+:(?!//)([^\s@]{1,128}+)@"),
+    re.compile(r"(?<![^\s=\"'])\w{1,64}+/([^\s@/]{1,128}+)@(?://|[\w.-]{1,128}+[:/])"),
+    re.compile(r"(?<!\S)(?:-[uU] ?|--(?:proxy-)?(?:user|login)[ =])[\"']?[^\s:]{1,64}+:(?!\d{1,5}(?!\S))(\S{1,128}+)"),
+    re.compile(r"(?i)(?<![\w-])(?:bearer|basic) ([^\s\"']{1,128}+)"),
+)
+_PLAIN_WORD = re.compile(r"[A-Z]?[a-z]{0,20}|[A-Z]{1,20}|\d{1,6}|[a-z0-9]{1,3}")
+_NOT_A_PASSWORD = re.compile(r"\d{1,5}(?:[.:]\d{1,5}){0,5}(?:/tcp|/udp)?|@[\w-]+/.*|-.*|\.")
+_LONG_OPTIONS = {"-port", "-path", "-project", "-profile", "-proxy", "-prefix", "-protocol", "-provider", "-plugin"}
+_LAUNCHERS = {"npx", "bunx", "pnpx", "uvx", "uv", "cargo", "mkdir"}
+
+
+def credential_in_server(server: Mapping[str, Any]) -> str | None:
+    """Where a server's definition may hold a literal secret, such as "env.API_KEY". It errs towards yes."""
+    for section in ("env", "headers"):
+        for name, written in server.get(section, {}).items():
+            value = _without_references(written)
+            if _is_named_secret(name, value) or _is_suspect(value) or not _is_plain_setting(value):
+                return f"a name in its {section}" if credential_in(name) else f"{section}.{name}"
+    arguments = [_without_references(one) for one in (server.get("command", ""), *server.get("args", []))]
+    line = " ".join(arguments)  # An option and its value may be two arguments, or part of one for `sh -c`.
+    if _is_suspect(line) or _has_secret_option(line.split()):
+        return "an argument"
+    return "its URL" if _is_suspect(_without_references(server.get("url", ""))) else None
+
+
+def _without_references(text: str) -> str:
+    """A default stays, since it is written out."""
+    return _REFERENCE.sub(lambda reference: reference[1] or _REFERRED, text)
+
+
+def _is_written_out(value: str) -> bool:
+    rest = re.sub(r"(?i)^(?:bearer|basic|token|bot|apikey)(?: |$)", "", value).replace(_REFERRED, "")
+    return bool(rest.strip(" :\"'{}[]"))
+
+
+def _is_named_secret(name: str, value: str) -> bool:
+    words = _snake_case(name)
+    if not _SUSPECT_NAME.search(words) or _DESCRIBING_NAME.search(words):
+        return False
+    return _is_written_out(value) and not _SWITCH.fullmatch(value) and not _PATH.fullmatch(value)
+
+
+def _is_suspect(text: str) -> bool:
+    text = _PINNED_VERSION.sub("", text)
+    if credential_in(text) or _SUSPECT_TEXT.search(text) or _looks_random(text):
+        return True
+    if any(_is_written_out(found[1]) for login in _LOGINS for found in login.finditer(text)):
+        return True
+    return any(_is_named_secret(name, value) for name, sign, _, value in _assignments(text) if sign.strip())
+
+
+def _is_plain_setting(value: str) -> bool:
+    """A path, an address or ordinary words. Under any name, something else could be a password."""
+    if _PATH.fullmatch(value) or re.match(r"/|[a-z][a-z0-9+:]{0,30}://", value):
+        return True
+    words = re.split(r"[-_.,:;/ =*@\"{}\[\]]", value.replace(_REFERRED, " "))
+    return all(_PLAIN_WORD.fullmatch(word) for word in words)
+
+
+def _has_secret_option(words: list[str]) -> bool:
+    program = ""  # A launcher's own `-p` names a package; that of the program which it starts may be a password.
+    for word, following in pairwise([*words, ""]):
+        if not word.startswith("-"):
+            if word != "run":
+                program = word.rpartition("/")[2]
+        elif "=" not in word and not following.startswith("-") and _is_named_secret(word, following):
+            return True
+        elif word[:2] in ("-p", "-P") and word.partition("=")[0] not in _LONG_OPTIONS and program not in _LAUNCHERS:
+            value = word[2:].removeprefix("=") or following
+            if _is_written_out(value) and not _NOT_A_PASSWORD.fullmatch(value) and not _PATH.fullmatch(value):
+                return True
+    return False
