@@ -1,12 +1,14 @@
 """The stored state: the database, the fault log, the server, the briefing and the evidence."""
 
 import glob
+import os
 from collections.abc import Iterator
 
 from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import GUARANTEES
 from majordomus.layer.settings import load_settings
-from majordomus.state.database import SET_ASIDE, Database
+from majordomus.state.damage import SALVAGED, SET_ASIDE
+from majordomus.state.database import Database
 from majordomus.state.faults import log_path, recent_faults
 from majordomus.state.lease import read_server
 from majordomus.text import count, listing
@@ -27,7 +29,11 @@ def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:
     space = Workspace(checkout, load_settings(checkout, forgiving=True))
     aside = glob.glob(f"{glob.escape(checkout.state_dir)}/{SET_ASIDE}*[0-9]")
     for path in aside:
-        yield warning("state", f"a corrupt database was set aside as {path}; try sqlite3's .recover, or delete it")
+        if os.path.basename(path).startswith(SALVAGED):
+            remedy = "all that could be read was carried over, so you may delete it"
+        else:
+            remedy = "try sqlite3's .recover, or delete it"
+        yield warning("state", f"a corrupt database was set aside as {path}; {remedy}")
     if not aside:
         yield passed("state", "the database is sound")
     yield _briefing(space, caller)

@@ -11,7 +11,8 @@ import sqlite3
 import time
 
 from majordomus.errors import Refusal
-from majordomus.state.folder import FolderLock, private_folder
+from majordomus.state.damage import error_code, is_damage, strict_text
+from majordomus.state.folder import private_folder
 from majordomus.state.schema import MIGRATIONS
 
 TYPE_CHECKING = False
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 Row = sqlite3.Row
 FILE_NAME = "state.db"
-SET_ASIDE = f"{FILE_NAME}.corrupt-"
 _SHORT_WAIT = 0.03
 
 
@@ -36,7 +36,7 @@ class ReadOnlyState(Refusal):
 
 
 class CorruptState(Refusal):
-    pass
+    """Damage undid a transaction. It has been repaired, so the same work may be tried again."""
 
 
 class Database:
@@ -49,6 +49,7 @@ class Database:
         try:
             self._open()
         except CorruptState:
+            self.close()
             self._open()
 
     @property
@@ -56,14 +57,14 @@ class Database:
         return os.access(self.state_dir, os.W_OK) and os.access(self.path, os.W_OK)
 
     def rows(self, sql: str, *values: object) -> list[Row]:
-        return self._guarded(lambda: self._connection.execute(sql, values).fetchall())
+        return self._guarded(lambda: self._connection.execute(sql, _storable(values)).fetchall())
 
     def row(self, sql: str, *values: object) -> Row | None:
         return next(iter(self.rows(sql, *values)), None)
 
     def run(self, sql: str, *values: object) -> int:
         """Execute a statement, and count the rows that it changed."""
-        return self._guarded(lambda: self._connection.execute(sql, values).rowcount)
+        return self._guarded(lambda: self._connection.execute(sql, _storable(values)).rowcount)
 
     def put(self, table: str, key: str, **columns: object) -> Row:
         """Insert a row, or update the one that has the same `key` columns, and return it."""
@@ -84,13 +85,21 @@ class Database:
     def set_fact(self, name: str, value: object) -> None:
         self.put("facts", "name", name=name, value=json.dumps(value))
 
+    def drop_fact(self, name: str) -> None:
+        self.run("DELETE FROM facts WHERE name = ?", name)
+
+    def fact_names(self, prefix: str) -> list[str]:
+        return [row["name"] for row in self.rows("SELECT name FROM facts WHERE instr(name, ?) = 1", prefix)]
+
+    def compact(self) -> None:
+        """Write the file anew, so that no byte of a deleted row stays in it."""
+        self.run("PRAGMA temp_store = MEMORY")
+        self.run("VACUUM")
+
     def verify(self) -> None:
-        """Read every page, and set the database aside if one is damaged."""
-        try:
-            if self.rows("PRAGMA quick_check(1)")[0][0] != "ok":
-                self._set_aside()
-        except CorruptState:
-            pass
+        """Read every page, and repair the database if one is damaged."""
+        if self.writable or self.rows("PRAGMA quick_check(1)")[0][0] != "ok":
+            self._guarded(self._repair)
         self.close()
 
     def close(self) -> None:
@@ -105,9 +114,11 @@ class Database:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        self._depth -= 1
-        if not self._depth:
-            self._guarded(self._connection.rollback if failure else self._connection.commit)
+        try:
+            if self._depth == 1:
+                self._guarded(self._connection.rollback if failure else self._connection.commit)
+        finally:
+            self._depth -= 1
 
     def _open(self) -> None:
         if not os.path.exists(self.path):
@@ -120,7 +131,6 @@ class Database:
             except OSError:
                 self._stand_in()
                 return
-        self._inode = os.stat(self.path).st_ino
         self._connect(self.path)
         if self._version() < len(MIGRATIONS):
             if not self.writable and not self._version():
@@ -137,7 +147,9 @@ class Database:
     def _connect(self, path: str) -> None:
         self._connection = self._guarded(lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None))
         self._connection.row_factory = Row
+        self._connection.text_factory = strict_text
         self.run("PRAGMA foreign_keys = ON")
+        self.run("PRAGMA secure_delete = ON")  # Or a salvage could take a deleted row for a lost one.
 
     def _version(self) -> int:
         version: int = self.rows("PRAGMA user_version")[0][0]
@@ -161,18 +173,30 @@ class Database:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
 
-    def _guarded(self, action: Callable[[], Result]) -> Result:
+    def _repairing(self, action: Callable[[], Result]) -> Result:
+        """A lone statement is tried again after a repair. A transaction is lost, and its caller must know."""
         try:
             return self._patiently(action)
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        self._connection.rollback()
+        self._repair()
+        if self._depth:
+            raise CorruptState(f"{self.path}: was damaged, and is now repaired; run the command again")
+        return self._patiently(action)
+
+    def _guarded(self, action: Callable[[], Result]) -> Result:
+        try:
+            return self._repairing(action)
         except UnicodeEncodeError:
             raise Refusal("the text is not valid UTF-8; send it as UTF-8") from None
         except OverflowError:
-            raise Refusal("that number is too large to be an id") from None
+            raise Refusal("that number is too large; give a smaller one") from None
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                self._set_aside()
-                raise CorruptState(f"{self.path}: corrupt, and now set aside; run the command again") from None
+            code = error_code(error)
+            if is_damage(error):
+                raise Refusal(f"{self.path}: damaged beyond repair; move it away, and a new one is made") from None
             if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
                 raise ReadOnlyState(self.state_dir) from None
             if code == sqlite3.SQLITE_BUSY:
@@ -181,13 +205,14 @@ class Database:
                 raise Refusal(f"{self.path}: {error}; free some space and try again") from None
             raise
 
-    def _set_aside(self) -> None:
+    def _repair(self) -> None:
         if not self.writable:
-            raise Refusal(f"{self.path}: corrupt; run `majordomus doctor` outside the sandbox to set it aside")
-        with FolderLock(self.state_dir):
-            # Another process may have done it already, and started a sound one.
-            if os.path.exists(self.path) and os.stat(self.path).st_ino == self._inode:
-                aside = f"{self.state_dir}/{SET_ASIDE}{time.time_ns()}"
-                if os.path.exists(f"{self.path}-journal"):
-                    os.rename(f"{self.path}-journal", f"{aside}-journal")
-                os.rename(self.path, aside)
+            raise Refusal(f"{self.path}: damaged; run `majordomus doctor` outside the sandbox to repair it")
+        from majordomus.state.repair import repair
+
+        repair(self.path, self._patience)
+
+
+def _storable(values: tuple[object, ...]) -> list[object]:
+    """A NUL in a text is how a zeroed page shows, so none is stored."""
+    return [value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in values]

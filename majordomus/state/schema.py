@@ -3,6 +3,10 @@
 Times are seconds since the epoch. `origin` is '' for this clone's records, else the publishing clone's id.
 """
 
+AUTHORED_TABLES = ("tasks", "handovers", "decisions", "questions")
+JSON_COLUMNS = {"changed_files": "[]", "dirty": "null"}  # Those of authored tables, each with its empty value.
+DAMAGE_FACT = "damage"  # Set by a repair, and dropped once a briefing has told of it.
+
 MIGRATIONS = [
     """
     CREATE TABLE sessions (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from majordomus.git.label import label_text, position_text
+from majordomus.state.schema import DAMAGE_FACT
 from majordomus.text import ago, count, listing, one_line, path_text, quoted
 from majordomus.work import handovers, notes, sessions
 from majordomus.work.holdings import Parties, own_task, scope_of
@@ -50,13 +51,25 @@ def compose(space: Workspace, session: Row | None, dirty: list[str] | None, serv
         *_board(space, session, parties),
         _decisions(space),
     ]
+    if damage := damage_line(space):  # Asked last, since reading the rest may be what finds the damage.
+        opening.append(damage)
     return _fit(opening, sections, space.settings.briefing_lines, most_bytes)
+
+
+def damage_line(space: Workspace) -> str | None:
+    if not (damage := space.db.fact(DAMAGE_FACT)):
+        return None
+    doubtful = ", ".join(damage["doubtful"])
+    loss = f"some {doubtful} may be missing, so tell the user" if doubtful else "no note or task was lost"
+    return f"The database was damaged, and all that could be read was carried over: {loss}."
 
 
 def handover_title(handover: Handover) -> str:
     marks = [_source(handover), label_text(handover["label"] or "", handover["commits"])]
-    marks += ["its commit was never pushed"] * handover["unpushed"]
-    marks += [f"its task ended {handover['settled']}"] if handover["settled"] else []
+    if handover["unpushed"]:
+        marks.append("its commit was never pushed")
+    if handover["settled"]:
+        marks.append(f"its task ended {handover['settled']}")
     return f"{'Derived handover' if handover['derived'] else 'Handover'} {handover['id']} ({'; '.join(marks)})"
 
 
@@ -75,7 +88,7 @@ def _fit(opening: list[str], sections: list[Section], most_lines: int, most_byte
 
 def _git_line(space: Workspace, dirty: list[str] | None) -> str:
     if dirty is None:
-        changes = "changed files unknown (git status was not waited for)"
+        changes = "changed files unknown (git status was not waited for, or failed)"
     else:
         changes = f"{count(len(dirty), 'changed file')}: {listing(dirty, 8)}" if dirty else "clean"
     return f"Git: {position_text(*space.checkout.position())}; {changes}."
@@ -116,8 +129,9 @@ def _handover_lines(offered: list[Handover]) -> Iterator[str]:
 
 
 def _long(text: str, limit: int) -> str:
-    cut = len(one_line(text, limit + 1)) > limit
-    return quoted(text, limit) + " (cut; see `majordomus handover --show`)" * cut
+    if len(one_line(text, limit + 1)) > limit:
+        return f"{quoted(text, limit)} (cut; see `majordomus handover --show`)"
+    return quoted(text, limit)
 
 
 def _board(space: Workspace, session: Row | None, parties: Parties) -> Iterator[Section]:

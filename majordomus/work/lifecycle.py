@@ -2,17 +2,40 @@
 
 from __future__ import annotations
 
+import functools
+
+from majordomus.state.database import CorruptState
+from majordomus.state.schema import DAMAGE_FACT
 from majordomus.work import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import ParamSpec, TypeVar
+
     from majordomus.git.changes import Status
     from majordomus.providers.agent import Agent, Edit
     from majordomus.state.database import Row
     from majordomus.work.workspace import Workspace
 
+    Arguments = ParamSpec("Arguments")
+    Result = TypeVar("Result")
+
 _REAP_SECONDS = 2
 _HEADROOM = 600  # For a line that travels with the briefing.
+
+
+def _again_after_a_repair(event: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Nobody is there to run a hook a second time."""
+
+    @functools.wraps(event)
+    def handled(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        try:
+            return event(*arguments, **options)
+        except CorruptState:
+            return event(*arguments, **options)
+
+    return handled
 
 
 class Lifecycle:
@@ -20,16 +43,18 @@ class Lifecycle:
         self._space, self._agent, self._id = space, agent, session_id
         self.known = sessions.find_session(space, agent.id, session_id)
 
+    @_again_after_a_repair
     def start(self, status: Status | None, *, again: bool) -> str:
         """Where the provider does not wait for this hook, the briefing is left for the first prompt."""
         text = self._brief(status)
         if self._agent.waits_for_start:
-            self._told_everything()
+            self._delivered(text)
             return text
         if again:
             self._set(owed_briefing="again")
         return ""
 
+    @_again_after_a_repair
     def prompt(self) -> str:
         from majordomus.work.collisions import take_untold
 
@@ -47,9 +72,10 @@ class Lifecycle:
         moved = self._movement(session) if briefing or not owed else ""
         if owed:
             briefing = briefing or self._brief(None)
-            self._told_everything()
+            self._delivered(briefing)
         return "\n".join(filter(None, (briefing, moved, untold)))
 
+    @_again_after_a_repair
     def before_edit(self, edits: list[Edit]) -> tuple[str, bool]:
         """What to say, and whether the edit is denied."""
         from majordomus.work.collisions import Review
@@ -64,6 +90,7 @@ class Lifecycle:
 
         return take_untold(self._space, self.known) if self.known else ""
 
+    @_again_after_a_repair
     def compact(self) -> None:
         from majordomus.work.departures import leave
 
@@ -72,6 +99,7 @@ class Lifecycle:
             if not self._agent.starts_again_after_compaction:
                 self._set(owed_briefing="again")
 
+    @_again_after_a_repair
     def end(self) -> None:
         from majordomus.work.departures import leave
         from majordomus.work.pruning import prune
@@ -129,6 +157,13 @@ class Lifecycle:
         drift = label_text(*label(checkout, session["branch"], session["head"]))
         was, now = position_text(session["branch"], session["head"]), position_text(*checkout.position())
         return f"majordomus: git has moved from {was} to {now} ({drift})."
+
+    def _delivered(self, briefing: str) -> None:
+        from majordomus.work.briefing import damage_line
+
+        self._told_everything()
+        if (damage := damage_line(self._space)) and damage in briefing:
+            self._space.db.drop_fact(DAMAGE_FACT)
 
     def _told_everything(self) -> None:
         branch, head = self._space.checkout.position()

@@ -23,6 +23,7 @@ def each_hook(repo, payload, provider="claude-code"):
     return [run.out for run in runs]
 
 
+@pytest.mark.faults("the payload ")
 @pytest.mark.parametrize(
     "payload",
     [
@@ -52,6 +53,7 @@ def test_a_50_mb_edit_is_recorded_and_no_content_is_stored(repo):
     assert repo.state.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.faults("policy.yaml")
 def test_with_a_broken_policy_it_goes_on_and_says_so(repo):
     repo.write({".ai/repo/policy.yaml": "version: 1\nsession: {ensure_server_on_start: false}"})
     repo.session("earlier")
@@ -61,6 +63,7 @@ def test_with_a_broken_policy_it_goes_on_and_says_so(repo):
     assert "1 fault in the last day" in repo.run("doctor", "--repository-only", code=1).out
 
 
+@pytest.mark.faults("locked by another process", "ran out of time")
 def test_a_locked_database_and_a_stdin_that_never_ends(repo):
     repo.session("s")
     lock = sqlite3.connect(repo.state / "state.db", isolation_level=None)
@@ -103,6 +106,7 @@ def test_a_corrupt_database_is_set_aside(repo, offset):
     assert list(repo.peers()) == ["s"]
 
 
+@pytest.mark.faults("written by a newer release")
 def test_a_database_from_a_newer_release_is_refused_and_not_rewritten(repo):
     repo.session("old")
     repo.sql("PRAGMA user_version = 99")

@@ -1,0 +1,171 @@
+"""A damaged database loses only what was on the damaged page."""
+
+import contextlib
+import json
+import signal
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from majordomus.git.checkout import find_checkout
+from majordomus.layer.settings import load_settings
+from majordomus.providers import AGENTS
+from majordomus.state.database import Database
+from majordomus.work import handovers, notes, sessions, tasks
+from majordomus.work.lifecycle import Lifecycle
+from majordomus.work.workspace import Workspace
+from tests.support import Session
+
+PAGE = 4096
+TOLD = "The database was damaged"
+
+
+def workspace(repo):
+    checkout = find_checkout(str(repo.root))
+    return Workspace(checkout, load_settings(checkout))
+
+
+@pytest.fixture
+def sound(repo):
+    """The bytes of a database with rows in every table, trees of two levels, long rows and free pages."""
+    repo.session("first").edit("src/app.py")
+    space = workspace(repo)
+    with space.db as db:
+        for number in range(40):
+            session = sessions.attach(space, "codex", f"s{number}", None, False)
+            tasks.announce(space, session, f"task {number}", [f"area{number}/{one}" for one in range(6)], 0, "null")
+            notes.decide(space, session, f"decision {number}", "why " * 40)
+            notes.ask(space, session, f"question {number}")
+            state = "é" * 6000 if number in (7, 39) else "state " * 60
+            texts = {"objective": "aim", "current_state": state, "next_action": f"NEXT-{number}"}
+            handovers.store(space, session, space.root, *space.checkout.position(), ["a.py"], texts, False)
+        db.run("INSERT INTO notices VALUES (1, 'subject', NULL)")
+        db.run("INSERT INTO runs VALUES ('promise', 'digest', 1, 'head', 1)")
+        db.set_fact("long", "x" * 5000)
+        notes.decide(space, None, "deleted", "x" * 15_000)
+    space.db.run("DELETE FROM decisions WHERE what = 'deleted'")
+    space.db.close()
+    return (repo.state / "state.db").read_bytes()
+
+
+def damage(repo, sound, page, filler=b"\0"):
+    for copy in repo.state.glob("state.db?*"):
+        copy.unlink()
+    (repo.state / "state.db").write_bytes(sound[: (page - 1) * PAGE] + (filler * PAGE)[:PAGE] + sound[page * PAGE :])
+
+
+def contents(repo):
+    with contextlib.closing(sqlite3.connect(repo.state / "state.db")) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        found = {name: set(db.execute(f"SELECT * FROM {name}")) for name in names}
+    return found | {"facts": {row for row in found["facts"] if row[0] != "damage"}}
+
+
+def rows_on(sound, page):
+    """At most how many rows a page held. One in the middle of a long row has no count of its own."""
+    start = (page - 1) * PAGE
+    return {2: 1, 10: 1, 13: 1, 5: 0}.get(sound[start], 0) * int.from_bytes(sound[start + 3 : start + 5])
+
+
+def root_of(repo, name):
+    return repo.sql("SELECT rootpage FROM sqlite_master WHERE name = ?", name)[0][0]
+
+
+def test_whichever_page_is_zeroed_the_rows_of_the_others_are_carried_over(repo, sound):
+    before = contents(repo)
+    dependants = {"sessions": {"baselines", "edits", "notices"}, "tasks": {"claims"}}
+    assert all(before.values()) and len(sound) > 50 * PAGE
+    for page in range(1, len(sound) // PAGE + 1):
+        damage(repo, sound, page)
+        Database(str(repo.state)).verify()
+        after = contents(repo)
+        lost = {name: before[name] - after[name] for name in before if before[name] - after[name]}
+        for name in [dependant for parent in lost for dependant in dependants.get(parent, ())]:
+            lost.pop(name, None)
+        is_in_a_long_row = page > 1 and sound[(page - 1) * PAGE] == 0
+        assert sum(map(len, lost.values())) <= (1 if is_in_a_long_row else rows_on(sound, page)), (page, list(lost))
+        for name in ("tasks", "handovers", "decisions", "questions"):
+            assert {row[0] for row in after[name]} <= {row[0] for row in before[name]}
+            assert name not in lost or name in repo.sql("SELECT value FROM facts WHERE name = 'damage'")[0][0]
+        assert not is_in_a_long_row or len(after["handovers"]) == 40
+
+
+@pytest.mark.parametrize("filler", [b"\0", b"\r\xff"], ids=["zeros", "garbage that starts like a leaf"])
+def test_whichever_page_is_damaged_a_start_is_briefed_and_told_of_any_repair(repo, sound, filler):
+    with_the_handover = 0
+    pages = range(1, len(sound) // PAGE + 1)
+    for page in pages:
+        damage(repo, sound, page, filler)
+        space = workspace(repo)
+        briefing = Lifecycle(space, AGENTS["claude-code"], f"reader{page}").start(None, again=False)
+        space.db.close()
+        assert "Next Action" in briefing and (TOLD in briefing) == any(repo.state.glob("state.db.corrupt-*")), page
+        with_the_handover += "NEXT-39" in briefing
+    assert with_the_handover >= len(pages) - 5
+
+
+@pytest.mark.parametrize("provider", ["claude-code", "gemini"])
+def test_the_next_briefing_says_so_once(repo, sound, provider):
+    damage(repo, sound, root_of(repo, "handovers"))
+    assert TOLD in repo.run("context").out
+    first, second = (repo.session(name, provider).briefing for name in "ab")
+    assert TOLD in first and "NEXT-39" in first and TOLD not in second and "NEXT-39" in second
+    assert repo.json("decision", "new", "--why", "x")["id"] == 42
+
+
+def test_a_command_whose_transaction_met_the_damage_works_when_run_again(repo, sound):
+    damage(repo, sound, root_of(repo, "decisions_by_time"))
+    assert "run the command again" in repo.refusal("decision", "new", "--why", "x")
+    repo.run("decision", "new", "--why", "x")
+    assert len(contents(repo)["decisions"]) == 41
+
+
+def test_a_file_that_was_cut_short_keeps_what_is_left(repo, sound):
+    (repo.state / "state.db").write_bytes(sound[: -5 * PAGE - 100])
+    assert TOLD in repo.session("reader").briefing and len(contents(repo)["handovers"]) > 25
+
+
+def test_a_nul_in_a_note_is_not_taken_for_damage(repo):
+    repo.run("handover", stdin="Objective: a\nCurrent State: b\nNext Action: c\0")
+    assert TOLD not in repo.session("reader").briefing
+
+
+@pytest.mark.parametrize("tree", [None, "handovers_by_branch"])
+def test_hooks_that_meet_it_together_repair_it_once_and_lose_no_write(repo, sound, tree):
+    damage(repo, sound, root_of(repo, tree) if tree else 1)
+    with ThreadPoolExecutor(8) as pool:
+        briefings = list(pool.map(lambda number: Session(repo, f"new{number}").told("start"), range(8)))
+    assert all("NEXT-39" in one for one in briefings) and any(TOLD in one for one in briefings)
+    assert len(contents(repo)["sessions"]) == 49 and len(list(repo.state.glob("state.db.corrupt-*"))) == 1
+
+
+def test_a_repair_that_is_killed_at_any_step_is_finished_by_the_next(repo, sound):
+    script = """
+import os, sys
+from majordomus.hooks.capture import capture
+left = int(sys.argv[1])
+def before_each_call(frame, event, _):
+    global left
+    if event == "c_call" and frame.f_code.co_filename.endswith(("repair.py", "files.py")):
+        left -= "majordomus.state.repair" in sys.modules
+        if left < 0:
+            os.kill(os.getpid(), 9)
+sys.setprofile(before_each_call)
+capture("claude-code", "start")
+"""
+    before = contents(repo)["handovers"]
+    for step in range(0, 200, 2):
+        damage(repo, sound, 1)
+        payload = json.dumps({"session_id": "killed"}).encode()
+        command = [sys.executable, "-c", script, str(step)]
+        run = subprocess.run(command, cwd=repo.root, input=payload, capture_output=True)
+        Database(str(repo.state)).verify()
+        assert contents(repo)["handovers"] == before
+        if run.returncode != -signal.SIGKILL:
+            break
+    assert 20 < step < 198
