@@ -1,71 +1,91 @@
 """Fetching the other clones' records. They are untrusted: validated, capped, and later quoted."""
 
 import json
-import re
-from typing import Any
+from typing import TypedDict
 
 import msgspec
 
 from majordomus.errors import Refusal
 from majordomus.git.command import Git, git_with_input
 from majordomus.globs import expand_braces
-from majordomus.text import one_line
-from majordomus.work.continuity import records
-from majordomus.work.continuity.remote import ask_remote, chosen_remote, clone_id, shown
+from majordomus.state.folder import FolderLock
+from majordomus.text import count, one_line
+from majordomus.work.continuity import ledger, records
+from majordomus.work.continuity.remote import as_argument, ask_remote, chosen_remote, published_refs, shown
 from majordomus.work.tasks import set_claims
 from majordomus.work.workspace import Workspace
 
 _MOST_NAMED = 20
 # What this machine may have added to a fetched record, and a later fetch must not take back.
 _LOCAL = ("settled", "answer", "answered_by", "answered_at")
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc")
 
 
-def resume(space: Workspace, named: str | None) -> dict[str, Any]:
+class Resumption(TypedDict):
+    remote: str
+    clones: int
+    records: int
+    skipped: list[str]
+
+
+def resume(space: Workspace, named: str | None) -> Resumption:
     remote = chosen_remote(space, named, "resume")
     skipped: list[str] = []
-    theirs = _published_refs(space, remote, skipped)
-    seen: dict[str, str] = space.db.fact(f"fetched {remote}") or {}
-    fresh = {clone: commit for clone, commit in theirs.items() if seen.get(clone) != commit}
-    if fresh:
-        options = (
-            "--quiet",
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--recurse-submodules=no",
-            "--no-auto-gc",
-            "--refmap=",
-        )
-        ask_remote(space, remote, "fetch", *options, "--", remote, *(f"{records.REFS}/{clone}" for clone in fresh))
-    stored = 0
-    for clone in sorted(fresh.keys() | (seen.keys() - theirs.keys())):
-        try:
-            found = _read(space.root, clone, fresh[clone], skipped) if clone in fresh else []
-        except Refusal as reason:
-            skipped.append(f"{records.REFS}/{clone}: {reason}")
-            continue
-        seen = {name: commit for name, commit in (seen | {clone: fresh.get(clone, "")}).items() if commit}
+    with FolderLock(space.checkout.common_dir):  # `forget` deletes the objects that a fetch brings.
+        ledger.drop_passwords(space.db)
+        theirs = _other_clones(space, remote, skipped)
+        seen = ledger.fetched(space.db, remote)
+        rejected = [clone for clone in ledger.rejected(space.db, remote) if clone in theirs]
+        changed = [clone for clone, commit in theirs.items() if seen.get(clone) != commit]
+        # Those that could not be read queue behind the rest, so that they never keep one from its turn.
+        waiting = [*sorted(set(changed) - set(rejected)), *(clone for clone in rejected if clone in changed)]
+        fresh, later = waiting[: records.CLONES_AT_A_TIME], waiting[records.CLONES_AT_A_TIME :]
+        if fresh:
+            refs = [f"{records.REFS}/{clone}" for clone in fresh]
+            ask_remote(space, remote, *_FETCH, "--refmap=", "--", remote, *refs)
+        stored, rejected = 0, [clone for clone in later if clone in rejected]
+        for clone in sorted({*fresh, *(seen.keys() - theirs.keys())}):
+            try:
+                found = _read(space.root, clone, theirs[clone], skipped) if clone in theirs else []
+            except Refusal as reason:
+                skipped.append(f"{records.REFS}/{clone}: {reason}")
+                rejected.append(clone)
+                continue
+            if clone in theirs:
+                seen[clone] = theirs[clone]
+            else:
+                del seen[clone]
+            with space.db as db:
+                wanted = _wanted(space, found)
+                _store(space, clone, wanted)
+                ledger.set_fetched(db, remote, seen)
+                db.emit("handover.fetched", origin=clone, records=len(wanted))
+            stored += len(wanted)
         with space.db as db:
-            _store(space, clone, found)
-            db.set_fact(f"fetched {remote}", seen)
-            db.emit("handover.fetched", origin=clone, records=len(found))
-        stored += len(found)
-    with space.db as db:
-        db.set_fact("resume remote", remote)
+            ledger.set_rejected(db, remote, rejected)
+            db.set_fact("resume remote", remote)
+    if later:
+        remedy = f"run `majordomus continuity resume --remote {as_argument(remote)}` for the next"
+        skipped.append(f"{count(len(later), 'clone')}: {records.CLONES_AT_A_TIME} are fetched at a time; {remedy}")
     return {"remote": shown(remote), "clones": len(theirs), "records": stored, "skipped": skipped}
 
 
-def _published_refs(space: Workspace, remote: str, skipped: list[str]) -> dict[str, str]:
-    mine, found = clone_id(space), dict[str, str]()
-    for line in ask_remote(space, remote, "ls-remote", "--refs", "--", remote, f"{records.REFS}/*").splitlines():
-        commit, _, ref = line.partition("\t")
-        clone = ref.removeprefix(f"{records.REFS}/")
-        if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", clone):
-            skipped.append(f"{one_line(ref)}: not a clone's name")
-        elif len(found) == records.MOST_CLONES:
-            skipped.append(f"{ref}: past the limit of {records.MOST_CLONES} clones")
+def _other_clones(space: Workspace, remote: str, skipped: list[str]) -> dict[str, str]:
+    mine, found = ledger.clone_id(space.db), {}
+    for clone, commit in published_refs(space, remote).items():
+        if not records.CLONE_NAME.fullmatch(clone):
+            skipped.append(f"{records.REFS}/{one_line(clone)}: not a clone's name")
         elif clone != mine:
             found[clone] = commit
     return found
+
+
+def _wanted(space: Workspace, found: list[records.Record]) -> list[records.Record]:
+    """Not what was forgotten here, nor this clone's own, which come back from its ref of before a move."""
+    unwanted = ledger.forgotten(space.db)
+    for table in records.TABLES.values():
+        unwanted.update(row["uid"] for row in space.db.rows(f"SELECT uid FROM {table} WHERE origin = ''"))
+    return [record for record in found if record.uid not in unwanted]
 
 
 def _read(root: str, clone: str, commit: str, skipped: list[str]) -> list[records.Record]:
@@ -75,7 +95,10 @@ def _read(root: str, clone: str, commit: str, skipped: list[str]) -> list[record
         raise Refusal(f"it has no {records.FILE_NAME}, or moved while it was fetched")
     if int(size) > records.MOST_BYTES:
         raise Refusal("larger than the limit of 16 MB")
-    header, *lines = Git(root, "cat-file", "blob", blob).wait().output.rstrip().split(b"\n")
+    reading = Git(root, "cat-file", "blob", blob).wait()
+    if reading.code:
+        raise Refusal(f"git could not read it: {reading.complaint()}; mend that and try again")
+    header, *lines = reading.output.rstrip().split(b"\n")
     try:
         if msgspec.json.decode(header, type=records.Header).format > records.FORMAT:
             raise Refusal("published by a newer release; upgrade majordomus")
@@ -83,18 +106,18 @@ def _read(root: str, clone: str, commit: str, skipped: list[str]) -> list[record
         raise Refusal("its first line is not a header") from None
     if len(lines) > records.MOST_RECORDS:
         raise Refusal(f"more than the limit of {records.MOST_RECORDS:,} records")
-    decoder: msgspec.json.Decoder[records.Record] = msgspec.json.Decoder(records.Record)
     found, bad = [], []
     for number, line in enumerate(lines, 2):
         try:
-            record = decoder.decode(line)
+            record = records.DECODER.decode(line)
             for pattern in record.scope if isinstance(record, records.Task) else ():
                 expand_braces(pattern)
             found.append(record)
         except (msgspec.DecodeError, UnicodeError, RecursionError, Refusal) as reason:
             bad.append(f"{records.REFS}/{clone}, line {number}: {one_line(str(reason), 120)}")
     skipped += bad[:_MOST_NAMED]
-    skipped += [f"{records.REFS}/{clone}: {len(bad) - _MOST_NAMED} more bad records"] * (len(bad) > _MOST_NAMED)
+    if len(bad) > _MOST_NAMED:
+        skipped.append(f"{records.REFS}/{clone}: {len(bad) - _MOST_NAMED} more bad records")
     return found
 
 
