@@ -7,7 +7,8 @@ from majordomus.files import clean
 from majordomus.work.handovers import SECTIONS
 
 _TITLE = r"(objective|current[ _-]+state|next[ _-]+action)s?"
-_HEADING = re.compile(rf"(?i) {{0,3}}(?:#+ *)?[*_]{{0,2}}{_TITLE}[*_]{{0,2}} *(?::[*_]{{0,2}}(.*)|#* *)")
+# Possessive, or a long run of spaces would be shared out between its parts in every possible way.
+_HEADING = re.compile(rf"(?i) {{0,3}}(?:#++ *+)?[*_]{{0,2}}{_TITLE}[*_]{{0,2}} *+(?::[*_]{{0,2}}(.*)|#*+ *+)")
 
 
 def parse_handover(text: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Handovers: only ever added, and offered to the next session on their branch."""
+"""Handovers: never changed by a later one, and offered to the next session on their branch."""
 
 from __future__ import annotations
 
@@ -27,12 +27,12 @@ MOST_FILES = 500
 
 def hand_over(space: Workspace, session: Row | None, sections: Mapping[str, str], uid: str | None = None) -> Row:
     texts = {key: required(sections.get(key, ""), title) for key, title in SECTIONS.items()}
-    dirty = Status(space.root).within(20)
+    dirty = Status(space.root).paths()
     snapshot = dirty_snapshot(space.root, dirty)
     with space.db:
         if session:  # What it has changed so far is accounted for.
             set_baseline(space, session, space.checkout, snapshot)
-        return store(space, session, space.root, *space.checkout.position(), dirty or [], texts, False, uid)
+        return store(space, session, space.root, *space.checkout.position(), dirty, texts, False, uid)
 
 
 def store(
@@ -87,7 +87,7 @@ def handover_of(space: Workspace, row: Row, checkout: Checkout | None = None) ->
         "current_state": row["current_state"],
         "next_action": row["next_action"],
         "changed_files": json.loads(row["changed_files"]),
-        "unpushed": unpushed and Git(space.root, "cat-file", "-e", row["head"]).answer() is None,
+        "unpushed": unpushed and _is_known_to_be_absent(space, row["head"]),
     }
 
 
@@ -95,6 +95,11 @@ def recent_handovers(space: Workspace, limit: int) -> list[Handover]:
     """Of every branch, each labelled against the checkout that it was left in."""
     rows = space.db.rows("SELECT * FROM handovers ORDER BY id DESC LIMIT ?", limit)
     return [handover_of(space, row, checkout_at(row["worktree"]) if row["worktree"] else None) for row in rows]
+
+
+def _is_known_to_be_absent(space: Workspace, commit: str) -> bool:
+    """Git exits 1 for an object that it does not have, and 128 when it could not look."""
+    return Git(space.root, "cat-file", "-e", commit).wait().code == 1
 
 
 def _newest(space: Workspace, *, derived: bool) -> Row | None:

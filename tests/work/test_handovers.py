@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from majordomus.work.handover_text import parse_handover
@@ -135,3 +138,24 @@ def test_questions_decisions_and_a_sessions_story(repo):
         "That",
     )
     assert '"Because."' in repo.session("next").briefing
+
+
+def test_no_text_takes_quadratic_time_to_parse_or_scrub(repo):
+    script = r"""
+from majordomus.git.checkout import find_checkout
+from majordomus.work.continuity.scrubbing import Scrubber
+from majordomus.work.handover_text import parse_handover
+scrubber = Scrubber(find_checkout("."))
+for piece in [" ", "#", "-", "_", "\n", "---\n", "/", "/tmp", " /a", "http://", "file://", "1"]:
+    for start in ["", "Objective", "## Next", "http://a:"]:
+        text = start + piece * (500_000 // len(piece)) + "x"
+        parse_handover(text + "\nObjective: a")
+        scrubber.scrub(text)
+"""
+    assert subprocess.run([sys.executable, "-I", "-c", script], cwd=repo.root, timeout=90).returncode == 0
+
+
+def test_when_git_status_fails_a_handover_does_not_claim_that_nothing_changed(repo, failing_git):
+    arguments = ("handover", "--objective", "A", "--state", "B", "--next", "C")
+    assert "on purpose" in repo.refusal(*arguments, env=failing_git("status"))
+    assert not offered(repo)
