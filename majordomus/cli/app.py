@@ -14,6 +14,7 @@ JOBS: dict[str, list[click.Command]] = {
         sessions.handover,
         sessions.decision,
         sessions.question,
+        sessions.forget,
         sessions.session,
         sessions.capture,
     ],

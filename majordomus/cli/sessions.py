@@ -12,7 +12,7 @@ from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS
-from majordomus.text import ago, listing, quoted, tilde
+from majordomus.text import ago, count, listing, quoted, tilde
 
 if TYPE_CHECKING:
     from majordomus.work import shapes
@@ -116,6 +116,23 @@ def question_list() -> None:
     from majordomus.capabilities import memory
 
     show(memory.questions(call()), _questions)
+
+
+@click.command(cls=Command, epilog="majordomus forget handover 12")
+@click.argument("kind", type=click.Choice(["handover", "decision", "question", "task"]))
+@click.argument("id", type=int)
+@formats
+def forget(kind: str, id: int) -> None:
+    """Remove a record here, and from the next publish. It cannot be undone."""
+    from majordomus.work import forgetting
+
+    def as_text(result: forgetting.Forgotten) -> None:
+        derived = f", with {count(len(result['derived']), 'derived handover')}" if result["derived"] else ""
+        say(f"{kind.capitalize()} {id} is forgotten{derived}.")
+        for place in result["remaining"]:
+            say(f"Note: {place}.", colour="yellow")
+
+    show(forgetting.forget(call().space, kind, id), as_text)
 
 
 @click.group(cls=Group)
