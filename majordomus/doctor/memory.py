@@ -43,7 +43,7 @@ def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:
 def _server(state_dir: str) -> Finding:
     state, _ = read_server(state_dir)
     if state in ("stale", "outdated"):
-        return warning("server", f"{state}; run `majordomus serve ensure`")
+        return warning("server", f"{state}; run `majordomus serve stop`, and the next agent starts this release's")
     return passed("server", "absent; the next agent starts it" if state == "absent" else state)
 
 

@@ -79,7 +79,9 @@ def label_line(briefing: FrozenBriefing) -> str:
     cause = {
         "different_context": f" (it was written on branch {path_text(briefing['branch'] or '')})",
         "diverged": " (its head is no longer part of this history)",
-        "unknown": f" ({briefing['path']} has no head or no branch)",
+        "unknown": f" ({briefing['path']} has no head or no branch)"
+        if not (briefing["head"] and briefing["branch"])
+        else " (git does not answer)",
         "missing": f" ({briefing['path']} does not exist)",
     }.get(briefing["label"], "")
     return f"briefing of {briefing['session']}: {label_text(briefing['label'], briefing['commits'])}{cause}"

@@ -8,6 +8,7 @@ from majordomus.git.changes import Status
 from majordomus.git.checkout import DETACHED, UNBORN, checkout_at
 from majordomus.git.command import Git
 from majordomus.git.label import label
+from majordomus.text import legible
 from majordomus.work.baselines import dirty_snapshot, set_baseline
 from majordomus.work.holdings import own_task
 from majordomus.work.notes import add_record, note_of, required
@@ -27,7 +28,7 @@ MOST_FILES = 500
 
 def hand_over(space: Workspace, session: Row | None, sections: Mapping[str, str], uid: str | None = None) -> Row:
     texts = {key: required(sections.get(key, ""), title) for key, title in SECTIONS.items()}
-    dirty = Status(space.root).paths()
+    dirty = [legible(path) for path in Status(space.root).paths()]
     snapshot = dirty_snapshot(space.root, dirty)
     with space.db:
         if session:  # What it has changed so far is accounted for.

@@ -9,6 +9,7 @@ import pytest
 from majordomus.doctor.personal import own_setup
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.policy import load_policy
+from majordomus.layer.reader import Reader
 from majordomus.work import direnv
 from tests.support import MAJORDOMUS, needs
 
@@ -22,7 +23,7 @@ def program(path, script):
 def test_no_shim_is_run_even_when_it_passes_for_ours(repo, home):
     for shim in repo.root.glob(".*/hooks/majordomus-*"):
         shim.write_text(f"touch {home}/ran\n{shim.read_text()}")
-    found = list(own_setup(find_checkout(str(repo.root)), load_policy(str(repo.root)), True))
+    found = list(own_setup(find_checkout(str(repo.root)), load_policy(Reader(str(repo.root))), True))
     assert [one["status"] for one in found if one["check"] == "hooks"] == ["passed"] * 3
     assert not (home / "ran").exists()
 
