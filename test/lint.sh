@@ -10,7 +10,7 @@ ruff check .
 ruff format --check .
 mypy
 lint-imports --no-logo
-shellcheck bin/majordomus .ci/run test/*.sh test/bench/*.sh test/cases/* share/shell/*.sh share/hooks/*/majordomus-*
+shellcheck bin/majordomus .ci/run test/*.sh bench/*.sh test/cases/* share/shell/*.sh share/hooks/*/majordomus-*
 python tools/derive.py --check
 majordomus generate --check
 # Among much else, this fails on a dangling guarantee.

@@ -10,11 +10,11 @@ import click
 
 from majordomus.capabilities.registry import capabilities
 from majordomus.cli.app import JOBS, root
+from majordomus.daemon import launch, wire
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.policy import json_schema
 from majordomus.server.api import PREFIX, method_of
 from majordomus.server.arguments import brief_schema
-from majordomus.state import launch, wire
 
 PROJECT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by tools/derive.py; change the code and run that. -->"

@@ -6,7 +6,7 @@ guarantees:
 
   - id: briefing-freshness
     statement: Every surface says truly how git has moved since a session was briefed.
-    files: [majordomus/git/label.py, majordomus/work/frozen.py, test/cases/127_briefing_freshness.bats]
+    files: [majordomus/git/label.py, majordomus/sessions/first_briefing.py, test/cases/127_briefing_freshness.bats]
     test: bash test/run.sh 127
 
   - id: safe-to-try
@@ -21,5 +21,5 @@ guarantees:
 
   - id: agents-see-each-other
     statement: The real agents get each other's handovers, and a warning before their edits collide.
-    files: [majordomus/providers, majordomus/work]
+    files: [majordomus/providers, majordomus/overlap, majordomus/lifecycle]
     test: bash test/run.sh tests/agents/test_together.py

@@ -6,11 +6,11 @@ from majordomus.errors import Refusal
 from majordomus.git.checkout import checkout_at, find_checkout
 from majordomus.layer.paths import require_layer
 from majordomus.layer.settings import load_settings
+from majordomus.lifecycle.closing import reap
+from majordomus.sessions import records as sessions
+from majordomus.sessions.caller import Caller
 from majordomus.state.database import Row
-from majordomus.work import sessions
-from majordomus.work.caller import Caller
-from majordomus.work.departures import reap
-from majordomus.work.workspace import Workspace
+from majordomus.workspace import Workspace
 
 
 class Call:

@@ -9,7 +9,7 @@ from majordomus.errors import Refusal
 from majordomus.layer.prompts import load_prompts
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule, find_rule, load_rules
-from majordomus.work import shapes
+from majordomus.views import json_types as shapes
 
 
 @capability("read")
@@ -44,7 +44,7 @@ def prompts(call: Call) -> shapes.Prompts:
 @capability("read")
 def evidence(call: Call) -> shapes.Evidence:
     """Each guarantee with its verdict for this tree. No test is run."""
-    from majordomus.work.evidence import verdicts
+    from majordomus.runs.evidence import verdicts
 
     return {"guarantees": verdicts(call.space)}
 

@@ -4,13 +4,15 @@ from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capability
+from majordomus.daemon.lease import read_server
 from majordomus.git.changes import Status
-from majordomus.state.lease import read_server
-from majordomus.work import frozen, notes, shapes
-from majordomus.work.board import peer_of
-from majordomus.work.briefing import compose
-from majordomus.work.caller import named_session
-from majordomus.work.handovers import hand_over, handover_of, offered, recent_handovers
+from majordomus.notes import authored as notes
+from majordomus.notes.handovers import hand_over, handover_of, offered, recent_handovers
+from majordomus.sessions import first_briefing as frozen
+from majordomus.sessions.caller import named_session
+from majordomus.views import json_types as shapes
+from majordomus.views.board import peer_of
+from majordomus.views.briefing import compose
 
 _MOST_BYTES = 9_400
 

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capability
-from majordomus.work import finishing, tasks
-from majordomus.work.board import board
-from majordomus.work.holdings import Holding, Parties, Party, own_task
-from majordomus.work.overlaps import find_overlaps
-from majordomus.work.scope import normalise_scope
-from majordomus.work.shapes import Announcement, Board, Finished, Overlaps, Worktrees
+from majordomus.checks import finishing
+from majordomus.overlap.pairs import find_overlaps
+from majordomus.overlap.parties import Holding, Parties, Party, own_task
+from majordomus.tasks import records as tasks
+from majordomus.tasks.scope import normalise_scope
+from majordomus.views.board import board
+from majordomus.views.json_types import Announcement, Board, Finished, Overlaps, Worktrees
 
 
 @capability("read", tool=True)
@@ -68,6 +69,6 @@ def finish(
 @capability("read")
 def worktrees(call: Call) -> Worktrees:
     """Each checkout with its branch, its distance from the trunk, its changed files and its peers."""
-    from majordomus.work.worktrees import overview
+    from majordomus.worktrees.managing import overview
 
     return overview(call.space)

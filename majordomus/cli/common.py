@@ -89,7 +89,7 @@ def checkout() -> Checkout:
 
 def call() -> "Call":
     from majordomus.capabilities.call import Call
-    from majordomus.work.caller import Caller
+    from majordomus.sessions.caller import Caller
 
     return Call(Caller.of_this_process(folder()))
 

@@ -10,8 +10,8 @@ from majordomus.cli.output import say
 from majordomus.text import count
 
 if TYPE_CHECKING:
-    from majordomus.work.continuity.publishing import OtherRef, Publication, Withdrawal
-    from majordomus.work.continuity.resuming import Resumption
+    from majordomus.continuity.publishing import OtherRef, Publication, Withdrawal
+    from majordomus.continuity.resuming import Resumption
 
 remote_option = click.option("--remote", metavar="REMOTE", help="A git remote. Name it once; it is remembered.")
 all_option = click.option("--all", "every_branch", is_flag=True, help="Every branch's records, not only this one's.")
@@ -33,7 +33,7 @@ def publish(remote: str | None, every_branch: bool, dry_run: bool) -> None:
     They go to this clone's own ref. Whoever can read the remote can read them.
     A record that holds a credential is held back.
     """
-    from majordomus.work.continuity import publishing
+    from majordomus.continuity import publishing
 
     result = publishing.publish(call().space, remote, every_branch=every_branch, dry_run=dry_run)
     show(result, _would_publish if dry_run else _published)
@@ -44,7 +44,7 @@ def publish(remote: str | None, every_branch: bool, dry_run: bool) -> None:
 @formats
 def resume(remote: str | None) -> None:
     """Fetch what other clones have published."""
-    from majordomus.work.continuity import resuming
+    from majordomus.continuity import resuming
 
     show(resuming.resume(call().space, remote), _resumed)
 
@@ -55,7 +55,7 @@ def resume(remote: str | None) -> None:
 @formats
 def sync(remote: str | None, every_branch: bool) -> None:
     """Publish, then resume."""
-    from majordomus.work.continuity import publishing, resuming
+    from majordomus.continuity import publishing, resuming
 
     def as_text(_: object) -> None:
         _published(published)
@@ -72,7 +72,7 @@ def sync(remote: str | None, every_branch: bool) -> None:
 @formats
 def unpublish(remote: str | None) -> None:
     """Delete this clone's ref from the remote."""
-    from majordomus.work.continuity import publishing
+    from majordomus.continuity import publishing
 
     show(publishing.unpublish(call().space, remote), _withdrawn)
 

@@ -5,7 +5,7 @@ import sys
 
 from majordomus.git.checkout import enclosing_checkout, find_checkout
 from majordomus.layer.paths import is_supervised
-from majordomus.work.entering import export_script, render_prompt
+from majordomus.shell.entering import export_script, render_prompt
 
 
 def print_exports(folder: str, shell: str) -> None:

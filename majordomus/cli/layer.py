@@ -9,7 +9,7 @@ from majordomus.cli.output import say, table
 from majordomus.text import ago, listing, tilde
 
 if TYPE_CHECKING:
-    from majordomus.work import shapes
+    from majordomus.views import json_types as shapes
 
 
 @click.group(cls=Group)
@@ -133,7 +133,7 @@ def evidence() -> None:
 @formats
 def evidence_record(ids: tuple[str, ...]) -> None:
     """Run the guarantees' tests, and store each outcome. Exits 1 unless all are proven."""
-    from majordomus.work.evidence import record
+    from majordomus.runs.evidence import record
 
     result: shapes.Evidence = {"guarantees": record(call().space, ids)}
     show(result, _proofs)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 from majordomus.text import one_line, printable
 
 if TYPE_CHECKING:
-    from majordomus.work.shapes import Findings
+    from majordomus.views.json_types import Findings
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _COLOURS = {

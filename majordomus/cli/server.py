@@ -12,8 +12,8 @@ from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import require_layer
 
 if TYPE_CHECKING:
-    from majordomus.state.lease import Lease
-    from majordomus.work.shapes import Server
+    from majordomus.daemon.lease import Lease
+    from majordomus.views.json_types import Server
 
 
 @click.command(cls=Command)
@@ -48,7 +48,7 @@ def ensure(host: str | None) -> None:
 @serve.command()
 def stop() -> None:
     """Stop the server. An agent that still needs it starts another."""
-    from majordomus.state import launch
+    from majordomus.daemon import launch
 
     launch.stop(checkout().state_dir)
     say("Stopped.")
@@ -73,7 +73,7 @@ def open_() -> None:
 
 
 def server_status(here: Checkout) -> "Server":
-    from majordomus.state.lease import read_server
+    from majordomus.daemon.lease import read_server
 
     state, lease = read_server(here.state_dir)
     if not lease:
@@ -82,7 +82,7 @@ def server_status(here: Checkout) -> "Server":
 
 
 def _ensure(host: str | None) -> "Lease":
-    from majordomus.state import launch, wire
+    from majordomus.daemon import launch, wire
 
     here = checkout()
     require_layer(here.root)

@@ -15,7 +15,7 @@ from majordomus.providers.agent import EVENTS
 from majordomus.text import ago, count, listing, quoted, tilde
 
 if TYPE_CHECKING:
-    from majordomus.work import shapes
+    from majordomus.views import json_types as shapes
 
 
 @click.command(cls=Command)
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 def context() -> None:
     """Print the briefing as of now."""
     from majordomus.capabilities import memory
-    from majordomus.work.frozen import label_line
+    from majordomus.sessions.first_briefing import label_line
 
     def as_text(result: "shapes.Context") -> None:
         say(result["text"])
@@ -51,7 +51,7 @@ def handover(showing: bool, **given: str | None) -> None:
     Give the three parts as options, or on stdin under the headings Objective, Current State and Next Action.
     """
     from majordomus.capabilities import memory
-    from majordomus.work.handover_text import parse_handover
+    from majordomus.notes.handover_markdown import parse_handover
 
     if showing:
         show(memory.handovers(call()), _handovers)
@@ -124,7 +124,7 @@ def question_list() -> None:
 @formats
 def forget(kind: str, id: int) -> None:
     """Remove a record here, and from the next publish. It cannot be undone."""
-    from majordomus.work import forgetting
+    from majordomus.lifecycle import forgetting
 
     def as_text(result: forgetting.Forgotten) -> None:
         derived = f", with {count(len(result['derived']), 'derived handover')}" if result["derived"] else ""
@@ -207,7 +207,7 @@ def session_show(name: str | None) -> None:
 def session_context(name: str, path: bool) -> None:
     """Print a session's frozen briefing, and its label."""
     from majordomus.capabilities import memory
-    from majordomus.work.frozen import label_line
+    from majordomus.sessions.first_briefing import label_line
 
     result = memory.briefing(call(), name)
     if path and result["told"] is None:
@@ -231,7 +231,7 @@ def capture_session(provider: str, event: str) -> None:
 
 
 def _told(result: "shapes.Told") -> None:
-    from majordomus.work.frozen import label_line
+    from majordomus.sessions.first_briefing import label_line
 
     line = label_line(result["briefing"])
     say(line[0].upper() + line[1:], bold=True)
@@ -240,7 +240,7 @@ def _told(result: "shapes.Told") -> None:
 
 
 def _handovers(result: "shapes.Handovers") -> None:
-    from majordomus.work.briefing import handover_title
+    from majordomus.views.briefing import handover_title
 
     if not result["handovers"]:
         say("No handover for this branch.")

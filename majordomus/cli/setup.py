@@ -122,7 +122,7 @@ def shell_setup(context: click.Context, name: str | None, write: bool) -> None:
     """
     from click.shell_completion import get_completion_class
 
-    from majordomus.generate.shell_setup import Shell, detect_shell
+    from majordomus.shell.setup import Shell, detect_shell
 
     chosen = Shell(name) if name else detect_shell()
     completer = get_completion_class(chosen.name)
@@ -149,7 +149,7 @@ def doctor(context: click.Context, repository_only: bool) -> None:
     """
     from majordomus.cli.resolve import problem_with
     from majordomus.doctor import examine
-    from majordomus.work.caller import Caller
+    from majordomus.sessions.caller import Caller
 
     resolve = functools.partial(problem_with, context.find_root().command)
     result = examine(checkout(), Caller.of_this_process(folder()), resolve, repository_only=repository_only)

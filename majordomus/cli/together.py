@@ -10,7 +10,7 @@ from majordomus.cli.output import say, table
 from majordomus.text import ago, count, listing, quoted, tilde
 
 if TYPE_CHECKING:
-    from majordomus.work import shapes
+    from majordomus.views import json_types as shapes
 
 Outcome = Literal["completed", "partial", "blocked", "abandoned"]
 
@@ -33,7 +33,7 @@ Outcome = Literal["completed", "partial", "blocked", "abandoned"]
 def announce(intent: str, scope: tuple[str, ...], task: int) -> None:
     """Say what you will work on, and learn who holds the same paths."""
     from majordomus.capabilities import together
-    from majordomus.work.overlaps import side_text
+    from majordomus.overlap.pairs import side_text
 
     def as_text(result: "shapes.Announcement") -> None:
         announced = result["task"]
@@ -60,7 +60,7 @@ def peers() -> None:
 @formats
 def check(overlap: bool) -> None:
     """Check your changes against the scope, questions and rules."""
-    from majordomus.work.review import review
+    from majordomus.checks.task_changes import review
 
     here = call()
     show(result := review(here.space, here.session, with_overlaps=overlap), output.findings)
@@ -78,7 +78,7 @@ def finish(outcome: Outcome, task: int) -> None:
     passing. The other outcomes need only a handover. A refusal changes nothing.
     """
     from majordomus.capabilities import together
-    from majordomus.work import finishing
+    from majordomus.checks import finishing
 
     def as_text(result: "shapes.Finished") -> None:
         output.findings(result)
@@ -126,7 +126,7 @@ def worktree(context: click.Context) -> None:
 def worktree_create(branch: str, start: str | None) -> None:
     """Make <repo>-wt/BRANCH, ready to enter, and print its path."""
     from majordomus.generate.operations import wired_files
-    from majordomus.work.worktrees import create
+    from majordomus.worktrees.managing import create
 
     space = call().space
     path, notes = create(space, branch, start, wired_files(space.root))
@@ -140,7 +140,7 @@ def worktree_create(branch: str, start: str | None) -> None:
 @click.option("--force", is_flag=True, help="Delete even what exists only there, and list it.")
 def worktree_remove(name: str, force: bool) -> None:
     """Remove a checkout, unless work would be lost. Its branch stays."""
-    from majordomus.work.worktrees import remove
+    from majordomus.worktrees.managing import remove
 
     path, lost = remove(call().space, name, force=force)
     for loss in lost:
@@ -150,7 +150,7 @@ def worktree_remove(name: str, force: bool) -> None:
 
 
 def _board(board: "shapes.Board") -> None:
-    from majordomus.work.overlaps import overlap_text
+    from majordomus.overlap.pairs import overlap_text
 
     present = [peer for peer in board["peers"] if peer["attached"]]
     for peer in present:

@@ -8,10 +8,10 @@ from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
 from majordomus.layer.paths import require_layer
 from majordomus.layer.reader import Reader
+from majordomus.sessions.caller import Caller
 from majordomus.text import count
-from majordomus.work.caller import Caller
-from majordomus.work.findings import failed, passed, summarise
-from majordomus.work.shapes import Finding, Findings
+from majordomus.views.findings import failed, passed, summarise
+from majordomus.views.json_types import Finding, Findings
 
 
 def examine(checkout: Checkout, caller: Caller, resolve: commands.Resolver, *, repository_only: bool) -> Findings:

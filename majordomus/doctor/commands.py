@@ -19,8 +19,8 @@ from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY
 from majordomus.layer.reader import Reader
 from majordomus.text import count, one_line
-from majordomus.work.findings import failed, passed, warning
-from majordomus.work.shapes import Finding
+from majordomus.views.findings import failed, passed, warning
+from majordomus.views.json_types import Finding
 
 # Given the words after `majordomus`, it says what is wrong with them, or None.
 Resolver = Callable[[list[str]], str | None]

@@ -4,20 +4,20 @@ import glob
 import os
 from collections.abc import Iterator
 
+from majordomus.daemon.lease import read_server
 from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import GUARANTEES
 from majordomus.layer.settings import load_settings
+from majordomus.runs.evidence import verdicts
+from majordomus.sessions.caller import Caller
+from majordomus.sessions.first_briefing import frozen_briefing, label_line, session_in_view
 from majordomus.state.damage import SALVAGED, SET_ASIDE
 from majordomus.state.database import Database
 from majordomus.state.faults import log_path, recent_faults
-from majordomus.state.lease import read_server
 from majordomus.text import count, listing
-from majordomus.work.caller import Caller
-from majordomus.work.evidence import verdicts
-from majordomus.work.findings import failed, passed, warning
-from majordomus.work.frozen import frozen_briefing, label_line, session_in_view
-from majordomus.work.shapes import Finding
-from majordomus.work.workspace import Workspace
+from majordomus.views.findings import failed, passed, warning
+from majordomus.views.json_types import Finding
+from majordomus.workspace import Workspace
 
 
 def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:

@@ -12,17 +12,17 @@ from dataclasses import dataclass
 
 from majordomus.doctor import switches
 from majordomus.files import read_bytes, relative_inside, write_new
-from majordomus.generate.shell_setup import SHELLS, Shell
 from majordomus.generate.templates import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.policy import Policy
 from majordomus.providers import AGENTS, Agent
 from majordomus.providers.agent import PROBE
+from majordomus.shell import direnv
+from majordomus.shell.setup import SHELLS, Shell
 from majordomus.text import tilde
-from majordomus.work import direnv
-from majordomus.work.findings import failed, passed, warning
-from majordomus.work.shapes import Finding
+from majordomus.views.findings import failed, passed, warning
+from majordomus.views.json_types import Finding
 
 _SECONDS = 15
 _SEPARATOR = "majordomus-doctor"

@@ -10,8 +10,8 @@ from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
 from majordomus.providers import Agent
 from majordomus.text import path_text
-from majordomus.work.findings import warning
-from majordomus.work.shapes import Finding
+from majordomus.views.findings import warning
+from majordomus.views.json_types import Finding
 
 
 def hooks_are_off(agent: Agent, root: str, main_root: str) -> Finding | None:

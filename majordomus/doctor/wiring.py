@@ -12,10 +12,10 @@ from majordomus.layer.contents import Layer
 from majordomus.layer.front_matter import Page
 from majordomus.layer.reader import Reader
 from majordomus.providers import PROVIDERS, Provider
+from majordomus.shell.entering import render_prompt
 from majordomus.text import listing
-from majordomus.work.entering import render_prompt
-from majordomus.work.findings import failed, passed, warning
-from majordomus.work.shapes import Finding
+from majordomus.views.findings import failed, passed, warning
+from majordomus.views.json_types import Finding
 
 
 def generated_files(reader: Reader, layer: Layer) -> Iterator[Finding]:

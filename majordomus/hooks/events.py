@@ -18,8 +18,8 @@ def handle(
         from majordomus.git.changes import Status
 
         status = Status(checkout.root)  # It runs while the rest is imported.
-    from majordomus.work.lifecycle import Lifecycle
-    from majordomus.work.workspace import Workspace
+    from majordomus.lifecycle.events import Lifecycle
+    from majordomus.workspace import Workspace
 
     settings = load_settings(checkout, forgiving=True)
     if settings.problem and event == "start":

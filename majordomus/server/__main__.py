@@ -13,7 +13,7 @@ def main(root: str, host: str, lock: int) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
     os.pwrite(lock, own_identity().encode(), 0)
 
-    from majordomus.server.life import serve
+    from majordomus.server.lifetime import serve
 
     serve(find_checkout(root), host, lock)
 

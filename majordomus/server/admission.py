@@ -5,9 +5,9 @@ import secrets
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
+from majordomus.daemon.lease import KEY_HEADER, Lease
 from majordomus.server.connections import Connection
 from majordomus.server.relay import MOST_BODY
-from majordomus.state.lease import KEY_HEADER, Lease
 
 _KEY_COOKIE = "majordomus-key"
 # It names no path, since a stranger reads it.

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from majordomus.capabilities.registry import Capability, capabilities
 from majordomus.server.arguments import arguments_of
-from majordomus.server.home import Home
-from majordomus.work.shapes import Server
+from majordomus.server.repository import Home
+from majordomus.views.json_types import Server
 
 PREFIX = "/api/v1"
 Session = Annotated[str, Header(alias="Majordomus-Session", description="Act as this session, not as a person")]

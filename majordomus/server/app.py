@@ -19,9 +19,9 @@ from majordomus.server.cockpit import add_cockpit
 from majordomus.server.encoding import encodable
 from majordomus.server.events import add_streams
 from majordomus.server.gate import Gate
-from majordomus.server.home import Home
 from majordomus.server.manual import add_manual
 from majordomus.server.pages import Pages
+from majordomus.server.repository import Home
 from majordomus.server.tools import Handlers
 
 

@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 
 from majordomus.errors import Refusal
 from majordomus.server.connections import most_connections
-from majordomus.server.home import LINGER_SECONDS, Home
+from majordomus.server.repository import LINGER_SECONDS, Home
 from majordomus.state.database import Database
 
 _POLL_SECONDS = 0.2

@@ -6,8 +6,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from majordomus.server.admission import refusal, turn_away
 from majordomus.server.connections import Connection
-from majordomus.server.home import VISIT_SECONDS, Home
 from majordomus.server.relay import CALLER_HEADER
+from majordomus.server.repository import VISIT_SECONDS, Home
 from majordomus.state.faults import log_fault
 
 _PRIVATE = {

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from majordomus import __version__
 from majordomus.git.label import label_text
 from majordomus.resources import TEMPLATES
-from majordomus.server.home import Home
+from majordomus.server.repository import Home
 from majordomus.text import ago, count, printable, tilde
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])

@@ -8,6 +8,9 @@ import json
 import os
 import sys
 
+from majordomus.daemon import launch, wire
+from majordomus.daemon.hang import Silence
+from majordomus.daemon.lease import read_server
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.git.checkout import find_checkout
@@ -15,17 +18,14 @@ from majordomus.layer.paths import require_layer
 from majordomus.processes import ancestors, own_identity
 from majordomus.providers import AGENTS
 from majordomus.resources import SHARE
-from majordomus.state import launch, wire
-from majordomus.state.hang import Silence
-from majordomus.state.lease import read_server
-from majordomus.work.caller import Caller
+from majordomus.sessions.caller import Caller
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from majordomus.daemon.lease import Lease
     from majordomus.git.checkout import Checkout
-    from majordomus.state.lease import Lease
 
 CALLER_HEADER, CALL_HEADER = "Majordomus-Caller", "Majordomus-Call"
 MOST_BODY = MEGABYTE

@@ -17,9 +17,9 @@ from majordomus.capabilities.registry import capabilities
 from majordomus.errors import Refusal, suggestion
 from majordomus.providers import AGENTS
 from majordomus.server.arguments import arguments_of, brief_schema
-from majordomus.server.home import Home
 from majordomus.server.relay import CALL_HEADER, CALLER_HEADER
-from majordomus.work.caller import Caller
+from majordomus.server.repository import Home
+from majordomus.sessions.caller import Caller
 
 Context = ServerRequestContext[Any, Any]
 Result = TypeVar("Result")

@@ -95,7 +95,7 @@ def test_a_lock_whose_holder_is_unknown_can_be_deleted(repo):
 @pytest.mark.faults("server: ZeroDivisionError")
 def test_a_route_that_fails_is_shown_by_doctor(repo, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "from majordomus.server.home import Home\n"
+        "from majordomus.server.repository import Home\n"
         "person = Home.person\n"
         "Home.person = lambda self, *headers: 1 / 0 if headers else person(self)\n"
     )

@@ -12,11 +12,14 @@ import pytest
 
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.settings import load_settings
+from majordomus.lifecycle.events import Lifecycle
+from majordomus.notes import authored as notes
+from majordomus.notes import handovers
 from majordomus.providers import AGENTS
+from majordomus.sessions import records as sessions
 from majordomus.state.database import Database
-from majordomus.work import handovers, notes, sessions, tasks
-from majordomus.work.lifecycle import Lifecycle
-from majordomus.work.workspace import Workspace
+from majordomus.tasks import records as tasks
+from majordomus.workspace import Workspace
 from tests.support import Session
 
 PAGE = 4096

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from majordomus.work.handover_text import parse_handover
+from majordomus.notes.handover_markdown import parse_handover
 
 SECTIONS = {"objective": "A", "current_state": "B\n\n### Detail\n```\n# Next Action\n```", "next_action": "C"}
 
@@ -143,8 +143,8 @@ def test_questions_decisions_and_a_sessions_story(repo):
 def test_no_text_takes_quadratic_time_to_parse_or_scrub(repo):
     script = r"""
 from majordomus.git.checkout import find_checkout
-from majordomus.work.continuity.scrubbing import Scrubber
-from majordomus.work.handover_text import parse_handover
+from majordomus.continuity.scrubbing import Scrubber
+from majordomus.notes.handover_markdown import parse_handover
 scrubber = Scrubber(find_checkout("."))
 for piece in [" ", "#", "-", "_", "\n", "---\n", "/", "/tmp", " /a", "http://", "file://", "1"]:
     for start in ["", "Objective", "## Next", "http://a:"]:

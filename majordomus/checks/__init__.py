@@ -1,0 +1,1 @@
+"""Judging the work of a task, for `check` and `finish`."""

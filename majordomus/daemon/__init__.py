@@ -1,0 +1,1 @@
+"""Finding, starting, stopping and calling the repository's one server."""

@@ -1,0 +1,49 @@
+"""Telling a hung server from a busy one."""
+
+from __future__ import annotations
+
+import time
+
+from majordomus.daemon.lease import Lease, lock_holder
+from majordomus.processes import look_up
+
+# How long it may be silent while it uses no processor time, and while it does.
+_IDLE_SECONDS = 5
+_IDLE_SECONDS_WHILE_STARTING = 20
+_BUSY_SECONDS = 30
+
+
+class Silence:
+    """One spell in which a server does not answer. A slow call is none: the server answers beside it."""
+
+    def __init__(self, state_dir: str) -> None:
+        self._state_dir = state_dir
+        self._holder = ""
+        self.end()
+
+    def end(self) -> None:
+        self._began = self._last_worked = time.monotonic()
+        self._processor_time = ""
+
+    def is_hang(self, holder: str) -> bool:
+        """Call this each time that the server, which `holder` names, has failed to answer."""
+        if holder != self._holder:
+            self._holder = holder
+            self.end()
+        if not holder or holder != lock_holder(self._state_dir):
+            return False
+        try:
+            process = look_up(int(holder.partition("|")[0]))
+        except OSError:
+            process = None
+        now = time.monotonic()
+        if not process or process.identity != holder:  # It cannot be seen from here.
+            self._last_worked = now
+        elif process.is_stopped:
+            return True
+        elif process.processor_time != self._processor_time:
+            self._processor_time, self._last_worked = process.processor_time, now
+        if not Lease.read(self._state_dir):
+            self._began = now
+            return now - self._last_worked > _IDLE_SECONDS_WHILE_STARTING
+        return now - self._last_worked > _IDLE_SECONDS or now - self._began > _BUSY_SECONDS

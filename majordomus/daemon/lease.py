@@ -1,0 +1,127 @@
+"""The one reading of the server's state, which every surface reports.
+
+A kernel lock, held for the server's life, says that it runs. The lease only publishes its address.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import time
+
+from majordomus import __version__
+from majordomus.errors import Refusal
+from majordomus.files import discard, read_bytes, write_atomically
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    State = Literal["absent", "starting", "ready", "outdated", "stale"]
+
+LOOPBACK = "127.0.0.1"  # The server always listens here, whatever else it is bound to.
+KEY_HEADER = "Majordomus-Key"
+_LONGEST_START = 30
+
+
+def lease_path(state_dir: str) -> str:
+    return f"{state_dir}/server.json"
+
+
+def lock_path(state_dir: str) -> str:
+    return f"{state_dir}/server.lock"
+
+
+def _key_path(state_dir: str) -> str:
+    return f"{state_dir}/server.key"
+
+
+class Lease:
+    """`secret` is in the URL, which other users can see in a command's arguments. `key` is in no such place.
+
+    The key has a file of its own, as a header line: curl can send that, and older clients reject a new field.
+    """
+
+    def __init__(
+        self, state_dir: str, pid: int, bound: str, port: int, secret: str, version: str, key: str = ""
+    ) -> None:
+        self.state_dir, self.pid, self.bound, self.port = state_dir, int(pid), str(bound), int(port)
+        self.secret, self.version, self.key = str(secret), str(version), key
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.port}/{self.secret}"
+
+    @staticmethod
+    def read(state_dir: str) -> Lease | None:
+        try:
+            fields = json.loads(read_bytes(lease_path(state_dir)) or b"")
+            key = (read_bytes(_key_path(state_dir)) or b"").decode().partition(": ")[2].strip()
+            return Lease(state_dir, **fields, key=key)
+        except (ValueError, TypeError, OSError, Refusal):
+            return None
+
+    def publish(self) -> None:
+        current = Lease.read(self.state_dir)
+        if not current or vars(current) != vars(self):
+            fields = {name: getattr(self, name) for name in ("pid", "bound", "port", "secret", "version")}
+            write_atomically(_key_path(self.state_dir), f"{KEY_HEADER}: {self.key}\n".encode())
+            write_atomically(lease_path(self.state_dir), json.dumps(fields).encode())
+
+    def is_in_force(self) -> bool:
+        """While it is, its port is our server's: a server withdraws its lease before it closes the port."""
+        current = Lease.read(self.state_dir) if is_locked(self.state_dir) else None
+        return current is not None and (current.port, current.secret) == (self.port, self.secret)
+
+
+def withdraw_lease(state_dir: str) -> None:
+    discard(lease_path(state_dir))
+    discard(_key_path(state_dir))
+
+
+def lock_holder(state_dir: str) -> str:
+    """The identity that the last server wrote into the lock, or '' if there is none."""
+    try:
+        identity = (read_bytes(lock_path(state_dir)) or b"").decode()
+    except (ValueError, OSError, Refusal):
+        return ""
+    pid = identity.partition("|")[0]
+    return identity if identity.count("|") == 2 and pid.isdecimal() and 0 < int(pid) < 2**31 else ""
+
+
+def is_locked(state_dir: str) -> bool:
+    try:
+        with open(lock_path(state_dir), "rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except OSError:
+        pass
+    return False
+
+
+def read_server(state_dir: str, seconds: float = 2) -> tuple[State, Lease | None]:
+    """`ready` means that this repository's server answers, at this version. Only a live lease is returned."""
+    if not is_locked(state_dir):
+        return ("stale" if os.path.lexists(lease_path(state_dir)) else "absent"), None
+    if not (lease := Lease.read(state_dir)):
+        return ("starting" if _was_locked_lately(state_dir) else "stale"), None
+    from majordomus.daemon.wire import request
+
+    try:
+        status, body = request(lease, "GET", "/api/v1/health", seconds=seconds)
+        health = json.loads(body)
+        if status != 200 or health["pid"] != lease.pid:
+            return "stale", None
+        lease.version = health["version"]
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
+        return "stale", None
+    return ("ready" if lease.version == __version__ else "outdated"), lease
+
+
+def _was_locked_lately(state_dir: str) -> bool:
+    try:
+        return time.time() - os.stat(lock_path(state_dir)).st_mtime < _LONGEST_START
+    except OSError:
+        return False

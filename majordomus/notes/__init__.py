@@ -1,0 +1,1 @@
+"""What sessions leave behind: handovers, decisions and questions."""

@@ -1,0 +1,1 @@
+"""Running the repository's commands, and the evidence that they leave."""

@@ -1,0 +1,134 @@
+"""Evidence: recorded runs of the tests behind each promise, and the verdict that they give for this tree."""
+
+import functools
+import hashlib
+import os
+import re
+import shlex
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from majordomus.errors import Refusal, suggestion
+from majordomus.git.command import Git
+from majordomus.git.tree import Tree
+from majordomus.globs import anchor, covers, is_literal
+from majordomus.layer.guarantees import load_guarantees
+from majordomus.layer.reader import Reader
+from majordomus.layer.rules import load_rules
+from majordomus.views.json_types import Proof
+from majordomus.workspace import Workspace
+
+_RUNNERS = {".sh": "bash", ".bats": "bats", ".py": "pytest"}
+_TEST_FILE = re.compile(r"[\w.][\w./-]*\.(?:py|sh|bash|bats|[cm]?[jt]sx?|rb|go|rs|exs)")
+_RUNS_KEPT = 20
+
+
+@dataclass(frozen=True)
+class Promise:
+    id: str
+    statement: str
+    files: list[str]
+    test: str
+
+
+def promises(reader: Reader) -> list[Promise]:
+    """The guarantees, and the rules that name tests."""
+    found = [Promise(one.id, one.statement, one.files, one.test) for one in load_guarantees(reader)]
+    for rule in load_rules(reader):
+        if rule.tests and rule.is_active:
+            files = [test.partition("::")[0] for test in rule.tests if _is_path(test)]
+            command = " && ".join(_command_for(test) if _is_path(test) else f"({test})" for test in rule.tests)
+            found.append(Promise(f"rule:{rule.id}", rule.summary, [rule.file, *files], command))
+    return found
+
+
+def verdicts(space: Workspace) -> list[Proof]:
+    tree = _Tree(space.root)
+    return [_proof(space, tree, promise) for promise in promises(Reader(space.root))]
+
+
+def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
+    from majordomus.runs.runner import run_command
+
+    known = {promise.id: promise for promise in promises(Reader(space.root))}
+    names = [name if name in known or f"rule:{name}" not in known else f"rule:{name}" for name in names]
+    if unknown := [name for name in names if name not in known]:
+        raise Refusal(f"no guarantee has the id '{unknown[0]}'; {suggestion(unknown[0], known)}")
+    chosen = [known[name] for name in names or known]
+    with space.db:
+        pass  # Where the state is read-only, say so before the tests have run, not after.
+    for promise in chosen:
+        # Taken before the run: an input that changes during it leaves the verdict stale.
+        digest, missing = _Tree(space.root).inputs(promise)
+        if missing:
+            continue
+        run = {"passed": not run_command(space.root, promise.test), "head": space.checkout.head}
+        with space.db as db:
+            db.put("runs", "promise, digest", promise=promise.id, digest=digest, ran_at=time.time(), **run)
+            latest = "SELECT digest FROM runs WHERE promise = ?1 ORDER BY ran_at DESC LIMIT ?2"
+            db.run(f"DELETE FROM runs WHERE promise = ?1 AND digest NOT IN ({latest})", promise.id, _RUNS_KEPT)
+            db.emit("evidence.recorded", id=promise.id, passed=run["passed"])
+    tree = _Tree(space.root)
+    return [_proof(space, tree, promise) for promise in chosen]
+
+
+class _Tree:
+    """The checkout's files as they are now. Each is hashed once."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._hash = functools.cache(self._hash_file)
+        self._files = functools.cache(self._matching)
+
+    def inputs(self, promise: Promise) -> tuple[str, list[str]]:
+        """A digest of the command and the files, the test's own among them; and the names that are gone."""
+        words = [word.partition("::")[0].strip("'\"") for word in re.split(r"[\s;&|()]+", promise.test)]
+        elsewhere = "cd" in words  # Then its paths are not from the root.
+        named = [word for word in words if _TEST_FILE.fullmatch(word) and not elsewhere and ".." not in word]
+        matches = {name: self._files(name) for name in (*promise.files, *named)}
+        digest = hashlib.sha256(promise.test.encode())
+        for path in sorted({path for paths in matches.values() for path in paths}):
+            digest.update(f"\0{path}\0{self._hash(path)}".encode(errors="surrogateescape"))
+        return digest.hexdigest(), [name for name, paths in matches.items() if not paths]
+
+    def _matching(self, name: str) -> list[str]:
+        pattern = os.path.normpath(name)
+        if os.path.isfile(f"{self._root}/{Tree(self._root).resolve(pattern if is_literal(pattern) else '.')}"):
+            return [pattern]
+        listed = Git(self._root, "ls-files", "-z", "-co", "--exclude-standard", "--", anchor(pattern) or ".")
+        return [path for path in listed.paths() if covers(pattern, path) and os.path.isfile(f"{self._root}/{path}")]
+
+    def _hash_file(self, path: str) -> str:
+        with open(f"{self._root}/{path}", "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _proof(space: Workspace, tree: _Tree, promise: Promise) -> Proof:
+    digest, missing = tree.inputs(promise)
+    sql = "SELECT * FROM runs WHERE promise = ? ORDER BY digest = ? DESC, ran_at DESC LIMIT 1"
+    run = space.db.row(sql, promise.id, digest)
+    verdict: Literal["proven", "stale", "failing", "not_run", "dangling"] = "not_run"
+    if missing:
+        verdict = "dangling"
+    elif run:
+        verdict = "stale" if run["digest"] != digest else "proven" if run["passed"] else "failing"
+    return {
+        "id": promise.id,
+        "statement": promise.statement,
+        "verdict": verdict,
+        "files": promise.files,
+        "missing": missing,
+        "test": promise.test,
+        "ran_seconds_ago": space.age(run["ran_at"]) if run else None,
+    }
+
+
+def _is_path(test: str) -> bool:
+    return len(test.split()) == 1 and ("/" in test or "." in test)
+
+
+def _command_for(test: str) -> str:
+    runner = _RUNNERS.get(os.path.splitext(test.partition("::")[0])[1])
+    return f"{runner} {shlex.quote(test)}" if runner else shlex.quote(f"./{test}")

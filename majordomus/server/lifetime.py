@@ -1,0 +1,102 @@
+"""The server's life: listen, publish the lease, and end soon after the last client has left."""
+
+import asyncio
+import os
+import secrets
+import socket
+from contextlib import closing, suppress
+
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from majordomus import __version__
+from majordomus.capabilities.call import Call
+from majordomus.daemon.lease import LOOPBACK, Lease, lock_path, withdraw_lease
+from majordomus.errors import Refusal
+from majordomus.git.checkout import Checkout
+from majordomus.server.app import build_app
+from majordomus.server.connections import Acceptor, Connection, raise_descriptor_limit
+from majordomus.server.repository import LINGER_SECONDS, Home
+from majordomus.sessions.records import attached
+from majordomus.state.database import Database
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, home: Home, lock: int) -> None:
+        config = uvicorn.Config(
+            build_app(home),
+            log_level="error",
+            access_log=False,  # Every path holds the secret.
+            proxy_headers=False,  # A remote caller could claim to be local.
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+        self._home, self._lock = home, lock
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([])  # We accept connections ourselves.
+        self._accepting = asyncio.create_task(Acceptor(self._protocol_for).run(sockets or []))
+        self._home.lease.publish()
+        self._watch = asyncio.create_task(self._keep_watch())
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._watch.cancel()
+        if self._holds_the_lock():
+            withdraw_lease(self._home.state_dir)
+            await asyncio.to_thread(_tell, self._home.state_dir, "server.stopping")
+        self._home.stopping = True
+        self._accepting.cancel()
+        await asyncio.wait([self._accepting])
+        await super().shutdown(sockets)
+
+    def _protocol_for(self, connection: Connection) -> asyncio.Protocol:
+        return H11Protocol(self.config, self.server_state, {**self.lifespan.state, "connection": connection})
+
+    async def _keep_watch(self) -> None:
+        home = self._home
+        await asyncio.to_thread(_tell, home.state_dir, "server.started")
+        try:
+            while self._holds_the_lock() and not self._accepting.done():
+                with suppress(Refusal, OSError):
+                    home.lease.publish()
+                    # This also closes dead agents' sessions, so that the Cockpit hears of it.
+                    if await home.call(home.person(), _has_live_agent):
+                        home.stay_for(LINGER_SECONDS)
+                if home.is_idle:
+                    break
+                await asyncio.sleep(1)
+        finally:
+            self.should_exit = True
+
+    def _holds_the_lock(self) -> bool:
+        """False once the repository has been deleted or moved."""
+        try:
+            return os.path.samestat(os.stat(lock_path(self._home.state_dir)), os.fstat(self._lock))
+        except OSError:
+            return False
+
+
+def serve(checkout: Checkout, host: str, lock: int) -> None:
+    raise_descriptor_limit()
+    sockets = [_listen(host, 0)]
+    port = sockets[0].getsockname()[1]
+    if host not in (LOOPBACK, "0.0.0.0"):
+        sockets.append(_listen(LOOPBACK, port))
+    secret, key = secrets.token_hex(20), secrets.token_hex(20)
+    lease = Lease(checkout.state_dir, os.getpid(), host, port, secret, __version__, key)
+    _Server(Home(checkout, lease), lock).run(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    return socket.create_server((host, port), backlog=2048)
+
+
+def _has_live_agent(call: Call) -> bool:
+    return any(call.space.known_alive.get(one["process"]) and one["owns_process"] for one in attached(call.space))
+
+
+def _tell(state_dir: str, kind: str) -> None:
+    with suppress(Refusal, OSError), closing(Database(state_dir, patience=1)) as db:
+        db.emit(kind, version=__version__)

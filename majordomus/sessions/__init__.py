@@ -1,0 +1,1 @@
+"""Sessions: who is attached, what each has edited, and whose a call is."""

@@ -1,0 +1,1 @@
+"""What a person's shell gets: the wrapper, its prompt, variables and direnv."""

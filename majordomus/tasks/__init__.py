@@ -1,0 +1,1 @@
+"""Tasks, and the paths that they claim."""

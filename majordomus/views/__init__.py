@@ -1,0 +1,1 @@
+"""All wording, for people, models and scripts."""

@@ -1,1 +1,0 @@
-"""Sessions, briefings, handovers, tasks and overlap."""

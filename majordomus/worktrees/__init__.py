@@ -1,0 +1,1 @@
+"""Listing, making and removing checkouts."""
