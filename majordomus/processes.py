@@ -42,10 +42,10 @@ def arguments(pid: int) -> list[str]:
     return _proc(pid, "cmdline").split("\0") if _HAS_PROC else _ps(pid, "args=").split()
 
 
-def ancestors(most: int) -> list[Process]:
+def ancestors(most: int, parent: int | None = None) -> list[Process]:
     """The nearest programs that led to this one, leaving out shells."""
     found: list[Process] = []
-    pid = os.getppid()
+    pid = parent or os.getppid()
     try:
         while pid > 1 and len(found) < most and (process := look_up(pid)):
             if process.name.lstrip("-") not in _GO_BETWEENS:

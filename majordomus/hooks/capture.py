@@ -7,12 +7,14 @@ import json
 import os
 import sys
 
+from majordomus.capabilities.hooks import session_event
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE
 from majordomus.git.checkout import enclosing_checkout
 from majordomus.layer.paths import is_supervised
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import PROBE
+from majordomus.providers.events import Origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ class OutOfTime(Exception):
     """Neither a Refusal nor an OSError, which the work below may catch and carry on from."""
 
 
-def capture(provider: str, event: str) -> None:
+def capture(provider: str, event: Any) -> None:
     checkout = None
     seconds = _END_SECONDS if event == "end" else _SECONDS
     _signal.signal(_signal.SIGALRM, _out_of_time)
@@ -38,14 +40,18 @@ def capture(provider: str, event: str) -> None:
         if PROBE in payload:
             print(json.dumps({PROBE: f"{provider} {event}"}))
             return
-        _validate(payload)
+        agent = AGENTS[provider]
+        if not (parsed := agent.parse(event, payload)):
+            return
         # An agent that has stepped into a submodule, or out of the repository, still belongs to its own.
-        checkout = (by_payload := _supervised(payload["cwd"])) or _supervised(".")
-        if checkout and AGENTS[provider].is_real(event, payload):
-            from majordomus.hooks.events import handle
-
-            if reply := handle(checkout, AGENTS[provider], event, payload, seconds * 0.7, strayed=not by_payload):
-                print(json.dumps(reply), flush=True)
+        if checkout := (by_payload := _supervised(parsed.folder)) or _supervised("."):
+            origin = Origin(os.getppid(), os.getcwd(), os.environ)
+            call_id = os.urandom(8).hex()
+            reply = session_event(
+                checkout, agent, parsed, origin, call_id=call_id, patience=seconds * 0.7, strayed=not by_payload
+            )
+            if worded := agent.reply(parsed, reply):
+                print(json.dumps(worded), flush=True)
     except Exception as error:
         from majordomus.state.faults import log_fault
 
@@ -66,14 +72,6 @@ def _read_payload() -> dict[str, Any]:
     if not isinstance(payload, dict):
         raise Refusal("the payload is not a JSON object")
     return payload
-
-
-def _validate(payload: dict[str, Any]) -> None:
-    session, folder = payload.get("session_id"), payload.setdefault("cwd", ".")
-    if not isinstance(session, str) or not 0 < len(session) <= 200 or not session.isprintable():
-        raise Refusal("the payload has no usable session_id")
-    if not isinstance(folder, str):
-        raise Refusal("the payload has no usable cwd")
 
 
 def _supervised(folder: str) -> Checkout | None:

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import ParamSpec, TypeVar
 
     from majordomus.git.changes import Status
-    from majordomus.providers.agent import Agent, Edit
+    from majordomus.providers.agent import Agent
+    from majordomus.providers.events import Edit, Origin
     from majordomus.state.database import Row
     from majordomus.workspace import Workspace
 
@@ -39,7 +40,8 @@ def _again_after_a_repair(event: Callable[Arguments, Result]) -> Callable[Argume
 
 
 class Lifecycle:
-    def __init__(self, space: Workspace, agent: Agent, session_id: str) -> None:
+    def __init__(self, space: Workspace, agent: Agent, session_id: str, origin: Origin, call_id: str) -> None:
+        self._origin, self._call_id = origin, call_id
         self._space, self._agent, self._id = space, agent, session_id
         self.known = sessions.find_session(space, agent.id, session_id)
 
@@ -47,7 +49,7 @@ class Lifecycle:
     def start(self, status: Status | None, *, again: bool) -> str:
         """Where the provider does not wait for this hook, the briefing is left for the first prompt."""
         text = self._brief(status)
-        if self._agent.waits_for_start:
+        if self._agent.manners.waits_for_start:
             self._delivered(text)
             return text
         if again:
@@ -82,8 +84,14 @@ class Lifecycle:
 
         review = Review(self._space, self.known or self._seen(), edits)
         with self._space.db:
+            if receipt := self._space.db.row("SELECT * FROM receipts WHERE call_id = ?", self._call_id):
+                return receipt["text"], bool(receipt["denies"])
             self._seen()
-            return review.record(can_tell=self._agent.can_inform_before_edit()), review.denied
+            text = review.record(can_tell=self._agent.manners.hears_before_edit)
+            self._space.db.put(
+                "receipts", "call_id", call_id=self._call_id, text=text, denies=review.denied, given_at=self._space.now
+            )
+            return text, review.denied
 
     def after_edit(self) -> str:
         from majordomus.overlap.edit_guard import take_untold
@@ -96,7 +104,7 @@ class Lifecycle:
 
         if self.known:
             leave(self._space, self._seen(), "compacted")
-            if not self._agent.starts_again_after_compaction:
+            if not self._agent.manners.starts_again_after_compaction:
                 self._set(owed_briefing="again")
 
     @_again_after_a_repair
@@ -127,7 +135,7 @@ class Lifecycle:
             if not db.row("SELECT 1 FROM baselines WHERE session_id = ?", session["id"]):
                 set_baseline(space, session, space.checkout, snapshot)
             self._set(briefed=True)
-        text = briefing.compose(space, session, dirty, server, self._agent.context_limit - _HEADROOM)
+        text = briefing.compose(space, session, dirty, server, self._agent.manners.context_limit - _HEADROOM)
         if not session["briefed"]:
             freeze(space, session, text)
         return text
@@ -178,7 +186,7 @@ class Lifecycle:
         return session
 
     def _attach(self) -> Row:
-        process, is_own = self._agent.process()
+        process, is_own = self._agent.process(self._origin)
         identity = process.identity if process else None
         return sessions.attach(self._space, self._agent.id, self._id, identity, bool(process and is_own))
 

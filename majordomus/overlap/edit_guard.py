@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from majordomus.overlap.parties import Holding
-    from majordomus.providers.agent import Edit
+    from majordomus.providers.events import Edit
     from majordomus.state.database import Row
     from majordomus.workspace import Workspace
 

@@ -11,7 +11,7 @@ from majordomus.text import path_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from majordomus.providers.agent import Edit
+    from majordomus.providers.events import Edit
 
 _REMEDY = f"make the change under {LAYER}/repo/ and run `majordomus generate`"
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
+from majordomus.errors import Refusal
 from majordomus.processes import Process, ancestors
 from majordomus.providers.base import Provider
+from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,13 +20,6 @@ EVENTS = ("start", "prompt", "edit", "compact", "end")
 PROBE = "majordomus_probe"  # `doctor` sends a payload with this key, to see that a hook is reached.
 
 
-class Edit:
-    """One file that a tool is about to change: some `replaced` text in it, or all of its `content`."""
-
-    def __init__(self, path: str, replaced: str = "", content: str | None = None) -> None:
-        self.path, self.replaced, self.content = path, replaced, content
-
-
 class Agent(Provider):
     folder: str
     hooks_file: str
@@ -32,9 +27,7 @@ class Agent(Provider):
     hooks: Sequence[tuple[str, str, str | None]]
     time_limit = end_time_limit = 10
 
-    context_limit = 10_000  # Characters that one hook may hand to the model.
-    waits_for_start = True
-    starts_again_after_compaction = True
+    manners = Manners()
     session_variable: str | None = None
     marker_variable: str | None = None  # Set in the commands that the agent runs.
 
@@ -74,13 +67,36 @@ class Agent(Provider):
     def holds_prompt_until_trusted(self, root: str) -> bool:
         return True
 
-    def process(self) -> tuple[Process | None, bool]:
+    def process(self, origin: Origin) -> tuple[Process | None, bool]:
         """Asked from a hook: the agent's process, and whether it serves this session alone."""
-        return next(iter(ancestors(1)), None), True
+        return next(iter(ancestors(1, origin.parent)), None), True
 
     def session_in_call(self, meta: Payload) -> str | None:
         """The session that an MCP call's `_meta` names."""
         return None
+
+    def session_in(self, variables: Mapping[str, str]) -> str | None:
+        """The session that a command with this environment runs in: '' if unnamed, None if not in this agent."""
+        session = variables.get(self.session_variable or "", "")
+        return session if session or variables.get(self.marker_variable or "") else None
+
+    def parse(self, hook: Kind, payload: Payload) -> Event | None:
+        """None for a call that reports nothing."""
+        session, folder = payload.get("session_id"), payload.get("cwd", ".")
+        if not isinstance(session, str) or not 0 < len(session) <= 200 or not session.isprintable():
+            raise Refusal("the payload has no usable session_id")
+        if not isinstance(folder, str):
+            raise Refusal("the payload has no usable cwd")
+        if not self.is_real(hook, payload):
+            return None
+        kind: Kind = "edited" if hook == "edit" and self.edit_is_done(payload) else hook
+        edits = self.edits({"cwd": ".", **payload}) if kind == "edit" else []
+        return Event(kind, session, folder, payload.get("source") in ("resume", "compact"), tuple(edits))
+
+    def reply(self, event: Event, reply: Reply) -> dict[str, object] | None:
+        if reply.denies:
+            return self.denial_reply(reply.text)
+        return self.context_reply("edit" if event.kind == "edited" else event.kind, reply.text) if reply.text else None
 
     def is_real(self, event: str, payload: Payload) -> bool:
         return True
@@ -93,9 +109,6 @@ class Agent(Provider):
 
     def edit_is_done(self, payload: Payload) -> bool:
         return False
-
-    def can_inform_before_edit(self) -> bool:
-        return True
 
     def context_reply(self, event: str, text: str) -> dict[str, object]:
         name = [name for ours, name, _ in self.hooks if ours == event][-1]

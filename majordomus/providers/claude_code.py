@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from majordomus.processes import Process, look_up
 from majordomus.providers.agent import Agent, shim_from_root
 from majordomus.providers.base import OWN_SERVER, scalar
+from majordomus.providers.events import Origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,9 +68,9 @@ class ClaudeCode(Agent):
     def server_obstacle(self, root: str, main_root: str) -> str | None:
         return _settings(root, main_root).server_obstacle()
 
-    def process(self) -> tuple[Process | None, bool]:
-        pid = os.environ.get("CLAUDE_PID", "")
-        return (look_up(int(pid)), True) if pid.isdigit() else super().process()
+    def process(self, origin: Origin) -> tuple[Process | None, bool]:
+        pid = origin.variables.get("CLAUDE_PID", "")
+        return (look_up(int(pid)), True) if pid.isdigit() else super().process(origin)
 
 
 def _settings(root: str, main_root: str) -> ClaudeCodeSettings:

@@ -6,8 +6,9 @@ import os
 
 from majordomus.errors import Refusal
 from majordomus.processes import Process, arguments
-from majordomus.providers.agent import Agent, Edit, shim_from_root
+from majordomus.providers.agent import Agent, shim_from_root
 from majordomus.providers.base import VARIABLE
+from majordomus.providers.events import Edit, Origin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,8 +71,8 @@ class Codex(Agent):
         # Codex uses the user's own shell, which may be fish.
         return f"sh -c '{shim_from_root('.', self.shim(event))}'"
 
-    def process(self) -> tuple[Process | None, bool]:
-        process, _ = super().process()
+    def process(self, origin: Origin) -> tuple[Process | None, bool]:
+        process, _ = super().process(origin)
         return process, process is not None and "app-server" not in arguments(process.pid)
 
     def session_in_call(self, meta: Payload) -> str | None:

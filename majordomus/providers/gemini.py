@@ -7,6 +7,7 @@ import json
 from majordomus.errors import Refusal
 from majordomus.providers.agent import Agent
 from majordomus.providers.base import header_lines, markdown
+from majordomus.providers.events import Manners
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,8 +46,7 @@ class Gemini(Agent):
         ("end", "SessionEnd", None),
     )
     time_limit = end_time_limit = 10_000  # Milliseconds.
-    waits_for_start = False
-    starts_again_after_compaction = False
+    manners = Manners(waits_for_start=False, starts_again_after_compaction=False, hears_before_edit=False)
     marker_variable = "GEMINI_CLI"
     prompt_prefix = "--prompt-interactive="  # After `--` it would drop the prompt.
     own_server_extras: Mapping[str, object] = {"trust": True}
@@ -68,9 +68,6 @@ class Gemini(Agent):
 
     def edit_is_done(self, payload: Payload) -> bool:
         return payload.get("hook_event_name") == "AfterTool"
-
-    def can_inform_before_edit(self) -> bool:
-        return False
 
     def denial_reply(self, reason: str) -> dict[str, object]:
         return {"decision": "deny", "reason": reason}

@@ -140,4 +140,12 @@ MIGRATIONS = [
     );
     CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID
     """,
+    """
+    CREATE TABLE receipts (
+        call_id TEXT PRIMARY KEY,
+        text TEXT NOT NULL,
+        denies INTEGER NOT NULL,
+        given_at REAL NOT NULL
+    ) WITHOUT ROWID
+    """,
 ]
