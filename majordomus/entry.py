@@ -58,9 +58,9 @@ def _lean(arguments: list[str], folder: str) -> int | None:
             if text := rendered_prompt(folder, name):
                 print(text)
         case ["generate"]:
-            from majordomus.cli.changes import print_changes
             from majordomus.generate.operations import generate
             from majordomus.git.checkout import find_checkout
+            from majordomus.views.file_changes import print_changes
 
             print_changes(generate(find_checkout(folder)))
         case _:

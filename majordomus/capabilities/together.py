@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capability
 from majordomus.checks import finishing
+from majordomus.overlap.holders import Holding, Parties, Party, own_task
 from majordomus.overlap.pairs import find_overlaps
-from majordomus.overlap.parties import Holding, Parties, Party, own_task
 from majordomus.tasks import records as tasks
 from majordomus.tasks.scope import normalise_scope
 from majordomus.views.board import board

@@ -15,8 +15,8 @@ from majordomus.globs import covers
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import load_rules
 from majordomus.notes import handovers
+from majordomus.overlap.holders import Parties, Party, own_task, scope_of
 from majordomus.overlap.pairs import find_overlaps, overlap_text
-from majordomus.overlap.parties import Parties, Party, own_task, scope_of
 from majordomus.runs.runner import run_command
 from majordomus.sessions.first_briefing import frozen_briefing, label_line, session_in_view
 from majordomus.state.database import Row

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Group, call, formats, show
-from majordomus.cli.output import say
 from majordomus.text import count
+from majordomus.views.terminal import say
 
 if TYPE_CHECKING:
     from majordomus.continuity.publishing import OtherRef, Publication, Withdrawal

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Group, call, checkout, exit_with, folder, formats, show
-from majordomus.cli.output import say, table
 from majordomus.text import ago, listing, tilde
+from majordomus.views.terminal import say, table
 
 if TYPE_CHECKING:
     from majordomus.views import json_types as shapes

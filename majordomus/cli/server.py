@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Command, Group, checkout, folder, formats, show
-from majordomus.cli.output import say, table
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import require_layer
+from majordomus.views.terminal import say, table
 
 if TYPE_CHECKING:
     from majordomus.daemon.lease import Lease

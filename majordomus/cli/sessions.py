@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from majordomus.cli.common import Command, Group, call, formats, show
-from majordomus.cli.output import say, table
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS
 from majordomus.text import ago, count, listing, quoted, tilde
+from majordomus.views.terminal import say, table
 
 if TYPE_CHECKING:
     from majordomus.views import json_types as shapes

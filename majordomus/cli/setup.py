@@ -4,11 +4,11 @@ import functools
 
 import click
 
-from majordomus.cli import output
 from majordomus.cli.common import Command, Group, checkout, exit_with, folder, formats, show
-from majordomus.cli.output import say, table
 from majordomus.providers import PROVIDERS
 from majordomus.text import count, listing, tilde
+from majordomus.views import terminal as output
+from majordomus.views.terminal import say, table
 
 force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
 
@@ -20,8 +20,8 @@ def init(provider: tuple[str, ...]) -> None:
 
     It asks nothing and keeps what you have written. `majordomus remove` takes its wiring out again.
     """
-    from majordomus.cli.changes import print_changes
     from majordomus.generate.initialise import initialise
+    from majordomus.views.file_changes import print_changes
 
     outcome = initialise(checkout(), provider)
     print_changes(outcome, "Already set up; nothing changed.")
@@ -47,9 +47,9 @@ def init(provider: tuple[str, ...]) -> None:
 @formats
 def generate(check: bool, diff: bool, force: bool) -> None:
     """Bring every generated file in line with the layer."""
-    from majordomus.cli.changes import print_changes
     from majordomus.generate import operations
     from majordomus.layer.reader import Reader
+    from majordomus.views.file_changes import print_changes
 
     if check or diff:
         outcome = operations.check(Reader(checkout().root), with_diff=diff, force=force)
@@ -79,8 +79,8 @@ def import_(dry_run: bool) -> None:
     """
     from msgspec.structs import asdict
 
-    from majordomus.cli.changes import print_changes
     from majordomus.generate.importing import import_existing
+    from majordomus.views.file_changes import print_changes
 
     reports, outcome = import_existing(checkout(), dry_run=dry_run)
 
@@ -100,8 +100,8 @@ def import_(dry_run: bool) -> None:
 @force_option
 def remove(force: bool) -> None:
     """Take out all that was generated. Your files and .ai/ stay."""
-    from majordomus.cli.changes import print_changes
     from majordomus.generate import operations
+    from majordomus.views.file_changes import print_changes
 
     print_changes(operations.remove(checkout(), force=force), "Nothing generated is here.")
 

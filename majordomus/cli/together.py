@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 import click
 
-from majordomus.cli import output
 from majordomus.cli.common import Command, Group, call, exit_with, formats, show
-from majordomus.cli.output import say, table
 from majordomus.text import ago, count, listing, quoted, tilde
+from majordomus.views import terminal as output
+from majordomus.views.terminal import say, table
 
 if TYPE_CHECKING:
     from majordomus.views import json_types as shapes

@@ -12,7 +12,7 @@ from majordomus.continuity.scrubbing import Scrubber
 from majordomus.credentials import credential_in
 from majordomus.git.checkout import DETACHED
 from majordomus.git.command import git_with_input
-from majordomus.overlap.parties import Parties, scope_of
+from majordomus.overlap.holders import Parties, scope_of
 from majordomus.text import one_line
 from majordomus.workspace import Workspace
 

@@ -11,7 +11,7 @@ from majordomus.git.authorship import own_commits
 from majordomus.git.changes import Status
 from majordomus.git.checkout import checkout_at
 from majordomus.notes import handovers
-from majordomus.overlap.parties import own_task
+from majordomus.overlap.holders import own_task
 from majordomus.sessions import records as sessions
 from majordomus.sessions.baselines import dirty_snapshot, set_baseline
 from majordomus.text import count, legible, listing, one_line

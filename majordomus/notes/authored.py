@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from majordomus.errors import Refusal
-from majordomus.overlap.parties import own_task
+from majordomus.overlap.holders import own_task
 from majordomus.sessions.records import name_of
 from majordomus.text import one_line, quoted
 

@@ -9,7 +9,7 @@ from majordomus.git.checkout import DETACHED, UNBORN, checkout_at
 from majordomus.git.command import Git
 from majordomus.git.label import label
 from majordomus.notes.authored import add_record, note_of, required
-from majordomus.overlap.parties import own_task
+from majordomus.overlap.holders import own_task
 from majordomus.sessions.baselines import dirty_snapshot, set_baseline
 from majordomus.text import legible
 

@@ -8,14 +8,14 @@ from majordomus.files import signature
 from majordomus.git.checkout import enclosing_checkout
 from majordomus.globs import covers
 from majordomus.overlap.generated_files import generated_note
-from majordomus.overlap.parties import Parties, Party, own_task, scope_of
+from majordomus.overlap.holders import Parties, Party, own_task, scope_of
 from majordomus.text import listing, path_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from majordomus.overlap.parties import Holding
+    from majordomus.overlap.holders import Holding
     from majordomus.providers.events import Edit
     from majordomus.state.database import Row
     from majordomus.workspace import Workspace

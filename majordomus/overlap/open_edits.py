@@ -8,7 +8,7 @@ from majordomus.git.checkout import checkout_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from majordomus.overlap.parties import Holding
+    from majordomus.overlap.holders import Holding
     from majordomus.workspace import Workspace
 
 # The hook runs before the write, which may wait this long for the user's permission.

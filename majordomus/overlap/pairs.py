@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from majordomus.overlap.parties import Holding
+    from majordomus.overlap.holders import Holding
     from majordomus.views.json_types import Overlap, Side
     from majordomus.workspace import Workspace
 

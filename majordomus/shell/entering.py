@@ -84,7 +84,7 @@ def _git_values(checkout: Checkout) -> dict[str, Any]:
 
 def _board_values(checkout: Checkout, settings: Settings) -> dict[str, Any]:
     """Intents are other sessions' words, so they arrive quoted."""
-    from majordomus.overlap.parties import Parties
+    from majordomus.overlap.holders import Parties
     from majordomus.sessions.records import attached
     from majordomus.tasks.records import unattended
     from majordomus.text import quoted

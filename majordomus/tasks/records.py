@@ -6,7 +6,7 @@ from majordomus.errors import Refusal
 from majordomus.git.changes import Status
 from majordomus.globs import needle
 from majordomus.notes.authored import add_record, required
-from majordomus.overlap.parties import Parties, own_task, scope_of
+from majordomus.overlap.holders import Parties, own_task, scope_of
 from majordomus.sessions.baselines import dirty_snapshot
 from majordomus.sessions.records import PERSON, name_of
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from majordomus.git.checkout import checkout_at
+from majordomus.overlap.holders import Parties, own_task, scope_of
 from majordomus.overlap.open_edits import standing_edits
 from majordomus.overlap.pairs import find_overlaps
-from majordomus.overlap.parties import Parties, own_task, scope_of
 from majordomus.sessions import records as sessions
 from majordomus.state.database import Row
 from majordomus.tasks.records import task_of, unattended

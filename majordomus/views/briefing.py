@@ -5,8 +5,8 @@ from __future__ import annotations
 from majordomus.git.label import label_text, position_text
 from majordomus.notes import authored as notes
 from majordomus.notes import handovers
+from majordomus.overlap.holders import Parties, own_task, scope_of
 from majordomus.overlap.pairs import find_overlaps, overlap_text
-from majordomus.overlap.parties import Parties, own_task, scope_of
 from majordomus.sessions import records as sessions
 from majordomus.state.schema import DAMAGE_FACT
 from majordomus.tasks.records import unattended
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from majordomus.overlap.parties import Holding
+    from majordomus.overlap.holders import Holding
     from majordomus.state.database import Row
     from majordomus.views.json_types import Handover, Note
     from majordomus.workspace import Workspace

@@ -2,9 +2,9 @@
 
 import os
 
-from majordomus.cli.output import say, table
 from majordomus.generate.operations import Outcome
 from majordomus.text import tilde
+from majordomus.views.terminal import say, table
 
 _MOST_LISTED = 60
 
