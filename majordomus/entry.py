@@ -49,20 +49,20 @@ def _lean(arguments: list[str], folder: str) -> int | None:
 
             relay(folder)
         case ["env", "export", "--shell", "direnv" | "bash" | "zsh" | "fish" as shell]:
-            from majordomus.cli.entering import print_exports
+            from majordomus.cli.shell import print_exports
 
             print_exports(folder, shell)
         case ["prompt", "render", name] if not name.startswith("-"):
-            from majordomus.cli.entering import rendered_prompt
+            from majordomus.cli.shell import rendered_prompt
 
             if text := rendered_prompt(folder, name):
                 print(text)
         case ["generate"]:
-            from majordomus.generate.operations import generate
-            from majordomus.git.checkout import find_checkout
+            from majordomus.capabilities.generating import generate
+            from majordomus.capabilities.place import Place
             from majordomus.views.file_changes import print_changes
 
-            print_changes(generate(find_checkout(folder)))
+            print_changes(generate(Place(folder, "cli")))
         case _:
             return None
     return 0

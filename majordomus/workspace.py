@@ -1,31 +1,35 @@
 """One checkout, its policy and the repository's state, for the length of one call."""
 
-from __future__ import annotations
-
 import time
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
+from majordomus.git.checkout import Checkout
 from majordomus.globs import anywhere, covers
+from majordomus.layer.settings import Settings
 from majordomus.state.database import Database
 from majordomus.text import legible
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.git.checkout import Checkout
-    from majordomus.layer.settings import Settings
 
+class Workspace(NamedTuple):
+    checkout: Checkout
+    settings: Settings
+    db: Database
 
-class Workspace:
-    def __init__(self, checkout: Checkout, settings: Settings, patience: float = 15) -> None:
-        self.checkout, self.root, self.settings = checkout, checkout.root, settings
-        if legible(self.root) != self.root:
-            raise Refusal(f"{legible(self.root)}: the folder's name is not UTF-8; rename it")
-        self.db = Database(checkout.state_dir, patience)
-        self.now = time.time()
-        self.known_alive: dict[str, bool | None] = {}
-
-    def age(self, when: float) -> int:
-        return max(0, int(self.now - when))
+    @property
+    def root(self) -> str:
+        return self.checkout.root
 
     def ignores(self, path: str) -> bool:
+        """Whether the policy says that this file never collides, as lockfiles do not."""
         return any(covers(anywhere(pattern), path) for pattern in self.settings.ignore)
+
+
+def open_workspace(checkout: Checkout, settings: Settings, *, read_only: bool, patience: float = 15) -> Workspace:
+    if legible(checkout.root) != checkout.root:
+        raise Refusal(f"{legible(checkout.root)}: the folder's name is not UTF-8; rename it")
+    return Workspace(checkout, settings, Database(checkout.state_dir, patience, read_only=read_only))
+
+
+def age(when: float) -> int:
+    return max(0, int(time.time() - when))

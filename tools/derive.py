@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from majordomus.capabilities.registry import capabilities
-from majordomus.cli.app import JOBS, root
+from majordomus.cli.app import JOBS, command_named, root
 from majordomus.daemon import launch, wire
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.policy import json_schema
@@ -36,26 +36,38 @@ def command_reference():
         "`--repo DIR` works with every command. Exit 0 is success, 1 a finding or a refusal, 2 a usage error.",
     ]
     for job, commands in JOBS.items():
-        parts += [f"## {job}", *(section for command in commands for section in sections(command, top))]
+        parts += [f"## {job}", *(section for name in commands for section in sections(command_named(name), top))]
     return "\n\n".join(parts) + "\n"
 
 
 def capability_reference():
     lines = [
         f"{NOTICE}\n# Capabilities\n",
-        "Each is one function. MCP, HTTP and the command line's `--format json` return its result unchanged.",
-        "A `read` changes nothing; `state` writes to the state database. None runs a command from the repository.",
-        "Required arguments are in bold. The result schemas are at `$MAJORDOMUS_URL/docs`.\n",
+        "Every operation is one function, with an effect and the doors that may reach it. MCP, HTTP and the command",
+        "line's `--format json` return its result unchanged. The result schemas are at `$MAJORDOMUS_URL/docs`.\n",
+        "## Tools and routes\n",
+        "A `read` changes nothing; `state` writes to the state database. Required arguments are in bold.\n",
         "| capability | effect | MCP tool | route | arguments | what it does |",
         "|---|---|---|---|---|---|",
     ]
-    for one in capabilities():
+    for one in capabilities("http"):
         schema = brief_schema(one)
         names = ", ".join(
             f"**{name}**" if name in schema.get("required", ()) else name for name in schema["properties"]
         )
         route = f"`{method_of(one)} {PREFIX}/{one.name}`"
-        lines.append(f"| {one.name} | {one.effect} | {'yes' * one.is_tool} | {route} | {names} | {one.description} |")
+        tool = "yes" if "mcp" in one.doors else ""
+        lines.append(f"| {one.name} | {one.effect} | {tool} | {route} | {names} | {one.description} |")
+    lines += [
+        "\n## The rest\n",
+        "Only a caller who types it can `run` a command of the repository's, write `files`, use the `network`, or",
+        "start or stop a `process`.\n",
+        "| capability | effect | door | what it does |",
+        "|---|---|---|---|",
+    ]
+    for one in capabilities():
+        if "http" not in one.doors:
+            lines.append(f"| {one.name} | {one.effect} | {', '.join(one.doors)} | {one.description} |")
     return "\n".join(lines) + "\n"
 
 

@@ -1,66 +1,89 @@
-"""One call of a capability: who makes it, and in which checkout."""
+"""One call of an operation that uses the repository's state: who makes it, and in which checkout."""
 
 import functools
 
+from majordomus.capabilities.place import Door, Place
 from majordomus.errors import Refusal
-from majordomus.git.checkout import checkout_at, find_checkout
+from majordomus.git.checkout import checkout_at
 from majordomus.layer.paths import require_layer
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle.closing import reap
+from majordomus.lifecycle import closing
+from majordomus.lifecycle.pruning import prune
 from majordomus.sessions import records as sessions
 from majordomus.sessions.caller import Caller
-from majordomus.state.database import Row
-from majordomus.workspace import Workspace
+from majordomus.sessions.identifying import identity_of, session_of
+from majordomus.sessions.records import Session
+from majordomus.workspace import Workspace, open_workspace
 
 
-class Call:
+class Call(Place):
     """`uid` names the call, so that one sent twice is stored once."""
 
-    def __init__(self, caller: Caller, uid: str | None = None) -> None:
-        self.caller, self.uid, self.folder = caller, uid, caller.folder
-        self.checkout = find_checkout(caller.folder)
+    def __init__(self, caller: Caller, door: Door, uid: str | None = None) -> None:
+        super().__init__(caller.folder, door)
+        self.caller, self.uid = caller, uid
+        self._writes = False
+
+    def prepare(self, *, writes: bool) -> None:
         require_layer(self.checkout.root)
+        if writes and not self._writes:
+            self.close()
+            self._writes = True
 
     @functools.cached_property
     def space(self) -> Workspace:
-        space = Workspace(self.checkout, load_settings(self.checkout))
-        reap(space)
+        """With the sessions that have gone closed: for a read, only in a copy that it alone sees."""
+        space = open_workspace(self.checkout, load_settings(self.checkout), read_only=not self._writes)
+        if gone := closing.departed(space):
+            if not self._writes:
+                space.db.go_on_with_a_copy()
+                closing.close_departed(space, gone)
+            elif space.db.writable:
+                closing.close_departed(space, gone)
+                prune(space)
         return space
 
     @functools.cached_property
-    def session(self) -> Row | None:
+    def session(self) -> Session | None:
         """None for a person who has not announced."""
-        session = self.caller.session(self.space)
-        if not self.space.db.writable:
+        session = session_of(self.space, self.caller)
+        if not self._writes or not self.space.db.writable:
             return session
-        if session and not session["ended_at"]:
-            sessions.touch(self.space, session)
-            return session
-        returning = session and session["end_reason"] == "timed out" and session["provider"] != sessions.PERSON
-        return self._attach(session) if returning or self.caller.client else session
+        if session and not session.ended_at:
+            return sessions.touch(self.space.db, session)
+        is_returning = session and session.end_reason == "timed out" and not session.is_person
+        return self._attach(session) if is_returning or self.caller.client else session
 
-    def author(self) -> Row | None:
+    def author(self) -> Session | None:
         """The session to credit with a write. An agent whose hooks did not run joins the board now."""
         return self.session or (self._attach(None) if any(self.caller.agents.values()) else None)
 
-    def attendant(self) -> Row:
+    def attendant(self) -> Session:
         """The session to hold a task, attached. A person gets one too."""
-        return self.session if self.session and not self.session["ended_at"] else self._attach(self.session)
+        return self.session if self.session and not self.session.ended_at else self._attach(self.session)
 
-    def follow_session(self) -> None:
-        """An MCP server stays where it was started, while its agent may move to another worktree."""
-        session = self.caller.session(self.space)
-        if session and session["worktree"] != self.checkout.root and (moved := checkout_at(session["worktree"])):
+    def settle_in(self) -> None:
+        """For the server, whose callers stay while their agents move, and may have no hooks to attach them."""
+        require_layer(self.checkout.root)
+        space = open_workspace(self.checkout, load_settings(self.checkout), read_only=True)
+        try:
+            session = session_of(space, self.caller)
+        finally:
+            space.db.close()
+        if session and session.worktree != self.checkout.root and (moved := checkout_at(session.worktree)):
             if moved.common_dir != self.checkout.common_dir:
                 raise Refusal(f"{moved.root}: no longer a worktree of this repository; restart the agent")
-            self.close()
             self.checkout, self.folder = moved, moved.root
+        if self.caller.client and (not session or session.ended_at):
+            self.prepare(writes=True)
+            self.author()
 
     def close(self) -> None:
+        self.__dict__.pop("session", None)
         if space := self.__dict__.pop("space", None):
             space.db.close()
 
-    def _attach(self, known: Row | None) -> Row:
-        provider, name = (known["provider"], known["session"]) if known else self.caller.identity(self.space)
+    def _attach(self, known: Session | None) -> Session:
+        provider, name = (known.provider, known.session) if known else identity_of(self.space, self.caller)
         process = self.caller.client[1] if self.caller.client else None
         return sessions.attach(self.space, provider, name, process, bool(process))

@@ -1,36 +1,30 @@
 """What an agent's hooks report."""
 
-from majordomus.git.changes import Status
-from majordomus.git.checkout import Checkout
+from majordomus.capabilities.place import Place
+from majordomus.capabilities.registry import capability
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle.events import Lifecycle
+from majordomus.lifecycle.events import Hook, handle
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
+from majordomus.state.database import CorruptState
 from majordomus.state.faults import log_fault
-from majordomus.workspace import Workspace
+from majordomus.workspace import open_workspace
 
 
+@capability("state", ("hook",))
 def session_event(
-    checkout: Checkout, agent: Agent, event: Event, origin: Origin, *, call_id: str, patience: float, strayed: bool
+    place: Place, agent: Agent, event: Event, origin: Origin, *, call_id: str, patience: float, strayed: bool
 ) -> Reply:
-    """Record a session's event. One that is sent again with the same `call_id` counts once, and gets the same reply."""
-    status = Status(checkout.root) if event.kind == "start" and not strayed else None
-    settings = load_settings(checkout, forgiving=True)
+    """Record a session's event, and say what the model is to be told."""
+    settings = load_settings(place.checkout, forgiving=True)
     if settings.problem and event.kind == "start":
-        log_fault(checkout.state_dir, f"{agent.id} start hook", settings.problem)
-    space = Workspace(checkout, settings, patience)
+        log_fault(place.checkout.state_dir, f"{agent.id} start hook", settings.problem)
+    hook = Hook(
+        open_workspace(place.checkout, settings, read_only=False, patience=patience), agent, event, origin, call_id
+    )
     try:
-        life = Lifecycle(space, agent, event.session, origin, call_id)
-        if strayed and not life.known:
-            return Reply()
-        if event.kind == "start":
-            return Reply(life.start(status, again=event.is_resumed))
-        if event.kind == "prompt":
-            return Reply(life.prompt())
-        if event.kind in ("compact", "end"):
-            life.compact() if event.kind == "compact" else life.end()
-            return Reply()
-        text, denies = (life.after_edit(), False) if event.kind == "edited" else life.before_edit(list(event.edits))
-        return Reply(text and f"majordomus: {text}", denies)
+        return Reply() if strayed and not hook.known() else handle(hook)
+    except CorruptState:
+        return handle(hook)  # It has been repaired, and nobody is there to run a hook a second time.
     finally:
-        space.db.close()
+        hook.space.db.close()

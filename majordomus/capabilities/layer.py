@@ -3,53 +3,68 @@
 import os
 from typing import Annotated
 
-from majordomus.capabilities.call import Call
-from majordomus.capabilities.registry import capability
+from majordomus.capabilities.place import Place
+from majordomus.capabilities.registry import ROUTE, TYPED, capability
+from majordomus.capabilities.server import serve_status
 from majordomus.errors import Refusal
+from majordomus.layer.paths import require_layer
+from majordomus.layer.policy import load_policy
 from majordomus.layer.prompts import load_prompts
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule, find_rule, load_rules
-from majordomus.views import json_types as shapes
+from majordomus.views import json_types
 
 
-@capability("read")
-def rules(call: Call, path: Annotated[str, "Only the active rules that apply to this file"] = "") -> shapes.Rules:
+@capability("read", ROUTE)
+def rules(place: Place, path: Annotated[str, "Only the active rules that apply to this file"] = "") -> json_types.Rules:
     """The repository's rules."""
-    found = load_rules(Reader(call.checkout.root))
+    found = load_rules(_reader(place))
     if path:
-        if not (inside := call.checkout.relative(os.path.join(call.folder, path))):
-            raise Refusal(f"{path}: outside this checkout; name a path inside {call.checkout.root}")
+        if not (inside := place.checkout.relative(os.path.join(place.folder, path))):
+            raise Refusal(f"{path}: outside this checkout; name a path inside {place.checkout.root}")
         found = [one for one in found if one.is_active and one.applies_to(inside)]
     return {"rules": [_described(one) for one in found]}
 
 
-@capability("read")
-def rule(call: Call, id: Annotated[str, "Its id, or id@version"]) -> shapes.RuleText:
+@capability("read", ROUTE)
+def rule(place: Place, id: Annotated[str, "Its id, or id@version"]) -> json_types.RuleText:
     """One rule, with its text."""
-    found = find_rule({one.id: one for one in load_rules(Reader(call.checkout.root))}, id)
+    found = find_rule({one.id: one for one in load_rules(_reader(place))}, id)
     return {**_described(found), "text": found.text}
 
 
-@capability("read")
-def prompts(call: Call) -> shapes.Prompts:
+@capability("read", ROUTE)
+def prompts(place: Place) -> json_types.Prompts:
     """The repository's prompts."""
     return {
         "prompts": [
             {"name": one.name, "file": one.file, "description": str(one.header().get("description", ""))}
-            for one in load_prompts(Reader(call.checkout.root))
+            for one in load_prompts(_reader(place))
         ]
     }
 
 
-@capability("read")
-def evidence(call: Call) -> shapes.Evidence:
-    """Each guarantee with its verdict for this tree. No test is run."""
-    from majordomus.runs.evidence import verdicts
+@capability("read", TYPED)
+def env_status(place: Place) -> json_types.Environment:
+    """This checkout's project, server, paths and variables."""
+    root, policy = place.checkout.root, load_policy(_reader(place))
+    return {
+        "root": root,
+        "project": policy.project.name or os.path.basename(root),
+        "branch": place.checkout.branch,
+        "loaded": os.path.realpath(os.environ.get("MAJORDOMUS_ROOT") or "/") == root,
+        "server": serve_status(place),
+        "path": policy.env.path,
+        "variables": policy.env.variables,
+    }
 
-    return {"guarantees": verdicts(call.space)}
+
+def _reader(place: Place) -> Reader:
+    require_layer(place.checkout.root)
+    return Reader(place.checkout.root)
 
 
-def _described(one: Rule) -> shapes.Rule:
+def _described(one: Rule) -> json_types.Rule:
     header = one.header
     return {
         "id": one.id,

@@ -1,24 +1,37 @@
-"""Declaring a capability: a typed function whose first argument is the call, and its effect."""
+"""Every operation, with its effect and the doors that may reach it."""
 
 import functools
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
-from majordomus.state.database import ReadOnlyState
+from majordomus.capabilities.place import Door, Place
+from majordomus.errors import Refusal
+from majordomus.state.errors import ReadOnlyState
 
-Effect = Literal["read", "state", "repository"]
+Effect = Literal[
+    "read",  # Changes nothing.
+    "state",  # Writes to the state database.
+    "files",  # Writes to the checkout, or to the person's own settings.
+    "network",  # Pushes or fetches.
+    "process",  # Starts or stops a program of ours or of the person's.
+    "run",  # Runs a command of the repository's.
+]
+TYPED: tuple[Door, ...] = ("cli",)
+ROUTE: tuple[Door, ...] = ("cli", "http")
+TOOL: tuple[Door, ...] = ("cli", "http", "mcp")  # Keep these few: their schemas are sent on every turn.
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Call = TypeVar("Call", bound=Place)
 
 
-@dataclass(frozen=True)
-class Capability:
+class Capability(NamedTuple):
     name: str
     function: Callable[..., Any]
     effect: Effect
-    is_tool: bool
+    doors: tuple[Door, ...]
 
     @property
     def description(self) -> str:
@@ -29,26 +42,38 @@ _DECLARED: dict[str, Capability] = {}
 
 
 def capability(
-    effect: Effect, *, tool: bool = False
-) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """With `tool`, it is an MCP tool too. Keep those few: their schemas are sent on every turn."""
+    effect: Effect, doors: tuple[Door, ...]
+) -> Callable[[Callable[Concatenate[Call, Arguments], Result]], Callable[Concatenate[Call, Arguments], Result]]:
+    """Declares a typed function whose first argument says where, and through which door, it is called."""
+    if effect not in ("read", "state") and doors != TYPED:
+        raise TypeError(f"an operation whose effect is '{effect}' is only for a caller who types it")
 
-    def declare(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    def declare(
+        function: Callable[Concatenate[Call, Arguments], Result],
+    ) -> Callable[Concatenate[Call, Arguments], Result]:
+        name = function.__name__
+
         @functools.wraps(function)
-        def called(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        def called(call: Call, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+            if call.door not in doors:
+                raise Refusal(f"{name} cannot be reached from here; type it as a majordomus command")
+            call.prepare(writes=effect != "read")
             try:
-                return function(*arguments, **options)
+                return function(call, *arguments, **options)
             except ReadOnlyState as error:
-                remedy = f"the majordomus MCP tool `{function.__name__}` does the same"
-                raise ReadOnlyState(error.state_dir, remedy) if tool else error from None
+                if "mcp" in doors:
+                    raise ReadOnlyState(error.state_dir, f"the majordomus MCP tool `{name}` does the same") from None
+                raise
 
-        _DECLARED[function.__name__] = Capability(function.__name__, called, effect, tool)
+        _DECLARED[name] = Capability(name, called, effect, doors)
         return called
 
     return declare
 
 
-def capabilities() -> list[Capability]:
-    for module in ("together", "memory", "layer"):
-        import_module(f"majordomus.capabilities.{module}")
-    return sorted(_DECLARED.values(), key=lambda declared: declared.name)
+def capabilities(door: Door | None = None) -> list[Capability]:
+    """All of them, or those that one door reaches."""
+    for file in os.listdir(os.path.dirname(__file__)):
+        if file.endswith(".py") and file != "__init__.py":
+            import_module(f"{__package__}.{file.removesuffix('.py')}")
+    return sorted((one for one in _DECLARED.values() if door is None or door in one.doors), key=lambda one: one.name)

@@ -1,47 +1,71 @@
-"""The root command, with its subcommands grouped by job."""
+"""The root command. A subcommand's module is loaded only when it is used, since each brings its subsystem."""
+
+from importlib import import_module
 
 import click
 
 from majordomus import __version__
-from majordomus.cli import continuity, layer, server, sessions, setup, together
 from majordomus.cli.common import Group
 
-JOBS: dict[str, list[click.Command]] = {
-    "Set up": [setup.init, setup.generate, setup.import_, setup.remove, setup.shell, setup.doctor],
-    "The layer": [layer.prompt, layer.rules, layer.env, layer.evidence],
-    "Sessions": [
-        sessions.context,
-        sessions.handover,
-        sessions.decision,
-        sessions.question,
-        sessions.forget,
-        sessions.session,
-        sessions.capture,
-    ],
-    "Working together": [
-        together.announce,
-        together.peers,
-        together.check,
-        together.finish,
-        together.worktree,
-        continuity.continuity,
-    ],
-    "The server": [server.serve, server.mcp],
+# By job, each command with the module that defines it.
+JOBS = {
+    "Set up": {
+        "init": "generating",
+        "generate": "generating",
+        "import": "generating",
+        "remove": "generating",
+        "shell": "machine",
+        "doctor": "machine",
+    },
+    "The layer": {"prompt": "layer", "rules": "layer", "env": "layer", "evidence": "evidence"},
+    "Sessions": {
+        "context": "sessions",
+        "handover": "notes",
+        "decision": "notes",
+        "question": "notes",
+        "forget": "continuity",
+        "session": "sessions",
+        "capture": "sessions",
+    },
+    "Working together": {
+        "announce": "tasks",
+        "peers": "board",
+        "check": "checks",
+        "finish": "checks",
+        "worktree": "worktrees",
+        "continuity": "continuity",
+    },
+    "The server": {"serve": "server", "mcp": "server"},
 }
+_MODULES = {name: module for commands in JOBS.values() for name, module in commands.items()}
+
+
+def command_named(name: str) -> click.Command:
+    defined = vars(import_module(f"majordomus.cli.{_MODULES[name]}"))
+    command: click.Command = defined.get(f"{name}_") or defined[name]  # `import` cannot name a function.
+    return command
 
 
 class Root(Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            self.commands = {name: command_named(name) for name in _MODULES}  # For click to suggest one from.
+            return None
+        return command_named(cmd_name)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.commands))
-        for job, commands in JOBS.items():
+        width = max(map(len, _MODULES))
+        for job, names in JOBS.items():
             with formatter.section(job):
-                formatter.write_dl([(f"{one.name:{width}}", one.get_short_help_str(70)) for one in commands])
+                formatter.write_dl([(f"{name:{width}}", command_named(name).get_short_help_str(70)) for name in names])
 
 
 @click.group(
     "majordomus",
     cls=Root,
-    commands=[command for commands in JOBS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="majordomus init\nmajordomus shell setup --write\nmajordomus peers\nmajordomus serve open",
 )

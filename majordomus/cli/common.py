@@ -3,14 +3,12 @@
 import json
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from majordomus.git.checkout import Checkout, enclosing_checkout, find_checkout
-
-if TYPE_CHECKING:
-    from majordomus.capabilities.call import Call
+from majordomus.capabilities.place import Place
+from majordomus.git.checkout import enclosing_checkout
 
 Result = TypeVar("Result")
 
@@ -83,15 +81,16 @@ def folder() -> str:
     return os.getcwd() if here and here.root == os.path.realpath(named) else os.path.abspath(named)
 
 
-def checkout() -> Checkout:
-    return find_checkout(folder())
+def subcommands(command: click.Command) -> list[str]:
+    return command.list_commands(click.Context(command)) if isinstance(command, click.Group) else []
 
 
-def call() -> "Call":
-    from majordomus.capabilities.call import Call
-    from majordomus.sessions.caller import Caller
+def subcommand(command: click.Command, name: str) -> click.Command | None:
+    return command.get_command(click.Context(command), name) if isinstance(command, click.Group) else None
 
-    return Call(Caller.of_this_process(folder()))
+
+def place() -> Place:
+    return Place(folder(), "cli")
 
 
 def show(result: Result, as_text: Callable[[Result], None]) -> None:

@@ -1,17 +1,17 @@
-"""Carrying work to another machine."""
+"""Carrying records to another machine, and taking one back."""
 
 import json
-from typing import TYPE_CHECKING
 
 import click
 
-from majordomus.cli.common import Group, call, formats, show
+from majordomus.capabilities import continuity as carrying
+from majordomus.cli.calling import call
+from majordomus.cli.common import Command, Group, formats, show
+from majordomus.continuity.publishing import OtherRef, Publication, Withdrawal
+from majordomus.continuity.resuming import Resumption
+from majordomus.lifecycle.forgetting import Forgotten
 from majordomus.text import count
 from majordomus.views.terminal import say
-
-if TYPE_CHECKING:
-    from majordomus.continuity.publishing import OtherRef, Publication, Withdrawal
-    from majordomus.continuity.resuming import Resumption
 
 remote_option = click.option("--remote", metavar="REMOTE", help="A git remote. Name it once; it is remembered.")
 all_option = click.option("--all", "every_branch", is_flag=True, help="Every branch's records, not only this one's.")
@@ -33,9 +33,7 @@ def publish(remote: str | None, every_branch: bool, dry_run: bool) -> None:
     They go to this clone's own ref. Whoever can read the remote can read them.
     A record that holds a credential is held back.
     """
-    from majordomus.continuity import publishing
-
-    result = publishing.publish(call().space, remote, every_branch=every_branch, dry_run=dry_run)
+    result = carrying.publish(call(), remote, every_branch=every_branch, dry_run=dry_run)
     show(result, _would_publish if dry_run else _published)
 
 
@@ -44,9 +42,7 @@ def publish(remote: str | None, every_branch: bool, dry_run: bool) -> None:
 @formats
 def resume(remote: str | None) -> None:
     """Fetch what other clones have published."""
-    from majordomus.continuity import resuming
-
-    show(resuming.resume(call().space, remote), _resumed)
+    show(carrying.resume(call(), remote), _resumed)
 
 
 @continuity.command()
@@ -55,15 +51,14 @@ def resume(remote: str | None) -> None:
 @formats
 def sync(remote: str | None, every_branch: bool) -> None:
     """Publish, then resume."""
-    from majordomus.continuity import publishing, resuming
 
     def as_text(_: object) -> None:
         _published(published)
         _resumed(resumed)
 
-    space = call().space
-    published = publishing.publish(space, remote, every_branch=every_branch, dry_run=False)
-    resumed = resuming.resume(space, remote)
+    here = call()
+    published = carrying.publish(here, remote, every_branch=every_branch)
+    resumed = carrying.resume(here, remote)
     show({"published": published, "resumed": resumed}, as_text)
 
 
@@ -72,26 +67,40 @@ def sync(remote: str | None, every_branch: bool) -> None:
 @formats
 def unpublish(remote: str | None) -> None:
     """Delete this clone's ref from the remote."""
-    from majordomus.continuity import publishing
-
-    show(publishing.unpublish(call().space, remote), _withdrawn)
+    show(carrying.unpublish(call(), remote), _withdrawn)
 
 
-def _would_publish(result: "Publication") -> None:
+@click.command(cls=Command, epilog="majordomus forget handover 12")
+@click.argument("kind", type=click.Choice(["handover", "decision", "question", "task"]))
+@click.argument("id", type=int)
+@formats
+def forget(kind: str, id: int) -> None:
+    """Remove a record here, and from the next publish. It cannot be undone."""
+
+    def as_text(result: Forgotten) -> None:
+        derived = f", with {count(len(result['derived']), 'derived handover')}" if result["derived"] else ""
+        say(f"{kind.capitalize()} {id} is forgotten{derived}.")
+        for place in result["remaining"]:
+            say(f"Note: {place}.", colour="yellow")
+
+    show(carrying.forget(call(), kind, id), as_text)
+
+
+def _would_publish(result: Publication) -> None:
     for record in result["records"]:
         say(json.dumps(record, ensure_ascii=False))
     _not_sent(result)
     say(f"{count(len(result['records']), 'record')} would go to {result['remote']} as {result['ref']}.")
 
 
-def _published(result: "Publication") -> None:
+def _published(result: Publication) -> None:
     _not_sent(result)
     state = "published to" if result["pushed"] else "unchanged on"
     say(f"{count(len(result['records']), 'record')} {state} {result['remote']} as {result['ref']}.")
     _former(result["former"])
 
 
-def _not_sent(result: "Publication") -> None:
+def _not_sent(result: Publication) -> None:
     for held in result["held_back"]:
         name = f"{held['kind']} {held['id']}" if held["id"] else f"a {held['kind']} that is no longer kept here"
         sentences = [f"Held back {name}: {held['reason']}."]
@@ -105,7 +114,7 @@ def _not_sent(result: "Publication") -> None:
         say(f"Left out {count(result['left_out'], 'old record')}: {limit}.", colour="yellow")
 
 
-def _withdrawn(result: "Withdrawal") -> None:
+def _withdrawn(result: Withdrawal) -> None:
     if result["deleted"]:
         say(f"Deleted {result['ref']} from {result['remote']}.")
     elif not result["former"]:
@@ -115,13 +124,13 @@ def _withdrawn(result: "Withdrawal") -> None:
         say(f"{other['ref']} is another clone's. If that one was yours and is gone, run `{other['command']}`.")
 
 
-def _former(refs: "list[OtherRef]") -> None:
+def _former(refs: list[OtherRef]) -> None:
     for one in refs:
         origin = f"{one['ref']} holds what this clone published before it was moved or copied."
         say(f"{origin} Unless the original is still in use, run `{one['command']}`.", colour="yellow")
 
 
-def _resumed(result: "Resumption") -> None:
+def _resumed(result: Resumption) -> None:
     for line in result["skipped"]:
         say(f"Skipped {line}", colour="yellow")
     fetched = f"{count(result['records'], 'record')} fetched" if result["records"] else "nothing new"

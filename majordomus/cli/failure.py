@@ -19,5 +19,7 @@ def report(error: Exception, folder: str) -> int:
         if checkout := enclosing_checkout(folder):
             log_fault(checkout.state_dir, "command", error)
             message += f"; please report it, with the traceback in {log_path(checkout.state_dir)}"
-    print(f"majordomus: {one_line(message, 2000)}", *[detail] * bool(detail), sep="\n", file=sys.stderr)
+    print(f"majordomus: {one_line(message, 2000)}", file=sys.stderr)
+    if detail:
+        print(detail, file=sys.stderr)
     return 1

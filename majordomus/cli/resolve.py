@@ -2,6 +2,7 @@
 
 import click
 
+from majordomus.cli.common import subcommand, subcommands
 from majordomus.doctor.commands import PLACEHOLDER
 from majordomus.errors import suggestion
 
@@ -18,9 +19,9 @@ def problem_with(root: click.Command, words: list[str]) -> str | None:
         elif isinstance(command, click.Group):
             if PLACEHOLDER.search(word):
                 return None
-            if word not in command.commands:
-                return f"`{path}` has no command '{word}'; {suggestion(word, command.commands)}"
-            command, path = command.commands[word], f"{path} {word}"
+            if not (inner := subcommand(command, word)):
+                return f"`{path}` has no command '{word}'; {suggestion(word, subcommands(command))}"
+            command, path = inner, f"{path} {word}"
         elif not PLACEHOLDER.search(word) and not any(isinstance(one, click.Argument) for one in command.params):
             return f"`{path}` takes no argument '{word}'; see `{path} --help`"
     return None

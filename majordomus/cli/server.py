@@ -1,26 +1,20 @@
 """The shared server."""
 
-from contextlib import suppress
-from typing import TYPE_CHECKING
+import webbrowser
+from pathlib import Path
 
 import click
 
-from majordomus.cli.common import Command, Group, checkout, folder, formats, show
-from majordomus.errors import Refusal
-from majordomus.git.checkout import Checkout
-from majordomus.layer.paths import require_layer
+from majordomus.capabilities import server
+from majordomus.cli.common import Command, Group, folder, formats, place, show
+from majordomus.server.relay import relay
+from majordomus.views import json_types
 from majordomus.views.terminal import say, table
-
-if TYPE_CHECKING:
-    from majordomus.daemon.lease import Lease
-    from majordomus.views.json_types import Server
 
 
 @click.command(cls=Command)
 def mcp() -> None:
     """Serve MCP on stdin and stdout. Agents start this themselves."""
-    from majordomus.server.relay import relay
-
     relay(folder())
 
 
@@ -33,7 +27,7 @@ def serve() -> None:
 @formats
 def status() -> None:
     """Say whether the server is absent, starting, ready, outdated or stale."""
-    show(server_status(checkout()), _status)
+    show(server.serve_status(place()), _status)
 
 
 @serve.command()
@@ -41,76 +35,26 @@ def status() -> None:
 @formats
 def ensure(host: str | None) -> None:
     """Start the server unless it is running, and wait until it answers."""
-    _ensure(host)
-    show(server_status(checkout()), _status)
+    server.serve_ensure(place(), host)
+    show(server.serve_status(place()), _status)
 
 
 @serve.command()
 def stop() -> None:
     """Stop the server. An agent that still needs it starts another."""
-    from majordomus.daemon import launch
-
-    launch.stop(checkout().state_dir)
+    server.serve_stop(place())
     say("Stopped.")
 
 
 @serve.command("open")
 def open_() -> None:
     """Open the Cockpit in your browser."""
-    import webbrowser
-    from pathlib import Path
-
-    from majordomus.files import write_atomically
-
-    lease = _ensure(None)
-    url = f"{lease.url}/cockpit"
-    # Any user can read a browser's arguments, so the key travels in a private file.
-    page = Path(checkout().state_dir, "open.html")
-    write_atomically(str(page), f'<meta http-equiv="refresh" content="0;url={url}?key={lease.key}">'.encode())
+    url, page = server.serve_open(place())
     say(url)
-    if not webbrowser.open(page.as_uri()):
+    if not webbrowser.open(Path(page).as_uri()):
         say(f"No browser was found; open that address yourself or, if it is refused, {page}", err=True)
 
 
-def server_status(here: Checkout) -> "Server":
-    from majordomus.daemon.lease import read_server
-
-    state, lease = read_server(here.state_dir)
-    if not lease:
-        return {"state": state, "url": None, "pid": None, "version": None}
-    return {"state": state, "url": lease.url, "pid": lease.pid, "version": lease.version}
-
-
-def _ensure(host: str | None) -> "Lease":
-    from majordomus.daemon import launch, wire
-
-    here = checkout()
-    require_layer(here.root)
-    if host:
-        _check_address(host)
-    lease = launch.ensure(here, host or None)
-    with suppress(OSError):
-        wire.request(lease, "GET", "/", seconds=5)  # A visit, so that it waits for the person who asked.
-    return lease
-
-
-def _check_address(host: str) -> None:
-    import ipaddress
-    import socket
-
-    try:
-        ipaddress.IPv4Address(host)
-        socket.create_server((host, 0)).close()
-    except (ValueError, OSError):
-        raise Refusal(f"{host}: not an IPv4 address of this machine; 0.0.0.0 means all of them") from None
-
-
-def _status(server: "Server") -> None:
-    table(
-        [
-            (
-                server["state"],
-                f"{server['url']}  pid {server['pid']}  version {server['version']}" if server["url"] else "",
-            )
-        ]
-    )
+def _status(found: json_types.Server) -> None:
+    address = f"{found['url']}  pid {found['pid']}  version {found['version']}" if found["url"] else ""
+    table([(found["state"], address)])

@@ -9,21 +9,20 @@ import msgspec
 from majordomus.continuity import records
 from majordomus.continuity.ledger import Published
 from majordomus.continuity.scrubbing import Scrubber
+from majordomus.continuity.tables import TABLES, Row
 from majordomus.credentials import credential_in
 from majordomus.git.checkout import DETACHED
 from majordomus.git.command import git_with_input
-from majordomus.overlap.holders import Parties, scope_of
+from majordomus.notes.decisions import DECISIONS
+from majordomus.notes.handovers import HANDOVERS
+from majordomus.notes.questions import QUESTIONS
+from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.records import TASKS, scope_of
 from majordomus.text import one_line
 from majordomus.workspace import Workspace
 
 _FREE_TEXT = {"intent", "objective", "current_state", "next_action", "what", "why", "question", "answer"}
 _HEADER = json.dumps({"format": records.FORMAT}) + "\n"
-_WORTH_SENDING = {
-    records.Task: "outcome IS NULL",
-    # Of the derived ones, only a branch's last is ever offered.
-    records.Handover: "(NOT derived OR id IN"
-    " (SELECT max(id) FROM handovers WHERE derived AND origin = '' GROUP BY branch))",
-}
 
 
 class HeldBack(TypedDict):
@@ -38,23 +37,34 @@ class HeldBack(TypedDict):
 
 def own_records(space: Workspace, branch: str | None) -> Iterator[Published]:
     """Of one branch, or of all."""
-    scrubber, parties = Scrubber(space.checkout), Parties(space)
-    for shape, table in records.TABLES.items():
-        sql = f"SELECT * FROM {table} WHERE origin = '' AND branch != ?1 AND branch = coalesce(?2, branch)"
-        rows = space.db.rows(f"{sql} AND {_WORTH_SENDING.get(shape, '1')}", DETACHED, branch)
-        unpushed = _unpushed(space.root, {row["head"] for row in rows}) if shape is records.Handover else set()
-        for row in rows:
-            values = {name: row[name] for name in shape.__struct_fields__ if name in dict(row)}
-            if shape is records.Task:
-                party = parties.of_task(row["id"])
-                values["scope"] = scope_of(space, row)
-                values["attended_at"] = max(row["attended_at"], party.seen_at if party else 0)
-            elif shape is records.Handover:
-                values |= {"derived": bool(row["derived"]), "pushed": row["head"] not in unpushed}
-                values["changed_files"] = [_sendable_path(path) for path in json.loads(row["changed_files"])]
-            for name in values.keys() & _FREE_TEXT:
-                values[name] = values[name] and scrubber.scrub(values[name])
-            yield msgspec.to_builtins(shape(**values))
+    scrubber = Scrubber(space.checkout)
+    for record in map(msgspec.to_builtins, _worth_sending(space, branch)):
+        yield record | {name: record[name] and scrubber.scrub(record[name]) for name in record.keys() & _FREE_TEXT}
+
+
+def _worth_sending(space: Workspace, branch: str | None) -> Iterator[records.Record]:
+    db, attendances = space.db, Attendances(space)
+
+    def is_chosen(name: str) -> bool:
+        return name != DETACHED and branch in (None, name)
+
+    for task in TASKS.of_origin(db, ""):
+        if is_chosen(task.branch) and not task.outcome:
+            yield _as(records.Task, task, scope=scope_of(db, task), attended_at=attendances.of(task).seen_at)
+    handovers = [one for one in HANDOVERS.of_origin(db, "") if is_chosen(one.branch)]
+    # Of the derived ones, only a branch's last is ever offered.
+    last_derived = {one.branch: one for one in sorted(handovers, key=lambda one: one.id) if one.derived}
+    unpushed = _unpushed(space.root, {one.head for one in handovers})
+    for one in handovers:
+        if not one.derived or one is last_derived[one.branch]:
+            files = [_sendable_path(path) for path in one.changed_files]
+            yield _as(records.Handover, one, pushed=one.head not in unpushed, changed_files=files)
+    yield from (_as(records.Decision, one) for one in DECISIONS.of_origin(db, "") if is_chosen(one.branch))
+    yield from (_as(records.Question, one) for one in QUESTIONS.of_origin(db, "") if is_chosen(one.branch))
+
+
+def _as(shape: type[records.Record], row: Row, **values: Any) -> records.Record:
+    return shape(**{name: value for name, value in row._asdict().items() if name in shape.__struct_fields__} | values)
 
 
 def screened(
@@ -118,12 +128,12 @@ def _objection(record: Published) -> str | None:
 
 def _held_back(space: Workspace, record: Published, reason: str, was_published: bool) -> HeldBack:
     kind = record["kind"]
-    row = space.db.row(f"SELECT id FROM {kind}s WHERE origin = '' AND uid = ?", record["uid"])
+    row = next((one for one in TABLES[kind].by_uid(space.db, record["uid"]) if not one.origin), None)
     return {
         "kind": kind,
-        "id": row["id"] if row else None,
+        "id": row.id if row else None,
         "reason": reason,
-        "command": f"majordomus forget {kind} {row['id']}" if row else None,
+        "command": f"majordomus forget {kind} {row.id}" if row else None,
         "was_published": was_published,
     }
 

@@ -5,6 +5,7 @@ from typing import TypedDict
 from majordomus.continuity import ledger, outgoing, records
 from majordomus.continuity.objects import write_commit
 from majordomus.continuity.remote import as_argument, ask_remote, chosen_remote, published_refs, shown
+from majordomus.state import facts
 from majordomus.state.folder import FolderLock
 from majordomus.workspace import Workspace
 
@@ -65,7 +66,7 @@ def publish(space: Workspace, named: str | None, *, every_branch: bool, dry_run:
         report = _push(space, remote, f"+{write_commit(space.root, outgoing.file_of(listed))}:{ref}")
         result["pushed"] = "\n=\t" not in f"\n{report}"
         with space.db as db:
-            db.set_fact("publish remote", remote)
+            facts.remember(db, "publish remote", remote)
             ledger.set_published(db, remote, listed)
     return result
 

@@ -74,9 +74,3 @@ class Question(Common, tag="question"):
 
 Record = Task | Handover | Decision | Question
 DECODER: Decoder[Record] = Decoder(Record)
-TABLES: dict[type[Record], str] = {
-    Task: "tasks",
-    Handover: "handovers",
-    Decision: "decisions",
-    Question: "questions",
-}

@@ -6,6 +6,7 @@ import shlex
 from majordomus.continuity import records
 from majordomus.errors import Refusal
 from majordomus.git.command import Git
+from majordomus.state import facts
 from majordomus.text import one_line
 from majordomus.workspace import Workspace
 
@@ -14,7 +15,7 @@ SECONDS = 120
 
 def chosen_remote(space: Workspace, named: str | None, purpose: str) -> str:
     """A remote may be public, so none is assumed. Fetching from one is no leave to publish to it."""
-    remote = named or space.db.fact(f"{purpose} remote") or space.db.fact("publish remote")
+    remote = named or facts.recall(space.db, f"{purpose} remote") or facts.recall(space.db, "publish remote")
     if not remote:
         raise Refusal("no remote is chosen yet; name one with --remote, knowing that its readers can read all this")
     if remote.startswith("-"):

@@ -1,17 +1,19 @@
 """Fetching the other clones' records. They are untrusted: validated, capped, and later quoted."""
 
-import json
+import time
 from typing import TypedDict
 
 import msgspec
 
 from majordomus.continuity import ledger, records
 from majordomus.continuity.remote import as_argument, ask_remote, chosen_remote, published_refs, shown
+from majordomus.continuity.tables import TABLES
 from majordomus.errors import Refusal
 from majordomus.git.command import Git, git_with_input
 from majordomus.globs import expand_braces
+from majordomus.state import events, facts
 from majordomus.state.folder import FolderLock
-from majordomus.tasks.records import set_claims
+from majordomus.tasks.records import set_scope
 from majordomus.text import count, one_line
 from majordomus.workspace import Workspace
 
@@ -59,11 +61,11 @@ def resume(space: Workspace, named: str | None) -> Resumption:
                 wanted = _wanted(space, found)
                 _store(space, clone, wanted)
                 ledger.set_fetched(db, remote, seen)
-                db.emit("handover.fetched", origin=clone, records=len(wanted))
+                events.emit(db, "handover.fetched", origin=clone, records=len(wanted))
             stored += len(wanted)
         with space.db as db:
             ledger.set_rejected(db, remote, rejected)
-            db.set_fact("resume remote", remote)
+            facts.remember(db, "resume remote", remote)
     if later:
         remedy = f"run `majordomus continuity resume --remote {as_argument(remote)}` for the next"
         skipped.append(f"{count(len(later), 'clone')}: {records.CLONES_AT_A_TIME} are fetched at a time; {remedy}")
@@ -83,8 +85,8 @@ def _other_clones(space: Workspace, remote: str, skipped: list[str]) -> dict[str
 def _wanted(space: Workspace, found: list[records.Record]) -> list[records.Record]:
     """Not what was forgotten here, nor this clone's own, which come back from its ref of before a move."""
     unwanted = ledger.forgotten(space.db)
-    for table in records.TABLES.values():
-        unwanted.update(row["uid"] for row in space.db.rows(f"SELECT uid FROM {table} WHERE origin = ''"))
+    for table in TABLES.values():
+        unwanted.update(row.uid for row in table.of_origin(space.db, ""))
     return [record for record in found if record.uid not in unwanted]
 
 
@@ -123,21 +125,20 @@ def _read(root: str, clone: str, commit: str, skipped: list[str]) -> list[record
 
 def _store(space: Workspace, clone: str, found: list[records.Record]) -> None:
     """Make this clone's rows say what its ref says now."""
-    for shape, table in records.TABLES.items():
-        before = {row["uid"]: dict(row) for row in space.db.rows(f"SELECT * FROM {table} WHERE origin = ?", clone)}
-        current = {record.uid: record for record in found if isinstance(record, shape)}
+    db, now = space.db, time.time()
+    for kind, table in TABLES.items():
+        before = {row.uid: row for row in table.of_origin(db, clone)}
+        current = {record.uid: record for record in found if record.__struct_config__.tag == kind}
         for uid in before.keys() - current.keys():
-            space.db.run(f"DELETE FROM {table} WHERE origin = ? AND uid = ?", clone, uid)
+            table.remove(db, before[uid].id)
         for uid, record in current.items():
-            values, known = msgspec.structs.asdict(record), before.get(uid, {})
+            values, known = msgspec.structs.asdict(record), before[uid]._asdict() if uid in before else {}
             scope = values.pop("scope", None)
             for name, value in values.items():
-                if name.endswith("_at") and value and value > space.now:
+                if name.endswith("_at") and value and value > now:
                     # A clock that runs ahead must not keep a record the newest for ever.
-                    values[name] = known.get(name) or space.now
+                    values[name] = known.get(name) or now
             values |= {name: known[name] for name in _LOCAL if known.get(name) and not values[name]}
-            if "changed_files" in values:
-                values["changed_files"] = json.dumps(values["changed_files"])
-            row = space.db.put(table, "origin, uid", origin=clone, **values)
+            row = table.store(db, table.record(**values, origin=clone))
             if scope is not None:
-                set_claims(space, row, scope, row["created_at"])
+                set_scope(db, row, scope, row.created_at)

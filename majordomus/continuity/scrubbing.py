@@ -35,7 +35,8 @@ class Scrubber:
     def scrub(self, text: str) -> str:
         text = _SERVER.sub("$MAJORDOMUS_URL", text)
         if self._lease:
-            text = text.replace(self._lease.secret, "[secret]")
+            for secret in filter(None, (self._lease.secret, self._lease.key)):
+                text = text.replace(secret, "[secret]")
         return _ABSOLUTE_PATH.sub(_cut_if_it_exists, self._own_folder.sub(self._shorten, text))
 
     def _shorten(self, found: re.Match[str]) -> str:

@@ -10,14 +10,17 @@ from majordomus.layer.paths import GUARANTEES
 from majordomus.layer.settings import load_settings
 from majordomus.runs.evidence import verdicts
 from majordomus.sessions.caller import Caller
-from majordomus.sessions.first_briefing import frozen_briefing, label_line, session_in_view
+from majordomus.sessions.first_briefing import session_in_view
+from majordomus.sessions.identifying import session_of
 from majordomus.state.damage import SALVAGED, SET_ASIDE
 from majordomus.state.database import Database
 from majordomus.state.faults import log_path, recent_faults
 from majordomus.text import count, listing
+from majordomus.views.as_json import first_briefing_json
 from majordomus.views.findings import failed, passed, warning
+from majordomus.views.git_text import first_briefing_line
 from majordomus.views.json_types import Finding
-from majordomus.workspace import Workspace
+from majordomus.workspace import Workspace, open_workspace
 
 
 def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:
@@ -26,7 +29,7 @@ def stored_state(checkout: Checkout, caller: Caller) -> Iterator[Finding]:
         remedy = f"see {log_path(checkout.state_dir)}, and delete it once mended"
         yield warning("faults", f"{count(len(faults), 'fault')} in the last day, the last: {faults[-1]}; {remedy}")
     Database(checkout.state_dir).verify()
-    space = Workspace(checkout, load_settings(checkout, forgiving=True))
+    space = open_workspace(checkout, load_settings(checkout, forgiving=True), read_only=True)
     aside = glob.glob(f"{glob.escape(checkout.state_dir)}/{SET_ASIDE}*[0-9]")
     for path in aside:
         if os.path.basename(path).startswith(SALVAGED):
@@ -48,8 +51,8 @@ def _server(state_dir: str) -> Finding:
 
 
 def _briefing(space: Workspace, caller: Caller) -> Finding:
-    briefing = frozen_briefing(space, session_in_view(space, caller.session(space)))
-    line = label_line(briefing)
+    briefing = first_briefing_json(space, session_in_view(space, session_of(space, caller)))
+    line = first_briefing_line(briefing)
     if briefing["label"] == "unknown":
         return failed("briefing", f"{line}; its writer broke, so report that, and start a new session")
     if briefing["label"] in (None, "exact", "advanced"):
@@ -60,11 +63,11 @@ def _briefing(space: Workspace, caller: Caller) -> Finding:
 def _evidence(space: Workspace) -> Iterator[Finding]:
     proofs = verdicts(space)
     for proof in proofs:
-        if proof["missing"]:
-            source = proof["files"][0] if proof["id"].startswith("rule:") else GUARANTEES
-            yield failed("evidence", f"{proof['id']} is dangling: {listing(proof['missing'])} is gone; mend {source}")
-    if failing := [proof["id"] for proof in proofs if proof["verdict"] == "failing"]:
+        if proof.missing:
+            source = proof.promise.files[0] if proof.promise.id.startswith("rule:") else GUARANTEES
+            yield failed("evidence", f"{proof.promise.id} is dangling: {listing(proof.missing)} is gone; mend {source}")
+    if failing := [proof.promise.id for proof in proofs if proof.verdict == "failing"]:
         yield warning("evidence", f"failing: {listing(failing)}; mend it, then run `majordomus evidence record`")
-    elif proofs and not any(proof["missing"] for proof in proofs):
-        proven = sum(proof["verdict"] == "proven" for proof in proofs)
+    elif proofs and not any(proof.missing for proof in proofs):
+        proven = sum(proof.verdict == "proven" for proof in proofs)
         yield passed("evidence", f"{proven} of {count(len(proofs), 'guarantee')} proven for this tree, none dangling")

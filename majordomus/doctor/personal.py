@@ -18,11 +18,11 @@ from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.policy import Policy
 from majordomus.providers import AGENTS, Agent
 from majordomus.providers.agent import PROBE
-from majordomus.shell import direnv
 from majordomus.shell.setup import SHELLS, Shell
 from majordomus.text import tilde
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.json_types import Finding
+from majordomus.worktrees import direnv
 
 _SECONDS = 15
 _SEPARATOR = "majordomus-doctor"

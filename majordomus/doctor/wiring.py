@@ -12,7 +12,7 @@ from majordomus.layer.contents import Layer
 from majordomus.layer.front_matter import Page
 from majordomus.layer.reader import Reader
 from majordomus.providers import PROVIDERS, Provider
-from majordomus.shell.entering import render_prompt
+from majordomus.shell.prompt import render_prompt
 from majordomus.text import listing
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.json_types import Finding

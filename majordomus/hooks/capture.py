@@ -8,6 +8,7 @@ import os
 import sys
 
 from majordomus.capabilities.hooks import session_event
+from majordomus.capabilities.place import Place
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE
 from majordomus.git.checkout import enclosing_checkout
@@ -48,7 +49,13 @@ def capture(provider: str, event: Any) -> None:
             origin = Origin(os.getppid(), os.getcwd(), os.environ)
             call_id = os.urandom(8).hex()
             reply = session_event(
-                checkout, agent, parsed, origin, call_id=call_id, patience=seconds * 0.7, strayed=not by_payload
+                Place(checkout.root, "hook"),
+                agent,
+                parsed,
+                origin,
+                call_id=call_id,
+                patience=seconds * 0.7,
+                strayed=not by_payload,
             )
             if worded := agent.reply(parsed, reply):
                 print(json.dumps(worded), flush=True)

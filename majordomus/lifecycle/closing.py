@@ -1,128 +1,70 @@
-"""Closing the sessions that have gone, and the handover derived for one that left none."""
+"""Closing the sessions that have gone, and deriving a handover for one that left none."""
 
-from __future__ import annotations
-
-import json
 import time
 
-from majordomus.errors import Refusal
-from majordomus.files import signature
-from majordomus.git.authorship import own_commits
 from majordomus.git.changes import Status
-from majordomus.git.checkout import checkout_at
 from majordomus.notes import handovers
-from majordomus.overlap.holders import own_task
+from majordomus.notes.authored import signature
+from majordomus.notes.handovers import Handover
+from majordomus.sessions import baselines
 from majordomus.sessions import records as sessions
-from majordomus.sessions.baselines import dirty_snapshot, set_baseline
-from majordomus.text import count, legible, listing, one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.state.database import Row
-    from majordomus.workspace import Workspace
-
-# Nobody saw when a killed agent died. A file changed this long after its last sign of life is not its work.
-_LAST_TURN_SECONDS = 1800
-_STATUS_SECONDS = 1.5
+from majordomus.sessions.own_work import Work, work_of
+from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
+from majordomus.tasks import records as tasks
+from majordomus.views.note_text import DERIVED_NEXT_ACTION, NO_OBJECTIVE, derived_state
+from majordomus.workspace import Workspace
 
 
-def reap(space: Workspace, seconds: float = 10) -> None:
-    """Close the sessions that died or timed out, this branch's first, for as long as there is time."""
-    gone = [(session, why) for session in sessions.unclosed(space) if (why := sessions.departure(space, session))]
-    if not gone or not space.db.writable:
-        return
-    from majordomus.lifecycle.pruning import prune
+def departed(space: Workspace) -> list[tuple[Session, str]]:
+    """The sessions that died or timed out and are not closed yet, with the reason; this branch's first."""
+    roster = Roster(space)
+    gone = [(session, why) for session in roster.unclosed if (why := roster.departure(session))]
+    return sorted(gone, key=lambda pair: pair[0].branch != space.checkout.branch)
 
+
+def close_departed(space: Workspace, gone: list[tuple[Session, str]], seconds: float = 10) -> None:
     deadline = time.monotonic() + seconds
     statuses: dict[str, Status] = {}
-    for session, why in sorted(gone, key=lambda pair: pair[0]["branch"] != space.checkout.branch):
+    for session, why in gone:
         if time.monotonic() < deadline:
-            leave(space, session, why, statuses)
-    prune(space)
+            close(space, session, why, statuses)
 
 
-def leave(space: Workspace, session: Row, why: str, statuses: dict[str, Status] | None = None) -> None:
-    """`why` is ended, died, timed out, or compacted, which alone leaves the session open."""
-    work = _Work(space, session, why, {} if statuses is None else statuses)
-    with space.db:
+def close(space: Workspace, session: Session, why: str, statuses: dict[str, Status]) -> None:
+    work = work_of(space, session, statuses, is_present=why == "ended")
+    with space.db as db:
         # Gemini sends its end event three times at once: only the one that closes the session goes on.
-        if why != "compacted" and not sessions.close(space, session, why):
-            return
-        if work.files or work.commits:
-            handovers.store(space, session, work.root, work.branch, work.head, work.files, work.texts(), True)
-        if why != "compacted":
-            space.db.run("DELETE FROM baselines WHERE session_id = ?", session["id"])
-        elif work.checkout:
-            set_baseline(space, session, work.checkout, dirty_snapshot(work.root, work.dirty))
+        if closed := sessions.close(db, session, why):
+            tasks.note_attendance(db, closed.task_id, closed.seen_at)
+            _derive_handover(space, closed, work, why)
+            baselines.drop(db, session.id)
 
 
-class _Work:
-    """What one session changed since its baseline. Beside a peer, only what its own hooks saw is its own."""
-
-    def __init__(self, space: Workspace, session: Row, why: str, statuses: dict[str, Status]) -> None:
-        self._space, self._session, self._why = space, session, why
-        self.root: str = session["worktree"]
-        self.checkout = checkout_at(self.root)
-        present = why in ("ended", "compacted")
-        baseline = space.db.row("SELECT * FROM baselines WHERE session_id = ?", session["id"])
-        since = baseline["taken_at"] if baseline else session["started_at"]
-        sql = "SELECT * FROM edits WHERE session_id = ? AND worktree = ?"
-        edits = space.db.rows(sql, session["id"], self.root)
-        fresh = {edit["path"] for edit in edits if edit["edited_at"] >= since}
-        self.branch, self.head = session["branch"], session["head"]
-        self.dirty: list[str] | None = None
-        self.files, self.commits = sorted(fresh), list[str]()
-        if not self.checkout or not (present or self.checkout.branch == self.branch):
-            return  # The checkout has gone, or has moved on without it.
-        if session["provider"] == sessions.PERSON:
-            return
-        self.branch, self.head = self.checkout.position()
-        if self.root not in statuses:
-            statuses[self.root] = Status(self.root)
-        try:
-            made = own_commits(self.checkout, (baseline or session)["head"], since)
-        except Refusal:
-            return  # Git does not answer, so what the hooks saw is all that is known.
-        commits = [(commit.title, [legible(path) for path in commit.paths]) for commit in made]
-        self.dirty = statuses[self.root].within(_STATUS_SECONDS)
-        before = json.loads(baseline["dirty"]) if baseline else None
-        shared = _shared_its_checkout(space, session, since)
-        if shared:
-            own = {edit["path"] for edit in edits}
-            commits = [(title, kept) for title, paths in commits if (kept := sorted(own.intersection(paths)))]
-        changed = set(fresh if self.dirty is None else fresh.intersection(self.dirty))
-        if before is not None:
-            until = space.now + 60 if present else session["seen_at"] + _LAST_TURN_SECONDS
-            moved = {path for path in self.dirty or () if _changed(f"{self.root}/{path}", before.get(path), until)}
-            changed = changed & moved if shared and self.dirty else changed | moved
-        self.commits = [one_line(title, 100) for title, _ in commits]
-        self.files = sorted(changed.union(*(paths for _, paths in commits)))
-
-    def texts(self) -> dict[str, str]:
-        task = own_task(self._space, self._session)
-        how = "was compacted" if self._why == "compacted" else self._why
-        state = [f"The session {how} without a handover."]
-        if self.commits:
-            state.append(f"It made {count(len(self.commits), 'commit')}: {'; '.join(self.commits[:10])}.")
-        if self.files:
-            state.append(f"It changed {listing(self.files, 20)}.")
-        return {
-            "objective": task["intent"] if task else "Not announced.",
-            "current_state": " ".join(state),
-            "next_action": "Review those changes, and ask whether to go on with them.",
-        }
+def before_compaction(space: Workspace, session: Session, call_id: str) -> None:
+    work = work_of(space, session, {}, is_present=True)
+    snapshot = baselines.snapshot_of(session.worktree, work.dirty)
+    with space.db as db:
+        _derive_handover(space, session, work, "was compacted", call_id)
+        if work.checkout:
+            baselines.take(db, session.id, work.checkout, snapshot)
 
 
-def _shared_its_checkout(space: Workspace, session: Row, since: float) -> bool:
-    root, number = session["worktree"], session["id"]
-    # A session closed after this one began may have been dead before that: ask when it was last seen.
-    sql = "SELECT 1 FROM sessions WHERE (ended_at IS NULL OR ended_at > ?1) AND seen_at > ?1"
-    if space.db.row(f"{sql} AND worktree = ?2 AND id != ?3", since, root, number):
-        return True
-    return any(peer["worktree"] == root and peer["id"] != number for peer in sessions.attached(space))
-
-
-def _changed(path: str, before: str | None, until: float) -> bool:
-    now = signature(path)
-    modified = now.partition(":")[0]
-    return now != before and (not modified.isdigit() or int(modified) / 1e9 <= until)
+def _derive_handover(space: Workspace, session: Session, work: Work, how: str, uid: str | None = None) -> None:
+    if not (work.files or work.commits):
+        return
+    task = tasks.own_task(space.db, session)
+    branch, head = work.checkout.position() if work.checkout else (session.branch, session.head)
+    handover = Handover(
+        **signature(space, session, uid),
+        head=head,
+        objective=task.intent if task else NO_OBJECTIVE,
+        current_state=derived_state(work, how),
+        next_action=DERIVED_NEXT_ACTION,
+        changed_files=work.files,
+        derived=True,
+        worktree=session.worktree,
+        session_id=session.id,
+        task_id=task.id if task else None,
+    )
+    handovers.add(space.db, handover._replace(branch=branch))

@@ -6,12 +6,18 @@ from typing import TypedDict
 from majordomus.continuity import ledger
 from majordomus.continuity.objects import delete_leftovers
 from majordomus.continuity.remote import as_argument, shown
+from majordomus.continuity.tables import TABLES, Row
 from majordomus.errors import Refusal
 from majordomus.files import discard
 from majordomus.lifecycle.quotations import erase_quotations
+from majordomus.notes import handovers
+from majordomus.notes.handovers import Handover
+from majordomus.sessions import records as sessions
+from majordomus.state import facts
 from majordomus.state.damage import SALVAGED, SET_ASIDE
-from majordomus.state.database import Database, Row
+from majordomus.state.database import Database
 from majordomus.state.folder import FolderLock
+from majordomus.tasks.records import Task
 from majordomus.workspace import Workspace
 
 _WHERE_IDS_ARE_SHOWN = {
@@ -39,48 +45,48 @@ class _Deleted(Forgotten):
 def forget(space: Workspace, kind: str, number: int) -> Forgotten:
     with FolderLock(space.checkout.common_dir):  # Or a publish that is under way would remember it again.
         with space.db as db:
-            deleted: _Deleted | None = db.fact(_UNFINISHED)
+            deleted: _Deleted | None = facts.recall(db, _UNFINISHED)
             if not deleted or (deleted["kind"], deleted["id"]) != (kind, number):
                 deleted = _delete(db, kind, number)
-                db.set_fact(_UNFINISHED, deleted)
+                facts.remember(db, _UNFINISHED, deleted)
         db.compact()
         remaining = [*deleted["remaining"], *_clear_copies(db.state_dir, deleted["uid"]), *_clear_git(space)]
-        db.drop_fact(_UNFINISHED)
+        facts.drop(db, _UNFINISHED)
     return {"kind": kind, "id": number, "derived": deleted["derived"], "remaining": remaining}
 
 
 def _delete(db: Database, kind: str, number: int) -> _Deleted:
-    if not (record := db.row(f"SELECT * FROM {kind}s WHERE id = ?", number)):
+    if not (record := TABLES[kind].by_id(db, number)):
         raise Refusal(f"there is no {kind} {number}; {_WHERE_IDS_ARE_SHOWN[kind]}")
-    uid, derived = record["uid"], list[Row]()
-    for row in db.rows(f"SELECT * FROM {kind}s WHERE uid = ?", uid):  # Copies of one clone publish the same record.
+    uid, derived = record.uid, list[Handover]()
+    for row in TABLES[kind].by_uid(db, uid):  # Copies of one clone publish the same record.
         if kind == "task":
             derived += _derived_from(db, row)
         _delete_row(db, kind, row)
     for row in derived:
         _delete_row(db, "handover", row)
-    uids = {uid, *(row["uid"] for row in derived)}
+    uids = {uid, *(row.uid for row in derived)}
     ledger.add_forgotten(db, uids)
     remaining = [
         f"{shown(remote)} has it until you run `majordomus continuity publish --remote {as_argument(remote)}`"
         for remote in _withdraw(db, uids, with_pruned=kind == "task")
     ]
-    if record["origin"]:
-        remaining.append(f"machine {record['origin']} wrote it, and publishes it until it is forgotten there")
-    return {"kind": kind, "id": number, "uid": uid, "derived": [row["id"] for row in derived], "remaining": remaining}
+    if record.origin:
+        remaining.append(f"machine {record.origin} wrote it, and publishes it until it is forgotten there")
+    return {"kind": kind, "id": number, "uid": uid, "derived": [row.id for row in derived], "remaining": remaining}
 
 
-def _derived_from(db: Database, task: Row) -> list[Row]:
+def _derived_from(db: Database, task: Task) -> list[Handover]:
     """A derived handover's objective is its task's intent. A fetched one has no other link to it."""
-    sql = "SELECT * FROM handovers WHERE derived AND origin = ? AND (task_id = ? OR objective = ?)"
-    return db.rows(sql, task["origin"], task["id"], task["intent"])
+    derived = [one for one in handovers.all_derived(db) if one.origin == task.origin]
+    return [one for one in derived if one.task_id == task.id or one.objective == task.intent]
 
 
 def _delete_row(db: Database, kind: str, row: Row) -> None:
     erase_quotations(db, kind, row)
-    db.run(f"DELETE FROM {kind}s WHERE id = ?", row["id"])
-    if kind == "task":
-        db.run("UPDATE sessions SET task_id = NULL WHERE task_id = ?", row["id"])
+    TABLES[kind].remove(db, row.id)
+    for session in sessions.of_task(db, row.id) if kind == "task" else ():
+        sessions.change(db, session, session._replace(task_id=None))
 
 
 def _withdraw(db: Database, uids: set[str], *, with_pruned: bool) -> list[str]:
@@ -89,7 +95,7 @@ def _withdraw(db: Database, uids: set[str], *, with_pruned: bool) -> list[str]:
     Of a derived handover that has been pruned here, nothing says any more which task it quotes.
     """
     ledger.drop_passwords(db)
-    here = {row["uid"] for row in db.rows("SELECT uid FROM handovers WHERE derived")}
+    here = {one.uid for one in handovers.all_derived(db)}
     remotes = []
     for remote in ledger.remotes_published_to(db):
         before = ledger.published(db, remote)

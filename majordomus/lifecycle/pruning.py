@@ -1,28 +1,24 @@
 """Forgetting old sessions and events. What people and agents wrote on purpose is never pruned."""
 
-from __future__ import annotations
+import time
 
 from majordomus.files import discard
-from majordomus.sessions.first_briefing import frozen_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.workspace import Workspace
+from majordomus.notes import handovers
+from majordomus.sessions import first_briefing
+from majordomus.sessions import records as sessions
+from majordomus.state import events
+from majordomus.workspace import Workspace
 
 KEEP_SECONDS = 30 * 86400
-KEEP_EVENTS = 5000
 _AT_A_TIME = 50  # It runs within a hook's time.
 
 
 def prune(space: Workspace) -> None:
-    cutoff = space.now - KEEP_SECONDS
+    cutoff = time.time() - KEEP_SECONDS
     with space.db as db:
-        oldest = "SELECT id FROM sessions WHERE ended_at < ? LIMIT ?"
-        gone = db.rows(f"DELETE FROM sessions WHERE id IN ({oldest}) RETURNING *", cutoff, _AT_A_TIME)
-        for branch in {session["branch"] for session in gone}:
-            newest = "SELECT max(created_at) FROM handovers WHERE branch = ?1 AND derived = 1"
-            superseded = f"branch = ?1 AND derived = 1 AND created_at < min(?2, ({newest}))"
-            db.run(f"DELETE FROM handovers WHERE {superseded}", branch, cutoff)
-        db.run("DELETE FROM events WHERE id <= (SELECT max(id) FROM events) - ?", KEEP_EVENTS)
+        gone = sessions.delete_closed_before(db, cutoff, _AT_A_TIME)
+        for branch in {session.branch for session in gone}:
+            handovers.prune_derived(db, branch, cutoff)
+        events.prune(db)
     for session in gone:
-        discard(frozen_path(space, session))
+        discard(first_briefing.path_of(space, session))

@@ -3,9 +3,15 @@
 import glob
 import re
 
+from majordomus.continuity.tables import Row
 from majordomus.files import read_bytes, write_atomically
-from majordomus.sessions.records import name_of
-from majordomus.state.database import Database, Row
+from majordomus.messages import notices
+from majordomus.notes.decisions import Decision
+from majordomus.sessions import receipts
+from majordomus.sessions import records as sessions
+from majordomus.state import events
+from majordomus.state.database import Database
+from majordomus.tasks.records import Task
 from majordomus.text import quoted
 
 _GONE = "[forgotten]"
@@ -20,40 +26,38 @@ _EVENTS = {
 
 def erase_quotations(db: Database, kind: str, row: Row) -> None:
     """Call it in the transaction that deletes the record, and before that."""
-    number = row["id"]
-    if kind == "task":
-        lines = _lines_about_a_task(db, row)
+    number, (prefix, key) = row.id, _EVENTS[kind]
+    happened = events.take_out(db, prefix, key, number)
+    if isinstance(row, Task):
+        lines = _lines_about_a_task(db, row, {one.data["peer"] for one in happened if one.kind == "claim.announced"})
         _erase_from_notices(db, lines, number)
+    elif isinstance(row, Decision):
+        lines = rf"(?m)^Decision \(.*\): {re.escape(quoted(row.what))} because {re.escape(quoted(row.why))}$"
     elif kind == "handover":
         lines = rf"(?m)^(?:Derived handover|Handover) {number} \(.*(?:\n  .*)*"
-    elif kind == "question":
-        lines = rf"(?m)^(?:Open|Answered) question {number}\b.*"
-        db.run("DELETE FROM notices WHERE subject = ?", f"answer {number}")
     else:
-        lines = rf"(?m)^Decision \(.*\): {re.escape(quoted(row['what']))} because {re.escape(quoted(row['why']))}$"
+        lines = rf"(?m)^(?:Open|Answered) question {number}\b.*"
+        notices.withdraw(db, f"answer {number}")
     _erase_from_briefings(db.state_dir, lines)
-    prefix, key = _EVENTS[kind]
-    db.run(f"DELETE FROM events WHERE instr(kind, ?) = 1 AND json_extract(data, '$.{key}') = ?", prefix, number)
-    db.emit(f"{prefix}forgotten", **{key: number})
+    receipts.clear(db)
+    events.emit(db, f"{prefix}forgotten", **{key: number})
 
 
-def _lines_about_a_task(db: Database, task: Row) -> str:
+def _lines_about_a_task(db: Database, task: Task, announcers: set[str]) -> str:
     """A task may have been reworded since, so these go by who attended it as well as by its words."""
-    sql = "SELECT json_extract(data, '$.peer') FROM events WHERE kind = ? AND json_extract(data, '$.task') = ?"
-    names = {f"task {task['id']}", *(peer for (peer,) in db.rows(sql, "claim.announced", task["id"]))}
-    names |= {name_of(session) for session in db.rows("SELECT * FROM sessions WHERE task_id = ?", task["id"])}
+    names = {f"task {task.id}", *announcers, *(session.name for session in sessions.of_task(db, task.id))}
     attendants = "|".join(re.escape(name) for name in sorted(names))
-    marks = rf"(?:{attendants})(?![\w-])|{re.escape(quoted(task['intent']))}"
-    return rf"(?m)^(?:(?:Your|Open) task {task['id']}\b|(?=Peer |Claim of |Overlap).*?(?:{marks})).*"
+    marks = rf"(?:{attendants})(?![\w-])|{re.escape(quoted(task.intent))}"
+    return rf"(?m)^(?:(?:Your|Open) task {task.id}\b|(?=Peer |Claim of |(?:majordomus: )?Overlap).*?(?:{marks})).*"
 
 
 def _erase_from_notices(db: Database, lines: str, task: int) -> None:
-    for notice in db.rows("SELECT notices.*, task_id FROM notices JOIN sessions ON id = session_id WHERE untold != ''"):
-        untold = re.sub(lines, "", notice["untold"])
-        if notice["task_id"] == task:
+    attendants = {session.id for session in sessions.of_task(db, task)}
+    for notice in notices.all_untold(db):
+        untold = re.sub(lines, "", notice.untold or "")
+        if notice.session_id in attendants:
             untold = re.sub(r"(?m)^.* is outside your scope \(.*", "", untold)
-        sql = "UPDATE notices SET untold = ? WHERE session_id = ? AND subject = ?"
-        db.run(sql, untold.strip() or None, notice["session_id"], notice["subject"])
+        notices.give(db, notice._replace(untold=untold.strip() or None))
 
 
 def _erase_from_briefings(state_dir: str, lines: str) -> None:

@@ -1,164 +1,129 @@
-"""What the edit hook says about an edit, and whether it lets the edit go ahead."""
-
-from __future__ import annotations
+"""What is the matter with an edit, and whether it may go ahead."""
 
 import os
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
-from majordomus.files import signature
+from majordomus.git.changes import Status
 from majordomus.git.checkout import enclosing_checkout
 from majordomus.globs import covers
-from majordomus.overlap.generated_files import generated_note
-from majordomus.overlap.holders import Parties, Party, own_task, scope_of
-from majordomus.text import listing, path_text
+from majordomus.messages import notices
+from majordomus.overlap.generated_files import generated_part
+from majordomus.overlap.holders import Hold, Holder, Holders, holder_of
+from majordomus.overlap.open_edits import open_edits
+from majordomus.providers.events import Edit
+from majordomus.sessions.records import Session
+from majordomus.tasks import records as tasks
+from majordomus.workspace import Workspace
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from majordomus.overlap.holders import Holding
-    from majordomus.providers.events import Edit
-    from majordomus.state.database import Row
-    from majordomus.workspace import Workspace
-
-_MOST_NOTES = 12
-_ADVICE = {
-    "note": "",
-    "hold": "This edit was held back once, since it would overwrite uncommitted work. "
-    "Read the file again; if the change is still right, repeat it and it will pass.",
-    "block": "This repository blocks edits inside an older scope. Work elsewhere, or ask the user.",
-}
+# A note lets the edit go ahead, a hold denies it once, and a block every time.
+Weight = Literal["note", "hold", "block"]
+_WEIGHTS: tuple[Weight, ...] = ("note", "hold", "block")
 
 
-class Notice:
-    """`weight` is note, hold or block. Each of its `subjects` is told once."""
-
-    def __init__(self, text: str, *subjects: str, weight: str = "note") -> None:
-        self.text, self.subjects, self.weight = text, subjects, weight
+class File(NamedTuple):
+    worktree: str
+    path: str
 
 
-class Review:
-    """One tool call's edits. Git is asked here, before any write lock is taken."""
+class Concern(NamedTuple):
+    """Each of its `subjects` is told once. `hold` is the peer's, for an overlap."""
 
-    def __init__(self, space: Workspace, session: Row, edits: list[Edit]) -> None:
-        self._space, self._session = space, session
-        self._parties = Parties(space)
-        self._me = Party(space, session, own_task(space, session))
-        self._scope = scope_of(space, self._me.task)
-        self._files = {place: edit for edit in edits if (place := _locate(space, edit.path))}
-        self._notices = [notice for place, edit in self._files.items() for notice in self._about(*place, edit)]
-        self.weight = max((notice.weight for notice in self._notices), key=list(_ADVICE).index, default="note")
-        self.denied = self.weight != "note"
+    kind: Literal["generated file", "generated block", "scope", "overlap"]
+    path: str
+    subjects: tuple[str, ...]
+    weight: Weight = "note"
+    hold: Hold | None = None
 
-    def record(self, *, can_tell: bool) -> str:
-        """Store the edits unless they are denied, and return what to tell the model now."""
-        space, number = self._space, self._session["id"]
-        shown = sorted(self._notices, key=lambda notice: notice.weight == "note")[:_MOST_NOTES]
-        lines = [notice.text for notice in shown]
-        if len(self._notices) > len(shown):
-            lines.append(f"{len(self._notices) - len(shown)} more; see `majordomus check --overlap`.")
-        text = "\n".join(filter(None, [*lines, _ADVICE[self.weight]]))
-        waiting = None if can_tell or self.denied else text
-        with space.db as db:
-            for subject in (subject for notice in self._notices for subject in notice.subjects):
-                db.run("INSERT OR REPLACE INTO notices VALUES (?, ?, ?)", number, subject, waiting)
-            for worktree, path in () if self.denied else self._files:
-                before = signature(f"{worktree}/{path}")
-                db.run(
-                    "INSERT OR REPLACE INTO edits VALUES (?, ?, ?, ?, ?)",
-                    number,
-                    worktree,
-                    path,
-                    before,
-                    space.now,
-                )
-            if self._files:
-                met = any(notice.subjects[0].startswith("peer") for notice in self._notices)
-                paths = [path for _, path in self._files][:50]
-                db.emit("overlap.found" if met else "session.edited", peer=self._me.name, paths=paths)
-        return "" if waiting else text
 
-    def _about(self, worktree: str, path: str, edit: Edit) -> Iterator[Notice]:
-        if (note := generated_note(worktree, path, edit)) and not self._told(f"generated {path}"):
-            yield Notice(note, f"generated {path}")
-        if self._space.settings.on_overlap == "off":
+class Verdict(NamedTuple):
+    files: list[File]
+    concerns: list[Concern]
+    scope: list[str]
+
+    @property
+    def weight(self) -> Weight:
+        return max((concern.weight for concern in self.concerns), key=_WEIGHTS.index, default="note")
+
+    @property
+    def denies(self) -> bool:
+        return self.weight != "note"
+
+
+def judge_edits(space: Workspace, session: Session, edits: Iterable[Edit]) -> Verdict:
+    """It asks git and writes nothing, so call it before taking a write lock."""
+    task = tasks.own_task(space.db, session)
+    guard = _Guard(space, session, holder_of(space, session, task), tasks.scope_of(space.db, task), Holders(space))
+    files = {file: edit for edit in edits if (file := _locate(space, edit.path))}
+    concerns = [concern for file, edit in files.items() for concern in guard.concerns(file, edit)]
+    return Verdict(list(files), concerns, guard.scope)
+
+
+class _Guard(NamedTuple):
+    space: Workspace
+    session: Session
+    me: Holder
+    scope: list[str]
+    holders: Holders
+
+    def concerns(self, file: File, edit: Edit) -> Iterator[Concern]:
+        path = file.path
+        if (part := generated_part(file.worktree, path, edit)) and not self._was_told(f"generated {path}"):
+            yield Concern(part, path, (f"generated {path}",))
+        if self.space.settings.on_overlap == "off":
             return
-        outside = self._scope and not any(covers(pattern, path) for pattern in self._scope)
-        claims = [claim for claim in self._parties.claims(path) if covers(claim.path, path)]
-        edits = self._parties.edits(path)
-        theirs = [holding for holding in (*claims, *edits) if self._is_rival(holding.party)]
-        if not (outside or theirs) or self._space.ignores(path):
+        is_outside = self.scope and not any(covers(pattern, path) for pattern in self.scope)
+        claims = [claim for claim in self.holders.claims(path) if covers(claim.path, path)]
+        edits = self.holders.edits(path)
+        theirs = [hold for hold in (*claims, *edits) if self._is_rival(hold.holder)]
+        if not (is_outside or theirs) or self.space.ignores(path):
             return
-        if outside and not self._told(f"scope {path}"):
-            remedy = "announce a wider one, or leave this change to another task"
-            yield Notice(
-                f"{path_text(path)} is outside your scope ({listing(self._scope)}); {remedy}.",
-                f"scope {path}",
-            )
-        my_claim = min((claim.since for claim in claims if claim.party.key == self._me.key), default=self._space.now)
-        for key in dict.fromkeys(holding.party.key for holding in theirs):
-            held = [holding for holding in theirs if holding.party.key == key]
-            if notice := self._about_peer(worktree, path, held, my_claim, bool(edits)):
-                yield notice
+        if is_outside and not self._was_told(f"scope {path}"):
+            yield Concern("scope", path, (f"scope {path}",))
+        mine = [hold for hold in (*claims, *edits) if hold.holder.key == self.me.key]
+        for key in dict.fromkeys(hold.holder.key for hold in theirs):
+            held = [hold for hold in theirs if hold.holder.key == key]
+            if concern := self._about_peer(file, held, mine, has_known_editor=bool(edits)):
+                yield concern
 
-    def _about_peer(
-        self, worktree: str, path: str, held: list[Holding], my_claim: float, has_known_editor: bool
-    ) -> Notice | None:
-        party = held[0].party
-        told, held_back = f"peer {party.name} {path}", f"peer {party.name} held {path}"
-        claims = [holding for holding in held if holding.by == "scope"]
-        older = [claim for claim in claims if claim.since < my_claim and not party.origin]
-        if older and self._space.settings.on_overlap == "block":
-            return Notice(_held_by(path, older[0]), told, weight="block")
-        may_hold = any(holding.worktree == worktree for holding in held) and party.session and not self._told(held_back)
-        if self._told(told) and not may_hold:
+    def _about_peer(self, file: File, held: list[Hold], mine: list[Hold], *, has_known_editor: bool) -> Concern | None:
+        peer, path = held[0].holder, file.path
+        told, held_back = f"peer {peer.name} {path}", f"peer {peer.name} held {path}"
+        claims = [hold for hold in held if hold.by == "scope"]
+        my_claim = min((hold.since for hold in mine if hold.by == "scope"), default=float("inf"))
+        older = [claim for claim in claims if claim.since < my_claim and not peer.machine]
+        if older and self.space.settings.on_overlap == "block":
+            return Concern("overlap", path, (told,), "block", older[0])
+        is_beside_me = peer.session and any(hold.worktree == file.worktree for hold in held)
+        may_hold = is_beside_me and not self._was_told(held_back)
+        if self._was_told(told) and not may_hold:
             return None
-        standing: dict[Holding, bool] = {}
-        if edits := [holding for holding in held if holding.by == "edit"]:
-            from majordomus.overlap.open_edits import standing_edits
-
-            standing = standing_edits(self._space, edits)
-        at_risk = [edit for edit, uncommitted in standing.items() if uncommitted and edit.worktree == worktree]
-        if may_hold and claims and not has_known_editor and _is_dirty(worktree, path):
+        edits = open_edits(self.space, [hold for hold in held if hold.by == "edit"])
+        at_risk = [edit for edit, is_uncommitted in edits.items() if is_uncommitted and edit.worktree == file.worktree]
+        if may_hold and claims and not has_known_editor and _is_dirty(file):
             at_risk = claims  # Changed from a shell, inside that peer's scope.
         if may_hold and at_risk:
-            return Notice(_held_by(path, at_risk[0]), told, held_back, weight="hold")
-        reasons = [*(edit for edit in standing if edit.worktree != worktree), *claims]
-        return Notice(_held_by(path, reasons[0]), told) if reasons and not self._told(told) else None
+            return Concern("overlap", path, (told, held_back), "hold", at_risk[0])
+        reasons = [*(edit for edit in edits if edit.worktree != file.worktree), *claims]
+        return Concern("overlap", path, (told,), "note", reasons[0]) if reasons and not self._was_told(told) else None
 
-    def _is_rival(self, party: Party) -> bool:
+    def _is_rival(self, holder: Holder) -> bool:
         """The unattended task of this checkout and branch is not: it is this session's to take over."""
-        left_here = not party.session and party.worktree == self._space.root
-        return party.key != self._me.key and not (left_here and party.branch == self._space.checkout.branch)
+        is_left_here = not holder.session and holder.worktree == self.space.root
+        return holder.key != self.me.key and not (is_left_here and holder.branch == self.space.checkout.branch)
 
-    def _told(self, subject: str) -> bool:
-        sql = "SELECT 1 FROM notices WHERE session_id = ? AND subject = ?"
-        return bool(self._space.db.row(sql, self._session["id"], subject))
-
-
-def take_untold(space: Workspace, session: Row) -> str:
-    """The notes that waited for an event in which the provider can pass them on."""
-    sql = "SELECT DISTINCT untold FROM notices WHERE session_id = ? AND untold IS NOT NULL"
-    if notes := space.db.rows(sql, session["id"]):
-        space.db.run("UPDATE notices SET untold = NULL WHERE session_id = ?", session["id"])
-    return "\n".join(note["untold"] for note in notes)
+    def _was_told(self, subject: str) -> bool:
+        return notices.was_given(self.space.db, self.session.id, subject)
 
 
-def _held_by(path: str, holding: Holding) -> str:
-    from majordomus.overlap.pairs import side_text
-
-    return f"Overlap on {path_text(path)}: {side_text(holding.side())}."
+def _is_dirty(file: File) -> bool:
+    return Status(file.worktree, [file.path]).within(3) != []  # No answer is not "clean".
 
 
-def _is_dirty(worktree: str, path: str) -> bool:
-    from majordomus.git.changes import Status
-
-    return Status(worktree, [path]).within(3) != []  # No answer is not "clean".
-
-
-def _locate(space: Workspace, path: str) -> tuple[str, str] | None:
+def _locate(space: Workspace, path: str) -> File | None:
     """The worktree of this repository that holds the file, and the path within it."""
     checkout = enclosing_checkout(path)
     while checkout and checkout.common_dir != space.checkout.common_dir and checkout.root != "/":
         checkout = enclosing_checkout(os.path.dirname(checkout.root))  # A submodule's file is its parent's too.
     inside = checkout.relative(path) if checkout and checkout.common_dir == space.checkout.common_dir else None
-    return (checkout.root, inside) if checkout and inside else None
+    return File(checkout.root, inside) if checkout and inside else None

@@ -1,35 +1,27 @@
 """Noticing an edit to something that `generate` owns."""
 
-from __future__ import annotations
-
 import json
+from typing import Literal
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
-from majordomus.layer.paths import LAYER, RECORD
-from majordomus.text import path_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.providers.events import Edit
-
-_REMEDY = f"make the change under {LAYER}/repo/ and run `majordomus generate`"
+from majordomus.layer.markers import find_block, marker_in
+from majordomus.layer.paths import RECORD
+from majordomus.providers.events import Edit
 
 
-def generated_note(root: str, path: str, edit: Edit) -> str | None:
+def generated_part(root: str, path: str, edit: Edit) -> Literal["generated file", "generated block"] | None:
     try:
         if f'["file", {json.dumps(path)},'.encode() in (read_bytes(f"{root}/{RECORD}") or b""):
-            return f"{path_text(path)} is generated; {_REMEDY}."
+            return "generated file"
         if path.lower().endswith((".md", ".envrc", ".toml")) and _touches_block(root, path, edit):
-            return f"That part of {path_text(path)} is generated; {_REMEDY}, or write outside the markers."
+            return "generated block"
     except Refusal:
         pass  # Too large, or its markers are broken: `generate` will say so.
     return None
 
 
 def _touches_block(root: str, path: str, edit: Edit) -> bool:
-    from majordomus.layer.markers import find_block, marker_in
-
     text = (read_bytes(f"{root}/{path}") or b"").decode(errors="replace")
     if not (span := find_block(text, path)):
         return False

@@ -1,135 +1,93 @@
 """Who holds which paths: by a task's claim, or by having edited them."""
 
-from __future__ import annotations
-
 import functools
+import time
+from typing import Literal, NamedTuple
 
 from majordomus.git.checkout import checkout_at
-from majordomus.sessions.records import departure, name_of
-from majordomus.text import ago, path_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Literal
-
-    from majordomus.state.database import Row
-    from majordomus.views.json_types import Side
-    from majordomus.workspace import Workspace
+from majordomus.sessions import edits
+from majordomus.sessions.records import Session
+from majordomus.tasks import records as tasks
+from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.records import TASKS, Task
+from majordomus.workspace import Workspace
 
 
-class Party:
+class Holder:
     """An attached session, an open task, or a session with its task. With neither, a person who asks."""
 
-    def __init__(self, space: Workspace, session: Row | None, task: Row | None) -> None:
-        record: Any = session or task or {"id": 0, "worktree": space.root, "branch": space.checkout.branch}
-        self._space, self.session, self.task = space, session, task
-        self.key = f"task {task['id']}" if task else f"session {record['id']}"
-        self.name = name_of(session) if session else self.key if task else "you"
-        self.intent: str | None = task["intent"] if task else None
-        self.origin: str = task["origin"] if task else ""
-        self.worktree: str = record["worktree"]
-        self.seen_at: float = session["seen_at"] if session else task["attended_at"] if task else space.now
-        self._recorded_branch: str = record["branch"]
+    def __init__(self, session: Session | None, task: Task | None, worktree: str, branch: str) -> None:
+        self.session, self.task, self.worktree, self._recorded_branch = session, task, worktree, branch
+        self.key = f"task {task.id}" if task else f"session {session.id if session else 0}"
+
+    @property
+    def name(self) -> str:
+        return self.session.name if self.session else self.key if self.task else "you"
+
+    @property
+    def machine(self) -> str:
+        """The other clone where it works, or ''."""
+        return self.task.origin if self.task else ""
 
     @functools.cached_property
     def branch(self) -> str:
         checkout = checkout_at(self.worktree) if self.session else None
         return checkout.branch if checkout else self._recorded_branch
 
-    @property
-    def where(self) -> str:
-        if self.origin:
-            place = f"machine {self.origin}, {ago(self._space.age(self.seen_at))}"
-        else:
-            place = "this checkout" if self.worktree == self._space.root else path_text(self.worktree)
-        return f"{path_text(self.branch)}, {place}" + (
-            ", unattended" if self.task and not (self.session or self.origin) else ""
-        )
+
+class Hold(NamedTuple):
+    holder: Holder
+    path: str
+    by: Literal["scope", "edit"]
+    since: float
+    worktree: str
+    signature_before: str = ""  # Of an edit's file, just before it.
 
 
-class Holding:
-    """`detail` is an edit's file signature from just before it."""
-
-    def __init__(self, party: Party, path: str, by: Literal["scope", "edit"], since: float, detail: str = "") -> None:
-        self.party, self.path, self.by, self.since, self.detail = party, path, by, since, detail
-        self.worktree = party.worktree
-
-    def side(self) -> Side:
-        party = self.party
-        return {
-            "peer": party.name,
-            "path": self.path,
-            "by": self.by,
-            "intent": party.intent,
-            "where": party.where,
-        }
+def holder_of(space: Workspace, session: Session | None, task: Task | None) -> Holder:
+    if place := session or task:
+        return Holder(session, task, place.worktree, place.branch)
+    return Holder(None, None, space.root, space.checkout.branch)
 
 
-class Parties:
-    """Looks each party up once, and only when a path of theirs matters."""
+class Holders:
+    """Looks each one up once, and only when a path of theirs matters."""
 
     def __init__(self, space: Workspace) -> None:
-        self._space = space
-        self._by_task: dict[int, Party | None] = {}
-        self._by_session: dict[int, Party | None] = {}
+        self._space, self.attendances = space, Attendances(space)
+        self.roster = self.attendances.roster
+        self.of_session = functools.cache(self._of_session)
+        self._of_task = functools.cache(self._look_up_task)
 
-    def of_task(self, number: int) -> Party | None:
-        """None once its claims have lapsed."""
-        if number not in self._by_task:
-            space = self._space
-            task = space.db.rows("SELECT * FROM tasks WHERE id = ?", number)[0]
-            sql = "SELECT * FROM sessions WHERE task_id = ? AND +ended_at IS NULL ORDER BY seen_at DESC"
-            sessions = space.db.rows(sql, number)
-            attendant = next((session for session in sessions if not departure(space, session)), None)
-            seen_at = max([task["attended_at"], *(session["seen_at"] for session in sessions)])
-            lasts = space.settings.fetched_claim_seconds if task["origin"] else space.settings.claim_seconds
-            live = not task["outcome"] and (attendant or space.now - seen_at < lasts)
-            self._by_task[number] = Party(space, attendant, task) if live else None
-        return self._by_task[number]
+    def everything(self) -> list[Hold]:
+        return [*self.claims(), *self.edits()]
 
-    def of_session(self, number: int) -> Party | None:
-        if number not in self._by_session:
-            space = self._space
-            session = space.db.rows("SELECT * FROM sessions WHERE id = ?", number)[0]
-            live = not departure(space, session)
-            self._by_session[number] = Party(space, session, own_task(space, session)) if live else None
-        return self._by_session[number]
-
-    def claims(self, path: str | None = None) -> list[Holding]:
+    def claims(self, path: str | None = None) -> list[Hold]:
         """Every live claim or, with `path`, those that could cover it."""
-        space = self._space
-        oldest = space.now - max(space.settings.claim_seconds, space.settings.fetched_claim_seconds)
-        rows = space.db.rows(
-            "SELECT task_id, pattern, claimed_at FROM tasks CROSS JOIN claims ON task_id = id"
-            " WHERE outcome IS NULL AND (?1 IS NULL OR instr(?1, needle))"
-            " AND (attended_at > ?2 OR id IN (SELECT task_id FROM sessions WHERE ended_at IS NULL))",
-            path,
-            oldest,
-        )
+        settings = self._space.settings
+        oldest = time.time() - max(settings.claim_seconds, settings.fetched_claim_seconds)
         return [
-            Holding(party, pattern, "scope", since) for task, pattern, since in rows if (party := self.of_task(task))
+            Hold(holder, claim.pattern, "scope", claim.claimed_at, holder.worktree)
+            for claim in tasks.open_claims(self._space.db, path, oldest, self.attendances.sessions_by_task)
+            if (holder := self._of_task(claim.task_id))
         ]
 
-    def edits(self, path: str | None = None) -> list[Holding]:
+    def edits(self, path: str | None = None) -> list[Hold]:
         """What attached sessions have edited, whether or not it still counts."""
-        rows = self._space.db.rows(
-            "SELECT id, path, edited_at, signature_before, edits.worktree"
-            " FROM sessions CROSS JOIN edits ON session_id = id WHERE ended_at IS NULL"
-            + (" AND path = ?" if path else ""),
-            *([path] if path else []),
-        )
-        holdings = []
-        for session, edited, since, before, worktree in rows:
-            if party := self.of_session(session):
-                holdings.append(Holding(party, edited, "edit", since, before))
-                holdings[-1].worktree = worktree
-        return holdings
+        sessions = {session.id: session for session in self.roster.unclosed}
+        return [
+            Hold(holder, edit.path, "edit", edit.edited_at, edit.worktree, edit.signature_before)
+            for edit in edits.of_sessions(self._space.db, sessions, path)
+            if (holder := self.of_session(sessions[edit.session_id]))
+        ]
 
+    def _of_session(self, session: Session) -> Holder | None:
+        if self.roster.departure(session):
+            return None
+        return holder_of(self._space, session, tasks.own_task(self._space.db, session))
 
-def own_task(space: Workspace, session: Row | None) -> Row | None:
-    return space.db.row("SELECT * FROM tasks WHERE id = ? AND outcome IS NULL", session and session["task_id"])
-
-
-def scope_of(space: Workspace, task: Row | None) -> list[str]:
-    rows = space.db.rows("SELECT pattern FROM claims WHERE task_id = ?", task["id"]) if task else []
-    return [row["pattern"] for row in rows]
+    def _look_up_task(self, number: int) -> Holder | None:
+        if not (task := TASKS.by_id(self._space.db, number)):
+            return None
+        attendance = self.attendances.of(task)
+        return holder_of(self._space, attendance.session, task) if attendance.holds_claims else None

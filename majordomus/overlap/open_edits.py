@@ -1,15 +1,16 @@
 """Whether an edit still counts: it stops once it is merged or reverted."""
 
-from __future__ import annotations
+import functools
+import time
+from collections.abc import Callable, Iterator
 
+from majordomus.errors import Refusal
 from majordomus.files import signature
 from majordomus.git.changes import Status, unmerged
-from majordomus.git.checkout import checkout_at
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.overlap.holders import Holding
-    from majordomus.workspace import Workspace
+from majordomus.git.checkout import Checkout, checkout_at
+from majordomus.git.worktrees import trunk
+from majordomus.overlap.holders import Hold
+from majordomus.workspace import Workspace
 
 # The hook runs before the write, which may wait this long for the user's permission.
 _PENDING_SECONDS = 120
@@ -17,36 +18,44 @@ _STATUS_SECONDS = 3
 _AT_ONCE = 16
 
 
-def standing_edits(space: Workspace, edits: list[Holding]) -> dict[Holding, bool]:
+def open_edits(space: Workspace, edits: list[Hold]) -> dict[Hold, bool]:
     """The edits that still count, each with whether it is uncommitted."""
-    standing = {edit: True for edit in edits if _is_pending(space, edit)}
-    by_worktree: dict[str, list[Holding]] = {}
+    found = {edit: True for edit in edits if _is_pending(edit)}
+    by_worktree: dict[str, list[Hold]] = {}
     for edit in edits:
-        if edit not in standing:
+        if edit not in found:
             by_worktree.setdefault(edit.worktree, []).append(edit)
+    trunk_head = functools.cache(lambda: trunk(space.checkout)[1])
+    for checkout, dirty in _statuses(by_worktree):
+        here = by_worktree[checkout.root]
+        paths = {edit.path for edit in here}
+        uncommitted = paths if dirty is None else set(dirty)
+        committed = _unmerged(space, checkout, paths - uncommitted, trunk_head)
+        found |= {edit: edit.path in uncommitted for edit in here if edit.path in uncommitted or edit.path in committed}
+    return found
+
+
+def _statuses(by_worktree: dict[str, list[Hold]]) -> Iterator[tuple[Checkout, list[str] | None]]:
     checkouts = [checkout for root in by_worktree if (checkout := checkout_at(root))]
-    trunk_head = ""
     for first in range(0, len(checkouts), _AT_ONCE):
         batch = checkouts[first : first + _AT_ONCE]
-        statuses = [Status(one.root, {edit.path for edit in by_worktree[one.root]}) for one in batch]
-        for checkout, dirty in zip(batch, [status.within(_STATUS_SECONDS) for status in statuses], strict=True):
-            here = by_worktree[checkout.root]
-            changed = {edit.path for edit in here} if dirty is None else set(dirty)
-            standing |= {edit: True for edit in here if edit.path in changed}
-            if not (clean := {edit.path for edit in here} - changed):
-                continue
-            if not trunk_head:
-                from majordomus.git.worktrees import trunk
-
-                trunk_head = trunk(space.checkout)[1]
-            elsewhere = checkout.root != space.root
-            for base in dict.fromkeys([trunk_head, *[space.checkout.head] * elsewhere]):
-                clean = clean and clean & unmerged(space.root, base, checkout.head, clean)
-            standing |= {edit: False for edit in here if edit.path in clean}
-    return standing
+        running = [Status(one.root, {edit.path for edit in by_worktree[one.root]}) for one in batch]
+        yield from zip(batch, [status.within(_STATUS_SECONDS) for status in running], strict=True)
 
 
-def _is_pending(space: Workspace, edit: Holding) -> bool:
-    recent = space.now - edit.since < _PENDING_SECONDS
-    unwritten = recent and signature(f"{edit.worktree}/{edit.path}") == edit.detail
-    return unwritten and checkout_at(edit.worktree) is not None
+def _unmerged(space: Workspace, checkout: Checkout, paths: set[str], trunk_head: Callable[[], str]) -> set[str]:
+    """Those that neither the trunk nor our own checkout has. Where git does not say, they all count."""
+    try:
+        if paths:
+            paths = paths & unmerged(space.root, trunk_head(), checkout.head, paths)
+        if paths and checkout.root != space.root and space.checkout.head != trunk_head():
+            paths = paths & unmerged(space.root, space.checkout.head, checkout.head, paths)
+    except Refusal:
+        pass
+    return paths
+
+
+def _is_pending(edit: Hold) -> bool:
+    is_recent = time.time() - edit.since < _PENDING_SECONDS
+    is_unwritten = is_recent and signature(f"{edit.worktree}/{edit.path}") == edit.signature_before
+    return is_unwritten and checkout_at(edit.worktree) is not None

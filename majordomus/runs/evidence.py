@@ -7,8 +7,7 @@ import re
 import shlex
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.git.command import Git
@@ -17,20 +16,27 @@ from majordomus.globs import anchor, covers, is_literal
 from majordomus.layer.guarantees import load_guarantees
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import load_rules
-from majordomus.views.json_types import Proof
+from majordomus.runs import outcomes
+from majordomus.runs.outcomes import Outcome
+from majordomus.runs.runner import run_command
 from majordomus.workspace import Workspace
 
 _RUNNERS = {".sh": "bash", ".bats": "bats", ".py": "pytest"}
 _TEST_FILE = re.compile(r"[\w.][\w./-]*\.(?:py|sh|bash|bats|[cm]?[jt]sx?|rb|go|rs|exs)")
-_RUNS_KEPT = 20
 
 
-@dataclass(frozen=True)
-class Promise:
+class Promise(NamedTuple):
     id: str
     statement: str
     files: list[str]
     test: str
+
+
+class Proof(NamedTuple):
+    promise: Promise
+    verdict: Literal["proven", "stale", "failing", "not_run", "dangling"]
+    missing: list[str]
+    ran_at: float | None
 
 
 def promises(reader: Reader) -> list[Promise]:
@@ -50,26 +56,19 @@ def verdicts(space: Workspace) -> list[Proof]:
 
 
 def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
-    from majordomus.runs.runner import run_command
-
     known = {promise.id: promise for promise in promises(Reader(space.root))}
     names = [name if name in known or f"rule:{name}" not in known else f"rule:{name}" for name in names]
     if unknown := [name for name in names if name not in known]:
         raise Refusal(f"no guarantee has the id '{unknown[0]}'; {suggestion(unknown[0], known)}")
     chosen = [known[name] for name in names or known]
-    with space.db:
-        pass  # Where the state is read-only, say so before the tests have run, not after.
+    space.db.require_writable()  # Say so before the tests have run, not after.
     for promise in chosen:
         # Taken before the run: an input that changes during it leaves the verdict stale.
         digest, missing = _Tree(space.root).inputs(promise)
         if missing:
             continue
-        run = {"passed": not run_command(space.root, promise.test), "head": space.checkout.head}
-        with space.db as db:
-            db.put("runs", "promise, digest", promise=promise.id, digest=digest, ran_at=time.time(), **run)
-            latest = "SELECT digest FROM runs WHERE promise = ?1 ORDER BY ran_at DESC LIMIT ?2"
-            db.run(f"DELETE FROM runs WHERE promise = ?1 AND digest NOT IN ({latest})", promise.id, _RUNS_KEPT)
-            db.emit("evidence.recorded", id=promise.id, passed=run["passed"])
+        head, has_passed = space.checkout.head, not run_command(space.root, promise.test)
+        outcomes.record(space.db, Outcome(promise.id, digest, has_passed, head, ran_at=time.time()))
     tree = _Tree(space.root)
     return [_proof(space, tree, promise) for promise in chosen]
 
@@ -107,22 +106,12 @@ class _Tree:
 
 def _proof(space: Workspace, tree: _Tree, promise: Promise) -> Proof:
     digest, missing = tree.inputs(promise)
-    sql = "SELECT * FROM runs WHERE promise = ? ORDER BY digest = ? DESC, ran_at DESC LIMIT 1"
-    run = space.db.row(sql, promise.id, digest)
-    verdict: Literal["proven", "stale", "failing", "not_run", "dangling"] = "not_run"
-    if missing:
-        verdict = "dangling"
-    elif run:
-        verdict = "stale" if run["digest"] != digest else "proven" if run["passed"] else "failing"
-    return {
-        "id": promise.id,
-        "statement": promise.statement,
-        "verdict": verdict,
-        "files": promise.files,
-        "missing": missing,
-        "test": promise.test,
-        "ran_seconds_ago": space.age(run["ran_at"]) if run else None,
-    }
+    outcome = outcomes.nearest(space.db, promise.id, digest)
+    ran_at = outcome.ran_at if outcome else None
+    if missing or not outcome:
+        return Proof(promise, "dangling" if missing else "not_run", missing, ran_at)
+    verdict: Literal["proven", "failing"] = "proven" if outcome.passed else "failing"
+    return Proof(promise, verdict if outcome.digest == digest else "stale", missing, ran_at)
 
 
 def _is_path(test: str) -> bool:

@@ -23,7 +23,7 @@ def add_api(app: FastAPI, home: Home) -> None:
         """The server's own reading of its state."""
         return {"state": "ready", "url": home.lease.url, "pid": home.lease.pid, "version": home.lease.version}
 
-    for capability in capabilities():
+    for capability in capabilities("http"):
         app.add_api_route(
             f"{PREFIX}/{capability.name}",
             _endpoint(home, capability),
@@ -44,7 +44,7 @@ def method_of(capability: Capability) -> str:
 def _endpoint(home: Home, capability: Capability) -> Callable[..., Awaitable[Any]]:
     async def endpoint(arguments: BaseModel, acting_as: Session = "", acting_in: Folder = "") -> Any:
         caller = home.person(acting_in, acting_as)
-        return await home.call(caller, lambda call: capability.function(call, **dict(arguments)))
+        return await home.call(caller, "http", lambda call: capability.function(call, **dict(arguments)))
 
     model = arguments_of(capability)
     endpoint.__annotations__["arguments"] = Annotated[model, Query()] if capability.effect == "read" else model

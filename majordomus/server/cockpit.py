@@ -7,7 +7,11 @@ from typing import Any
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 
-from majordomus.capabilities import layer, memory, together
+from majordomus.capabilities import board as board_of
+from majordomus.capabilities import evidence as promises
+from majordomus.capabilities import layer, notes
+from majordomus.capabilities import sessions as history
+from majordomus.capabilities import worktrees as checkouts
 from majordomus.capabilities.call import Call
 from majordomus.server.pages import Pages
 from majordomus.state.faults import recent_faults
@@ -17,7 +21,7 @@ def add_cockpit(pages: Pages) -> None:
     home = pages.home
 
     async def show(request: Request, name: str, title: str, read: Callable[[Call], Any]) -> HTMLResponse:
-        return pages.render(request, name, {"title": title, **await home.call(home.person(), read)})
+        return pages.render(request, name, {"title": title, **await home.call(home.person(), "http", read)})
 
     @pages.page("/cockpit", "Cockpit")
     async def board(request: Request) -> HTMLResponse:
@@ -27,7 +31,7 @@ def add_cockpit(pages: Pages) -> None:
     @pages.page("/cockpit/handovers", "Handovers")
     async def handovers(request: Request) -> HTMLResponse:
         """What sessions have left for the next one."""
-        return await show(request, "handovers", "Handovers", lambda call: memory.handovers(call, 40))
+        return await show(request, "handovers", "Handovers", lambda call: notes.handovers(call, 40))
 
     @pages.page("/cockpit/decisions", "Decisions")
     async def decisions(request: Request) -> HTMLResponse:
@@ -36,7 +40,7 @@ def add_cockpit(pages: Pages) -> None:
             request,
             "decisions",
             "Decisions",
-            lambda call: {**memory.decisions(call, 100), **memory.questions(call, 50)},
+            lambda call: {**notes.decisions(call, 100), **notes.questions(call, 50)},
         )
 
     @pages.page("/cockpit/sessions", "Sessions")
@@ -46,12 +50,12 @@ def add_cockpit(pages: Pages) -> None:
 
     @pages.page("/cockpit/sessions/{number}")
     async def session(request: Request, number: int) -> HTMLResponse:
-        return await show(request, "session", "Session", lambda call: memory.session(call, f"#{number}"))
+        return await show(request, "session", "Session", lambda call: history.session(call, f"#{number}"))
 
     @pages.page("/cockpit/worktrees", "Worktrees")
     async def worktrees(request: Request) -> HTMLResponse:
         """Each checkout, its distance from the trunk, and who is in it."""
-        return await show(request, "worktrees", "Worktrees", together.worktrees)
+        return await show(request, "worktrees", "Worktrees", checkouts.worktrees)
 
     @pages.page("/cockpit/rules", "Rules")
     async def rules(request: Request) -> HTMLResponse:
@@ -65,7 +69,7 @@ def add_cockpit(pages: Pages) -> None:
     @pages.page("/cockpit/evidence", "Evidence")
     async def evidence(request: Request) -> HTMLResponse:
         """Each promise, and whether a recorded run proves it for this tree."""
-        return await show(request, "evidence", "Evidence", layer.evidence)
+        return await show(request, "evidence", "Evidence", promises.evidence)
 
     @pages.page("/cockpit/health", "Health")
     async def health(request: Request) -> HTMLResponse:
@@ -75,21 +79,21 @@ def add_cockpit(pages: Pages) -> None:
 
 
 def _at_a_glance(call: Call) -> dict[str, Any]:
-    board = together.peers(call)
+    board = board_of.peers(call)
     attached = [peer for peer in board["peers"] if peer["attached"]]
     return {
         **board,
-        **memory.questions(call, 0),
-        **memory.handovers(call, 3),
+        **notes.questions(call, 0),
+        **notes.handovers(call, 3),
         "peers": attached,
-        "told": {peer["id"]: memory.briefing(call, f"#{peer['id']}")["briefing"] for peer in attached},
+        "told": {peer["id"]: history.briefing(call, f"#{peer['id']}")["briefing"] for peer in attached},
         "faults": len(recent_faults(call.checkout.state_dir)),
     }
 
 
 def _sessions_with_labels(call: Call) -> dict[str, Any]:
-    found = memory.sessions(call)["sessions"]
+    found = history.sessions(call)["sessions"]
     return {
         "sessions": found,
-        "told": {one["id"]: memory.briefing(call, f"#{one['id']}")["briefing"] for one in found},
+        "told": {one["id"]: history.briefing(call, f"#{one['id']}")["briefing"] for one in found},
     }

@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from majordomus.errors import Refusal
 from majordomus.server.connections import most_connections
 from majordomus.server.repository import LINGER_SECONDS, Home
+from majordomus.state import events as happenings
 from majordomus.state.database import Database
 
 _POLL_SECONDS = 0.2
@@ -64,17 +65,17 @@ def add_streams(app: FastAPI, home: Home) -> None:
 
 
 def _newest_event(state_dir: str) -> int:
-    with closing(Database(state_dir)) as db:
-        return int(db.rows("SELECT coalesce(max(id), 0) FROM events")[0][0])
+    with closing(Database(state_dir, read_only=True)) as db:
+        return happenings.newest_id(db)
 
 
 def _events_after(state_dir: str, last: int) -> tuple[int, str]:
-    """Hooks write to the database and never call the server, so that is where events are read from."""
-    with closing(Database(state_dir)) as db:
-        rows = db.rows("SELECT * FROM events WHERE id > ? ORDER BY id LIMIT 500", last)
+    """Commands, and hooks that find no server, write to the database, so that is where events are read from."""
+    with closing(Database(state_dir, read_only=True)) as db:
+        found = happenings.after(db, last)
     text = ""
-    for row in rows:
-        kind, _, change = row["kind"].partition(".")
-        data = json.dumps({"type": kind, "change": change, "at": row["happened_at"], **json.loads(row["data"])})
-        text += f"id: {row['id']}\nevent: {kind}\ndata: {data}\n\n"
-    return rows[-1]["id"] if rows else last, text
+    for event in found:
+        kind, _, change = event.kind.partition(".")
+        data = json.dumps({"type": kind, "change": change, "at": event.happened_at, **event.data})
+        text += f"id: {event.id}\nevent: {kind}\ndata: {data}\n\n"
+    return found[-1].id if found else last, text

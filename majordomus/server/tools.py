@@ -28,7 +28,7 @@ RULE_URI = "majordomus://rule/"
 
 def instructions() -> str:
     """Codex shows only the first 250 characters, so the first paragraph stands alone."""
-    writing = ", ".join(one.name for one in capabilities() if one.is_tool and one.effect != "read")
+    writing = ", ".join(one.name for one in capabilities("mcp") if one.effect != "read")
     return (
         "Coordinates the agents in this repository. Call announce before you edit, and handover before you stop; "
         f"context and peers say what is owed and who holds what. These write notes: {writing}.\n\n"
@@ -40,7 +40,7 @@ def instructions() -> str:
 class Handlers:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._tools = {one.name: one for one in capabilities() if one.is_tool}
+        self._tools = {one.name: one for one in capabilities("mcp")}
         self._listed = [
             types.Tool(
                 name=one.name,
@@ -74,7 +74,9 @@ class Handlers:
         try:
             arguments = dict(arguments_of(tool).model_validate(params.arguments or {}))
             uid = context.request.headers.get(CALL_HEADER) if context.request else None
-            result = await self._home.call(self._caller(context), lambda call: tool.function(call, **arguments), uid)
+            result = await self._home.call(
+                self._caller(context), "mcp", lambda call: tool.function(call, **arguments), uid
+            )
         except pydantic.ValidationError as error:
             return _failure("; ".join(f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()))
         except Refusal as refusal:
@@ -120,8 +122,9 @@ class Handlers:
         )
 
     async def _read(self, context: Context, action: Callable[[Call], Result]) -> Result:
+        """Prompts and resources are what the routes give."""
         try:
-            return await self._home.call(self._caller(context), action)
+            return await self._home.call(self._caller(context), "http", action)
         except Refusal as refusal:
             raise MCPError(types.INVALID_PARAMS, str(refusal)) from None
 
@@ -134,7 +137,7 @@ class Handlers:
         meta = (context.params or {}).get("_meta") or {}
         for agent in AGENTS.values():
             if isinstance(session := agent.session_in_call(meta), str) and session:
-                caller.agents, caller.processes = {agent.id: session[:200]}, []
+                caller = caller._replace(agents={agent.id: session[:200]}, processes=())
         return caller
 
 

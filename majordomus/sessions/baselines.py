@@ -1,28 +1,48 @@
-"""What a checkout looked like at one moment, so that later changes can be told from earlier ones."""
-
-from __future__ import annotations
+"""The `baselines` table: a session's checkout at one moment, so that later changes can be told from earlier ones."""
 
 import json
+import time
+from typing import NamedTuple
 
 from majordomus.files import signature
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.git.checkout import Checkout
-    from majordomus.state.database import Row
-    from majordomus.workspace import Workspace
+from majordomus.git.checkout import Checkout
+from majordomus.state.database import Database
+from majordomus.state.table import Table
 
 _MOST_FILES = 5000
 
 
-def dirty_snapshot(root: str, dirty: list[str] | None) -> str:
+class Baseline(NamedTuple):
+    session_id: int
+    branch: str
+    head: str
+    dirty: str  # A snapshot.
+    taken_at: float
+
+
+_BASELINES = Table("baselines", Baseline, ("session_id",))
+
+
+def snapshot_of(root: str, dirty: list[str] | None) -> str:
     """JSON: each changed file with its signature, or null where that is unknown or too much to keep."""
     if dirty is None or len(dirty) > _MOST_FILES:
         return "null"
     return json.dumps({path: signature(f"{root}/{path}") for path in dirty})
 
 
-def set_baseline(space: Workspace, session: Row, checkout: Checkout, snapshot: str) -> None:
+def files_in(snapshot: str) -> dict[str, str] | None:
+    files: dict[str, str] | None = json.loads(snapshot)
+    return files
+
+
+def find(db: Database, session_id: int) -> Baseline | None:
+    return _BASELINES.first(db, "session_id = ?", session_id)
+
+
+def take(db: Database, session_id: int, checkout: Checkout, snapshot: str) -> None:
     branch, head = checkout.position()
-    sql = "INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, ?, ?)"
-    space.db.run(sql, session["id"], branch, head, snapshot, space.now)
+    _BASELINES.put(db, Baseline(session_id=session_id, branch=branch, head=head, dirty=snapshot, taken_at=time.time()))
+
+
+def drop(db: Database, session_id: int) -> None:
+    _BASELINES.delete(db, "session_id = ?", session_id)

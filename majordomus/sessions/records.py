@@ -1,90 +1,130 @@
-"""A session's record: opened, seen, closed; and whether it is still attached."""
+"""The `sessions` table: one row for each conversation with an agent."""
 
-from __future__ import annotations
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from majordomus.processes import is_alive
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.state.database import Row
-    from majordomus.workspace import Workspace
+from majordomus.errors import Refusal
+from majordomus.state import events
+from majordomus.state.database import Database
+from majordomus.state.table import IN_LIST, Table, as_list
+from majordomus.text import one_line
+from majordomus.workspace import Workspace
 
 PERSON = "shell"  # The provider of a person who announces from a plain shell.
-# From a sandbox nobody's process can be seen, and a peer that is merely idle must stay on the board.
-_UNSEEN_LIMIT = 86400
 
 
-def name_of(session: Row) -> str:
-    """Short, and safe in a sentence. The end of a long id is its random part."""
-    plain = "".join(c for c in session["session"] if c.isascii() and (c.isalnum() or c in "-_"))
-    return f"{session['provider']}:{plain if len(plain) <= 20 else plain[-8:]}"
+class Session(NamedTuple):
+    provider: str
+    session: str  # The provider's id for it.
+    worktree: str
+    branch: str  # This and `head` are where it was last told that git stood.
+    head: str
+    started_at: float
+    seen_at: float
+    process: str | None = None
+    owns_process: bool = False
+    task_id: int | None = None
+    briefed: bool = False
+    owed_briefing: str | None = "first"  # Or "again", or None.
+    ended_at: float | None = None
+    end_reason: str | None = None
+    id: int = 0
+
+    @property
+    def name(self) -> str:
+        """Short, and safe in a sentence. The end of a long id is its random part."""
+        plain = "".join(c for c in self.session if c.isascii() and (c.isalnum() or c in "-_"))
+        return f"{self.provider}:{plain if len(plain) <= 20 else plain[-8:]}"
+
+    @property
+    def is_person(self) -> bool:
+        return self.provider == PERSON
 
 
-def find_session(space: Workspace, provider: str, session: str) -> Row | None:
-    return space.db.row("SELECT * FROM sessions WHERE session = ? AND provider = ?", session, provider)
+_SESSIONS = Table("sessions", Session)
 
 
-def attach(space: Workspace, provider: str, session: str, process: str | None, owns_process: bool) -> Row:
+def find(db: Database, provider: str, session: str) -> Session | None:
+    return _SESSIONS.first(db, "session = ? AND provider = ?", session, provider)
+
+
+def by_id(db: Database, number: int | None) -> Session | None:
+    return _SESSIONS.first(db, "id = ?", number)
+
+
+def by_ids(db: Database, numbers: Iterable[int]) -> list[Session]:
+    return _SESSIONS.where(db, f"id {IN_LIST}", as_list(numbers))
+
+
+def named(db: Database, name: str) -> Session:
+    """By the provider's id, the name that the board shows, or the number."""
+    provider, _, tail = name.partition(":")
+    found = _SESSIONS.first(db, "session = ? ORDER BY seen_at DESC", name)
+    if not found and tail:
+        candidates = _SESSIONS.where(db, "provider = ? ORDER BY seen_at DESC", provider)
+        found = next((one for one in candidates if one.name == name or one.session == tail), None)
+    if not found and name.removeprefix("#").isdecimal():
+        found = _SESSIONS.first(db, "id = ?", name.removeprefix("#"))
+    if not found:
+        raise Refusal(f"no session is named '{one_line(name)}'; `majordomus session list` shows them")
+    return found
+
+
+def unclosed(db: Database) -> list[Session]:
+    return _SESSIONS.where(db, "ended_at IS NULL ORDER BY id")
+
+
+def latest(db: Database, limit: int) -> list[Session]:
+    return _SESSIONS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
+
+
+def closed_since(db: Database, when: float, limit: int = -1) -> list[Session]:
+    return _SESSIONS.where(db, "ended_at > ? ORDER BY ended_at DESC LIMIT ?", when, limit)
+
+
+def of_task(db: Database, task_id: int) -> list[Session]:
+    """All that have had it last, the latest first."""
+    return _SESSIONS.where(db, "task_id = ? ORDER BY seen_at DESC", task_id)
+
+
+def last_briefed_in(db: Database, worktree: str) -> Session | None:
+    return _SESSIONS.first(db, "briefed AND worktree = ? ORDER BY ended_at IS NULL DESC, id DESC", worktree)
+
+
+def change(db: Database, old: Session, new: Session) -> Session:
+    return _SESSIONS.change(db, old, new)
+
+
+def touch(db: Database, session: Session) -> Session:
+    return change(db, session, session._replace(seen_at=time.time()))
+
+
+def attach(space: Workspace, provider: str, session: str, process: str | None, owns_process: bool) -> Session:
     """Open the session, or keep the one that has this id."""
+    now, (branch, head) = time.time(), space.checkout.position()
     with space.db as db:
-        known = find_session(space, provider, session)
-        columns = {"process": process, "owns_process": owns_process, "worktree": space.root}
-        if known:
-            columns |= {name: known[name] for name in ("branch", "head", "started_at", "owed_briefing")}
-        else:
-            branch, head = space.checkout.position()
-            columns |= {"branch": branch, "head": head, "owed_briefing": "first"}
-        row = db.put(
-            "sessions",
-            "session, provider",
-            **{"provider": provider, "session": session, "started_at": space.now, **columns},
-            seen_at=space.now,
-            ended_at=None,
-            end_reason=None,
-        )
-        if not known or known["ended_at"]:
-            db.emit("session.attached", peer=name_of(row))
-    return row
+        known = find(db, provider, session)
+        record = known or Session(provider, session, space.root, branch, head, started_at=now, seen_at=now)
+        record = record._replace(process=process, owns_process=owns_process, worktree=space.root)
+        record = _SESSIONS.put(db, record._replace(seen_at=now, ended_at=None, end_reason=None))
+        if not known or known.ended_at:
+            events.emit(db, "session.attached", peer=record.name)
+    return record
 
 
-def touch(space: Workspace, session: Row) -> None:
-    space.db.run("UPDATE sessions SET seen_at = ? WHERE id = ?", space.now, session["id"])
-
-
-def close(space: Workspace, session: Row, reason: str) -> bool:
-    """False if it was closed already, or has been heard from since `session` was read."""
-    last_seen = space.now if reason == "ended" else session["seen_at"]
-    with space.db as db:
-        sql = "UPDATE sessions SET ended_at = ?, end_reason = ?, seen_at = ? WHERE id = ? AND ended_at IS NULL"
-        if not db.run(f"{sql} AND seen_at <= ?", space.now, reason, last_seen, session["id"], last_seen):
-            return False
-        db.run("UPDATE tasks SET attended_at = max(attended_at, ?) WHERE id = ?", last_seen, session["task_id"])
-        db.emit("session.detached", peer=name_of(session), reason=reason)
-    return True
-
-
-def departure(space: Workspace, session: Row) -> str | None:
-    """Why it is no longer attached: ended, died or timed out. None while it is."""
-    if session["ended_at"]:
-        return str(session["end_reason"])
-    alive = None
-    if process := session["process"]:
-        if process not in space.known_alive:
-            space.known_alive[process] = is_alive(process)
-        alive = space.known_alive[process]
-    if alive is False:
-        return "died"
-    limit = space.settings.idle_seconds
-    if session["owns_process"]:
-        if alive:
+def close(db: Database, session: Session, reason: str) -> Session | None:
+    """None if it was closed already or, unless it ended itself, has been heard from since `session` was read."""
+    with db:
+        current, now = by_id(db, session.id), time.time()
+        if not current or current.ended_at or (reason != "ended" and current.seen_at > session.seen_at):
             return None
-        limit = max(limit, _UNSEEN_LIMIT)
-    return "timed out" if space.now - session["seen_at"] > limit else None
+        seen_at = now if reason == "ended" else current.seen_at
+        events.emit(db, "session.detached", peer=session.name, reason=reason)
+        return change(db, current, current._replace(ended_at=now, end_reason=reason, seen_at=seen_at))
 
 
-def unclosed(space: Workspace) -> list[Row]:
-    return space.db.rows("SELECT * FROM sessions WHERE ended_at IS NULL ORDER BY id")
-
-
-def attached(space: Workspace) -> list[Row]:
-    return [session for session in unclosed(space) if not departure(space, session)]
+def delete_closed_before(db: Database, when: float, limit: int) -> list[Session]:
+    gone = _SESSIONS.where(db, "ended_at < ? LIMIT ?", when, limit)
+    _SESSIONS.delete(db, f"id {IN_LIST}", as_list(session.id for session in gone))
+    return gone

@@ -3,36 +3,22 @@
 It uses the rollback journal: a WAL database cannot be read from a sandbox that makes its folder read-only.
 """
 
-from __future__ import annotations
-
-import json
 import os
 import sqlite3
 import time
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
 from majordomus.errors import Refusal
 from majordomus.state.damage import error_code, is_damage, strict_text
+from majordomus.state.errors import ReadOnlyState
 from majordomus.state.folder import private_folder
 from majordomus.state.schema import MIGRATIONS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, TypeVar
+Result = TypeVar("Result")
 
-    Result = TypeVar("Result")
-
-Row = sqlite3.Row
 FILE_NAME = "state.db"
 _SHORT_WAIT = 0.03
-
-
-class ReadOnlyState(Refusal):
-    def __init__(
-        self, state_dir: str, remedy: str = "this needs approval to run outside it, as `git commit` does"
-    ) -> None:
-        super().__init__(f"{state_dir}: read-only here, as in an agent's sandbox; {remedy}")
-        self.state_dir = state_dir
 
 
 class CorruptState(Refusal):
@@ -40,11 +26,15 @@ class CorruptState(Refusal):
 
 
 class Database:
-    """`with database:` is a write transaction; an inner one joins the outer."""
+    """`with database:` is a write transaction; an inner one joins the outer.
 
-    def __init__(self, state_dir: str, patience: float = 15) -> None:
+    With `read_only`, SQLite refuses every write to the file, which is neither made nor migrated.
+    """
+
+    def __init__(self, state_dir: str, patience: float = 15, *, read_only: bool = False) -> None:
         self.state_dir, self.path = state_dir, f"{state_dir}/{FILE_NAME}"
-        self._patience = patience
+        self._patience, self._read_only = patience, read_only
+        self._is_copy = False
         self._depth = 0
         try:
             self._open()
@@ -56,40 +46,26 @@ class Database:
     def writable(self) -> bool:
         return os.access(self.state_dir, os.W_OK) and os.access(self.path, os.W_OK)
 
-    def rows(self, sql: str, *values: object) -> list[Row]:
+    def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         return self._guarded(lambda: self._connection.execute(sql, _storable(values)).fetchall())
-
-    def row(self, sql: str, *values: object) -> Row | None:
-        return next(iter(self.rows(sql, *values)), None)
 
     def run(self, sql: str, *values: object) -> int:
         """Execute a statement, and count the rows that it changed."""
         return self._guarded(lambda: self._connection.execute(sql, _storable(values)).rowcount)
 
-    def put(self, table: str, key: str, **columns: object) -> Row:
-        """Insert a row, or update the one that has the same `key` columns, and return it."""
-        marks = ", ".join("?" * len(columns))
-        updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-        return self.rows(f"{sql} ON CONFLICT ({key}) DO UPDATE SET {updates} RETURNING *", *columns.values())[0]
+    def require_writable(self) -> None:
+        if not (self._is_copy or self.writable):
+            raise ReadOnlyState(self.state_dir)
 
-    def emit(self, kind: str, **data: object) -> None:
-        """Add to the event stream, in the transaction that made the change."""
-        sql = "INSERT INTO events (kind, data, happened_at) VALUES (?, ?, ?)"
-        self.run(sql, kind, json.dumps(data), time.time())
-
-    def fact(self, name: str) -> Any:
-        row = self.row("SELECT value FROM facts WHERE name = ?", name)
-        return row and json.loads(row["value"])
-
-    def set_fact(self, name: str, value: object) -> None:
-        self.put("facts", "name", name=name, value=json.dumps(value))
-
-    def drop_fact(self, name: str) -> None:
-        self.run("DELETE FROM facts WHERE name = ?", name)
-
-    def fact_names(self, prefix: str) -> list[str]:
-        return [row["name"] for row in self.rows("SELECT name FROM facts WHERE instr(name, ?) = 1", prefix)]
+    def go_on_with_a_copy(self) -> None:
+        """From here on a write reaches only a copy in memory, which lets a reader see what it would change."""
+        if not self._is_copy:
+            original = self._connection
+            self.run("BEGIN")
+            self._version()  # Takes the read lock patiently, for which a backup would wait without end.
+            self._connect(":memory:")
+            original.backup(self._connection)
+            original.close()
 
     def compact(self) -> None:
         """Write the file anew, so that no byte of a deleted row stays in it."""
@@ -105,10 +81,9 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
-    def __enter__(self) -> Database:
+    def __enter__(self) -> Self:
         if not self._depth:
-            if not self.writable:
-                raise ReadOnlyState(self.state_dir)
+            self.require_writable()
             self.run("BEGIN IMMEDIATE")
         self._depth += 1
         return self
@@ -121,35 +96,34 @@ class Database:
             self._depth -= 1
 
     def _open(self) -> None:
-        if not os.path.exists(self.path):
-            try:
-                private_folder(self.state_dir)
-                # Closing a descriptor drops this process's locks on the file, so only ever open a new one.
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            except FileExistsError:
-                pass
-            except OSError:
-                self._stand_in()
-                return
-        self._connect(self.path)
+        self._connect(self.path if os.path.exists(self.path) or self._create() else ":memory:")
         if self._version() < len(MIGRATIONS):
-            if not self.writable and not self._version():
-                self._stand_in()
-                return
+            if self._read_only or not self.writable:
+                self.go_on_with_a_copy()
             with self:
                 self._migrate()
+        # A writer must be told that it cannot write, and not be given a copy in silence.
+        self._is_copy = self._is_copy and self._read_only
 
-    def _stand_in(self) -> None:
-        """Where no database exists and none can be made, reads find an empty one."""
-        self._connect(":memory:")
-        self._migrate()
+    def _create(self) -> bool:
+        if self._read_only:
+            return False
+        try:
+            private_folder(self.state_dir)
+            # Closing a descriptor drops this process's locks on the file, so only ever open a new one.
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        except OSError as error:
+            return isinstance(error, FileExistsError)
+        return True
 
     def _connect(self, path: str) -> None:
         self._connection = self._guarded(lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None))
-        self._connection.row_factory = Row
+        self._is_copy = path == ":memory:"
         self._connection.text_factory = strict_text
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")  # Or a salvage could take a deleted row for a lost one.
+        if self._read_only and not self._is_copy:
+            self.run("PRAGMA query_only = ON")
 
     def _version(self) -> int:
         version: int = self.rows("PRAGMA user_version")[0][0]
@@ -208,7 +182,7 @@ class Database:
     def _repair(self) -> None:
         if not self.writable:
             raise Refusal(f"{self.path}: damaged; run `majordomus doctor` outside the sandbox to repair it")
-        from majordomus.state.repair import repair
+        from majordomus.state.repair import repair  # A whole subsystem, and seldom needed.
 
         repair(self.path, self._patience)
 

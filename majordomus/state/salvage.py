@@ -99,7 +99,9 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     for table in tables:
         table.drop_orphans()
     doubtful = [table.name for table in tables if table.name in AUTHORED_TABLES and not table.is_whole]
-    db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (DAMAGE_FACT, json.dumps({"doubtful": doubtful})))
+    db.execute(
+        "INSERT OR REPLACE INTO facts (name, value) VALUES (?, ?)", (DAMAGE_FACT, json.dumps({"doubtful": doubtful}))
+    )
     db.commit()
     return db
 

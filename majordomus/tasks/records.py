@@ -1,116 +1,82 @@
-"""Tasks: an intent and a scope, which outlive the sessions that attend them."""
+"""The `tasks` table, and the `claims` table that holds each task's scope."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from majordomus.errors import Refusal
-from majordomus.git.changes import Status
 from majordomus.globs import needle
-from majordomus.notes.authored import add_record, required
-from majordomus.overlap.holders import Parties, own_task, scope_of
-from majordomus.sessions.baselines import dirty_snapshot
-from majordomus.sessions.records import PERSON, name_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.state.database import Row
-    from majordomus.views.json_types import Task
-    from majordomus.workspace import Workspace
-
-MOST_INTENT = 2000
+from majordomus.sessions.records import Session
+from majordomus.state.database import Database
+from majordomus.state.shared_table import SharedTable
+from majordomus.state.table import IN_LIST, Table, as_list
 
 
-def task_of(space: Workspace, row: Row, parties: Parties | None = None) -> Task:
-    party = (parties or Parties(space)).of_task(row["id"])
-    return {
-        "id": row["id"],
-        "intent": row["intent"],
-        "scope": scope_of(space, row),
-        "author": row["author"],
-        "branch": row["branch"],
-        "worktree": row["worktree"] or None,
-        "origin": row["origin"] or None,
-        "claims_live": party is not None,
-        "outcome": row["outcome"],
-        "last_seen_seconds_ago": space.age(party.seen_at if party else row["attended_at"]),
-    }
+class Task(NamedTuple):
+    uid: str
+    author: str
+    branch: str
+    created_at: float
+    head: str  # Where its work began.
+    intent: str
+    attended_at: float
+    worktree: str = ""
+    dirty: str = "null"  # A snapshot of what was changed before it.
+    finished_at: float | None = None
+    outcome: str | None = None
+    origin: str = ""
+    id: int = 0
 
 
-def unattended(space: Workspace, parties: Parties, branch: str | None = None, limit: int = 200) -> list[Row]:
-    """Open tasks with no attached session, latest first. Another machine's go when their claims lapse."""
-    among, values = ("AND branch = ?", [branch]) if branch else ("", [])
-    sql = f"SELECT * FROM tasks WHERE outcome IS NULL {among} AND (origin = '' OR attended_at > ?)"
-    found = []
-    oldest = space.now - space.settings.fetched_claim_seconds
-    for row in space.db.rows(f"{sql} ORDER BY attended_at DESC", *values, oldest):
-        if not ((party := parties.of_task(row["id"])) and party.session):
-            found.append(row)
-            if len(found) == limit:
-                break
-    return found
+class Claim(NamedTuple):
+    task_id: int
+    pattern: str
+    needle: str  # Text that every covered path contains, so that SQL can pass over the rest.
+    claimed_at: float
 
 
-def open_task(space: Workspace, number: int) -> Row:
-    if not (row := space.db.row("SELECT * FROM tasks WHERE id = ? AND outcome IS NULL", number)):
-        raise Refusal(f"there is no open task {number}; `majordomus peers` shows them")
-    if row["origin"]:
-        raise Refusal(f"task {number} belongs to machine {row['origin']}; announce one of your own")
-    return row
+TASKS = SharedTable("tasks", Task)
+_CLAIMS = Table("claims", Claim, ("task_id", "pattern"))
 
 
-def task_to_finish(space: Workspace, session: Row | None) -> Row | None:
-    """The caller's own. A person with none means the unattended task of this checkout, if there is just one."""
-    if (task := own_task(space, session)) or (session and session["provider"] != PERSON):
-        return task
-    here = [one for one in unattended(space, Parties(space), space.checkout.branch) if one["worktree"] == space.root]
-    return here[0] if len(here) == 1 else None
+def own_task(db: Database, session: Session | None) -> Task | None:
+    return TASKS.first(db, "id = ? AND outcome IS NULL", session.task_id) if session and session.task_id else None
 
 
-def starting_point(space: Workspace, session: Row | None) -> str:
-    """What is dirty before a new task, which `check` will not count against it."""
-    return dirty_snapshot(space.root, None if own_task(space, session) else Status(space.root).within(10))
+def open_tasks(db: Database, branch: str | None, fetched_since: float) -> list[Task]:
+    """The latest first. Another machine's only if they were attended since then."""
+    clause = "outcome IS NULL AND branch = coalesce(?, branch) AND (origin = '' OR attended_at > ?)"
+    return TASKS.where(db, f"{clause} ORDER BY attended_at DESC", branch, fetched_since)
 
 
-def announce(space: Workspace, session: Row, intent: str, scope: list[str], take: int, snapshot: str) -> Row:
-    """Open the session's task or update it. With `take`, or the same intent, it takes over an unattended one."""
-    intent = required(intent, "the intent", MOST_INTENT) if intent else ""
-    branch, head = space.checkout.position()
-    with space.db as db:
-        session = db.rows("SELECT * FROM sessions WHERE id = ?", session["id"])[0]
-        task = _taken(space, session, take) if take else own_task(space, session) or _same_intent(space, intent)
-        place = {"worktree": space.root, "branch": branch, "attended_at": space.now}
-        if not task:
-            if not scope:
-                raise Refusal("a new task needs a scope; add --scope PATH..., or `--scope .` for everything")
-            first = {"intent": required(intent, "the intent"), "head": head, "dirty": snapshot}
-            task = add_record(space, "tasks", session, None, **place, **first)
-        elif not Parties(space).of_task(task["id"]):  # Lapsed: others may have claimed its paths since.
-            db.run("UPDATE claims SET claimed_at = ? WHERE task_id = ?", space.now, task["id"])
-        task = db.put("tasks", "id", **(dict(task) | place | {"intent": intent or task["intent"]}))
-        if session["task_id"] != task["id"]:
-            db.run("UPDATE tasks SET attended_at = ? WHERE id = ?", space.now, session["task_id"])
-        db.run("UPDATE sessions SET task_id = ? WHERE id = ?", task["id"], session["id"])
-        if scope:
-            set_claims(space, task, scope, space.now)
-        db.emit("claim.announced", task=task["id"], peer=name_of(session), scope=scope_of(space, task)[:50])
-    return task
+def beside(db: Database, task: Task) -> list[Task]:
+    """The others of its worktree that were open at any time since it began."""
+    clause = "worktree = ? AND id != ? AND (finished_at IS NULL OR finished_at > ?)"
+    return TASKS.where(db, clause, task.worktree, task.id, task.created_at)
 
 
-def set_claims(space: Workspace, task: Row, scope: list[str], when: float) -> None:
+def note_attendance(db: Database, number: int | None, when: float) -> None:
+    if (task := TASKS.by_id(db, number)) and when > task.attended_at:
+        TASKS.change(db, task, task._replace(attended_at=when))
+
+
+def scope_of(db: Database, task: Task | None) -> list[str]:
+    return [claim.pattern for claim in _CLAIMS.where(db, "task_id = ?", task.id)] if task else []
+
+
+def open_claims(db: Database, path: str | None, attended_since: float, attended_now: Iterable[int]) -> list[Claim]:
+    """Those of the open tasks that may still hold them and, with `path`, could cover it."""
+    tasks = f"SELECT id FROM tasks WHERE outcome IS NULL AND (attended_at > ? OR id {IN_LIST})"
+    clause = f"task_id IN ({tasks}) AND instr(coalesce(?, needle), needle)"
+    return _CLAIMS.where(db, clause, attended_since, as_list(attended_now), path)
+
+
+def set_scope(db: Database, task: Task, scope: list[str], when: float) -> None:
     """A pattern that stays keeps its age, which decides who came first."""
-    before, wanted = set(scope_of(space, task)), set(scope)
-    for pattern in before - wanted:
-        space.db.run("DELETE FROM claims WHERE task_id = ? AND pattern = ?", task["id"], pattern)
-    for pattern in wanted - before:
-        space.db.run("INSERT INTO claims VALUES (?, ?, ?, ?)", task["id"], pattern, needle(pattern), when)
+    before = set(scope_of(db, task))
+    _CLAIMS.delete(db, f"task_id = ? AND pattern {IN_LIST}", task.id, as_list(before - set(scope)))
+    for pattern in set(scope) - before:
+        _CLAIMS.put(db, Claim(task_id=task.id, pattern=pattern, needle=needle(pattern), claimed_at=when))
 
 
-def _taken(space: Workspace, session: Row, number: int) -> Row:
-    task, party = open_task(space, number), Parties(space).of_task(number)
-    if party and party.session and party.session["provider"] != PERSON and session["task_id"] != number:
-        raise Refusal(f"{party.name} is working on task {number}; announce one of your own")
-    return task
-
-
-def _same_intent(space: Workspace, intent: str) -> Row | None:
-    left = unattended(space, Parties(space), space.checkout.branch)
-    return next((row for row in left if row["intent"] == intent and not row["origin"]), None)
+def renew_claims(db: Database, task: Task, when: float) -> None:
+    for claim in _CLAIMS.where(db, "task_id = ?", task.id):
+        _CLAIMS.change(db, claim, claim._replace(claimed_at=when))

@@ -1,58 +1,81 @@
 """The board: every session of the repository, as the others see it."""
 
+import time
 from collections import defaultdict
 
 from majordomus.git.checkout import checkout_at
-from majordomus.overlap.holders import Parties, own_task, scope_of
-from majordomus.overlap.open_edits import standing_edits
+from majordomus.overlap.holders import Holders
+from majordomus.overlap.open_edits import open_edits
 from majordomus.overlap.pairs import find_overlaps
+from majordomus.sessions import edits
 from majordomus.sessions import records as sessions
-from majordomus.state.database import Row
-from majordomus.tasks.records import task_of, unattended
-from majordomus.views.json_types import Board, Peer
-from majordomus.workspace import Workspace
+from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
+from majordomus.tasks import records as tasks
+from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.records import Task
+from majordomus.views import json_types
+from majordomus.views.overlap_text import overlaps_of
+from majordomus.workspace import Workspace, age
 
 _DETACHED_SHOWN_FOR = 3600
 _MOST_DETACHED = 100
 
 
-def board(space: Workspace, reader: Row | None) -> Board:
-    parties = Parties(space)
-    edits = list(standing_edits(space, parties.edits()))
+def board(space: Workspace, reader: Session | None) -> json_types.Board:
+    holders = Holders(space)
+    still_open = list(open_edits(space, holders.edits()))
     edited: dict[int, set[str]] = defaultdict(set)
-    for edit in edits:
-        if edit.party.session:
-            edited[edit.party.session["id"]].add(edit.path)
-    sql = "SELECT * FROM sessions WHERE ended_at > ? ORDER BY ended_at DESC LIMIT ?"
-    rows = sessions.unclosed(space) + space.db.rows(sql, space.now - _DETACHED_SHOWN_FOR, _MOST_DETACHED)
-    peers = [peer_of(space, row, reader, sorted(edited[row["id"]])) for row in rows]
+    for edit in still_open:
+        if edit.holder.session:
+            edited[edit.holder.session.id].add(edit.path)
+    detached = sessions.closed_since(space.db, time.time() - _DETACHED_SHOWN_FOR, _MOST_DETACHED)
+    listed = [*holders.roster.unclosed, *detached]
+    peers = [peer_json(space, holders.roster, one, reader, sorted(edited[one.id])) for one in listed]
     return {
         "peers": sorted(peers, key=lambda peer: not peer["attached"]),
-        "tasks": [task_of(space, row, parties) for row in unattended(space, parties)],
-        "overlaps": find_overlaps(space, [*parties.claims(), *edits]),
+        "tasks": [task_json(space, holders.attendances, task) for task in holders.attendances.unattended()],
+        "overlaps": overlaps_of(space, find_overlaps(space, [*holders.claims(), *still_open])),
     }
 
 
-def peer_of(space: Workspace, session: Row, reader: Row | None, edited: list[str] | None = None) -> Peer:
+def peer_json(
+    space: Workspace, roster: Roster, session: Session, reader: Session | None, edited: list[str] | None = None
+) -> json_types.Peer:
     """Without `edited`, it lists every file that the session has ever edited."""
-    left, task = sessions.departure(space, session), own_task(space, session)
-    checkout = None if left else checkout_at(session["worktree"])
+    left, task = roster.departure(session), tasks.own_task(space.db, session)
+    checkout = None if left else checkout_at(session.worktree)
     if edited is None:
-        sql = "SELECT DISTINCT path FROM edits WHERE session_id = ?"
-        edited = [row["path"] for row in space.db.rows(sql, session["id"])]
+        edited = sorted({edit.path for edit in edits.of_sessions(space.db, [session.id])})
     return {
-        "id": session["id"],
-        "name": sessions.name_of(session),
-        "provider": session["provider"],
-        "session": session["session"],
-        "worktree": session["worktree"],
-        "branch": checkout.branch if checkout else session["branch"],
+        "id": session.id,
+        "name": session.name,
+        "provider": session.provider,
+        "session": session.session,
+        "worktree": session.worktree,
+        "branch": checkout.branch if checkout else session.branch,
         "attached": not left,
         "left": left,
-        "you": bool(reader and reader["id"] == session["id"]),
-        "last_seen_seconds_ago": space.age(session["seen_at"]),
-        "task": task["id"] if task else None,
-        "intent": task["intent"] if task else None,
-        "scope": scope_of(space, task),
+        "you": reader is not None and reader.id == session.id,
+        "last_seen_seconds_ago": age(session.seen_at),
+        "task": task.id if task else None,
+        "intent": task.intent if task else None,
+        "scope": tasks.scope_of(space.db, task),
         "edited": edited,
+    }
+
+
+def task_json(space: Workspace, attendances: Attendances, task: Task) -> json_types.Task:
+    attendance = attendances.of(task)
+    return {
+        "id": task.id,
+        "intent": task.intent,
+        "scope": tasks.scope_of(space.db, task),
+        "author": task.author,
+        "branch": task.branch,
+        "worktree": task.worktree or None,
+        "origin": task.origin or None,
+        "claims_live": attendance.holds_claims,
+        "outcome": task.outcome,
+        "last_seen_seconds_ago": age(attendance.seen_at),
     }

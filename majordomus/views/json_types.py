@@ -1,4 +1,4 @@
-"""The JSON that the command line, MCP and HTTP all return. Hooks import these for type checking only."""
+"""The JSON that the command line, MCP and HTTP all return."""
 
 from typing import Literal
 
@@ -224,3 +224,13 @@ class Server(TypedDict):
     url: str | None
     pid: int | None
     version: str | None
+
+
+class Environment(TypedDict):
+    root: str
+    project: str
+    branch: str
+    loaded: bool
+    server: Server
+    path: list[str]
+    variables: dict[str, str]

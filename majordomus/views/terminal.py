@@ -3,12 +3,10 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from majordomus.text import one_line, printable
-
-if TYPE_CHECKING:
-    from majordomus.views.json_types import Findings
+from majordomus.views.json_types import Findings
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _COLOURS = {
@@ -25,7 +23,7 @@ def say(text: str = "", *, colour: str | None = None, bold: bool = False, err: b
 
 def table(rows: Iterable[Sequence[object]], headings: Sequence[str] = (), indent: str = "") -> None:
     """A first cell that is a known status word gets its colour."""
-    cells = [[one_line(str(cell), 2000) for cell in row] for row in ([headings] * bool(headings) + list(rows))]
+    cells = [[one_line(str(cell), 2000) for cell in row] for row in ([headings, *rows] if headings else rows)]
     widths = [max(len(cell) for cell in column) for column in zip(*cells, strict=True)]
     for number, row in enumerate(cells):
         padded = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
@@ -34,7 +32,7 @@ def table(rows: Iterable[Sequence[object]], headings: Sequence[str] = (), indent
     sys.stdout.flush()
 
 
-def findings(result: "Findings") -> None:
+def findings(result: Findings) -> None:
     table((finding["status"], finding["check"], finding["message"]) for finding in result["findings"])
 
 

@@ -1,52 +1,23 @@
-"""`worktree`: list the checkouts, make one that is ready to enter, remove one without losing work."""
+"""`worktree`: make a checkout that is ready to enter, remove one without losing work."""
 
 import os
 import shlex
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, relative_inside, write_new
-from majordomus.git.changes import Status
 from majordomus.git.checkout import UNBORN, checkout_at
 from majordomus.git.command import Git
 from majordomus.git.tree import Tree
-from majordomus.git.worktrees import Worktree, list_worktrees, trunk
+from majordomus.git.worktrees import Worktree, list_worktrees
 from majordomus.guard.copying import mode_of_copy
 from majordomus.guard.deleting import Loss, commits_on_no_branch, losses
 from majordomus.layer.paths import is_supervised
-from majordomus.sessions import records as sessions
-from majordomus.shell import direnv
+from majordomus.sessions.roster import Roster
 from majordomus.text import legible, one_line, path_text
-from majordomus.views import json_types as shapes
 from majordomus.workspace import Workspace
-
-
-def overview(space: Workspace) -> shapes.Worktrees:
-    name, base = trunk(space.checkout)
-    peers = sessions.attached(space)
-
-    def describe(worktree: Worktree) -> shapes.Worktree:
-        status = Status(worktree.path) if worktree.exists else None
-        behind = ahead = "0" if worktree.head == base else ""
-        if not ahead and UNBORN not in (base, worktree.head):
-            counts = Git(space.root, "rev-list", "--left-right", "--count", f"{base}...{worktree.head}", "--")
-            behind, _, ahead = (counts.answer() or "").partition("\t")
-        dirty = status.within(20) if status else None
-        return {
-            "path": worktree.path,
-            "branch": worktree.branch,
-            "exists": status is not None,
-            "ahead": int(ahead) if ahead else None,
-            "behind": int(behind) if behind else None,
-            "changed": None if dirty is None else len(dirty),
-            "peers": [sessions.name_of(peer) for peer in peers if peer["worktree"] == worktree.path],
-        }
-
-    with ThreadPoolExecutor(4) as pool:
-        checkouts = [one for one in list_worktrees(space.checkout) if not one.bare]
-        return {"trunk": name, "worktrees": list(pool.map(describe, checkouts))}
+from majordomus.worktrees import direnv
 
 
 def create(space: Workspace, branch: str, start: str | None, wiring: list[str]) -> tuple[str, list[str]]:
@@ -106,7 +77,7 @@ def remove(space: Workspace, name: str, *, force: bool) -> tuple[str, list[Loss]
 
 def _obstacle(space: Workspace, worktree: Worktree, linked: list[Worktree]) -> str | None:
     """What stands in the way even of `--force`."""
-    if peers := [sessions.name_of(one) for one in sessions.attached(space) if one["worktree"] == worktree.path]:
+    if peers := [one.name for one in Roster(space).attached if one.worktree == worktree.path]:
         return f"{', '.join(peers)} is attached there; end that session, or finish its task, first"
     if worktree.locked:
         return f"it is locked; run `git worktree unlock {shlex.quote(worktree.path)}` first"

@@ -2,11 +2,11 @@ import os
 import re
 import subprocess
 
-import click
 import pexpect
 import pytest
 
 from majordomus.cli.app import root
+from majordomus.cli.common import subcommand, subcommands
 from majordomus.cli.resolve import problem_with
 from majordomus.doctor.commands import Judge, commands_in
 from majordomus.layer.reader import Reader
@@ -37,8 +37,8 @@ def test_repo_is_global_and_a_usage_error_exits_2(repo, home):
 
 def examples(command):
     yield from (command.epilog or "").split("\n")
-    for child in command.commands.values() if isinstance(command, click.Group) else ():
-        yield from examples(child)
+    for name in subcommands(command):
+        yield from examples(subcommand(command, name))
 
 
 def test_every_command_in_the_docs_the_help_and_the_messages_resolves():

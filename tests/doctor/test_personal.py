@@ -10,7 +10,7 @@ from majordomus.doctor.personal import own_setup
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.policy import load_policy
 from majordomus.layer.reader import Reader
-from majordomus.shell import direnv
+from majordomus.worktrees import direnv
 from tests.support import MAJORDOMUS, needs
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import sqlite3
 import subprocess
@@ -10,16 +11,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from majordomus.capabilities.hooks import session_event
+from majordomus.capabilities.place import Place
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle.events import Lifecycle
-from majordomus.notes import authored as notes
-from majordomus.notes import handovers
+from majordomus.notes import decisions, handovers, questions
 from majordomus.providers import AGENTS
+from majordomus.providers.events import Event, Origin
 from majordomus.sessions import records as sessions
+from majordomus.state import facts
 from majordomus.state.database import Database
-from majordomus.tasks import records as tasks
-from majordomus.workspace import Workspace
+from majordomus.tasks import announcing
+from majordomus.workspace import open_workspace
 from tests.support import Session
 
 PAGE = 4096
@@ -28,7 +31,7 @@ TOLD = "The database was damaged"
 
 def workspace(repo):
     checkout = find_checkout(str(repo.root))
-    return Workspace(checkout, load_settings(checkout))
+    return open_workspace(checkout, load_settings(checkout), read_only=False)
 
 
 @pytest.fixture
@@ -39,16 +42,18 @@ def sound(repo):
     with space.db as db:
         for number in range(40):
             session = sessions.attach(space, "codex", f"s{number}", None, False)
-            tasks.announce(space, session, f"task {number}", [f"area{number}/{one}" for one in range(6)], 0, "null")
-            notes.decide(space, session, f"decision {number}", "why " * 40)
-            notes.ask(space, session, f"question {number}")
+            announcing.announce(
+                space, session, f"task {number}", [f"area{number}/{one}" for one in range(6)], 0, "null"
+            )
+            decisions.decide(space, session, f"decision {number}", "why " * 40)
+            questions.ask(space, session, number + 1, f"question {number}")
             state = "é" * 6000 if number in (7, 39) else "state " * 60
             texts = {"objective": "aim", "current_state": state, "next_action": f"NEXT-{number}"}
-            handovers.store(space, session, space.root, *space.checkout.position(), ["a.py"], texts, False)
+            handovers.hand_over(space, session, number + 1, texts)
         db.run("INSERT INTO notices VALUES (1, 'subject', NULL)")
         db.run("INSERT INTO runs VALUES ('promise', 'digest', 1, 'head', 1)")
-        db.set_fact("long", "x" * 5000)
-        notes.decide(space, None, "deleted", "x" * 15_000)
+        facts.remember(db, "long", "x" * 5000)
+        decisions.decide(space, None, "deleted", "x" * 15_000)
     space.db.run("DELETE FROM decisions WHERE what = 'deleted'")
     space.db.close()
     return (repo.state / "state.db").read_bytes()
@@ -105,7 +110,15 @@ def test_whichever_page_is_damaged_a_start_is_briefed_and_told_of_any_repair(rep
     for page in pages:
         damage(repo, sound, page, filler)
         space = workspace(repo)
-        briefing = Lifecycle(space, AGENTS["claude-code"], f"reader{page}").start(None, again=False)
+        briefing = session_event(
+            Place(space.root, "hook"),
+            AGENTS["claude-code"],
+            Event("start", f"reader{page}", "."),
+            Origin(os.getppid(), ".", {}),
+            call_id="",
+            patience=5,
+            strayed=False,
+        ).text
         space.db.close()
         assert "Next Action" in briefing and (TOLD in briefing) == any(repo.state.glob("state.db.corrupt-*")), page
         with_the_handover += "NEXT-39" in briefing

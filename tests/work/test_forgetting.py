@@ -138,4 +138,4 @@ def test_a_session_whose_task_is_forgotten_goes_on(repo):
 
 def test_it_is_no_tool_and_no_route(repo):
     assert "there is no task 7" in repo.refusal("forget", "task", 7)
-    assert "forget" not in [one.name for one in capabilities()]
+    assert "forget" not in [one.name for one in capabilities("http")]

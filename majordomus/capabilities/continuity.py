@@ -1,0 +1,30 @@
+"""Carrying records between machines, and taking one back."""
+
+from majordomus.capabilities.call import Call
+from majordomus.capabilities.registry import TYPED, capability
+from majordomus.continuity import publishing, resuming
+from majordomus.lifecycle import forgetting
+
+
+@capability("network", TYPED)
+def publish(call: Call, remote: str | None, *, every_branch: bool, dry_run: bool = False) -> publishing.Publication:
+    """Push this clone's records to its own ref."""
+    return publishing.publish(call.space, remote, every_branch=every_branch, dry_run=dry_run)
+
+
+@capability("network", TYPED)
+def resume(call: Call, remote: str | None) -> resuming.Resumption:
+    """Fetch what other clones have published."""
+    return resuming.resume(call.space, remote)
+
+
+@capability("network", TYPED)
+def unpublish(call: Call, remote: str | None) -> publishing.Withdrawal:
+    """Delete this clone's ref from the remote."""
+    return publishing.unpublish(call.space, remote)
+
+
+@capability("state", TYPED)
+def forget(call: Call, kind: str, id: int) -> forgetting.Forgotten:
+    """Remove a record here, and from the next publish."""
+    return forgetting.forget(call.space, kind, id)

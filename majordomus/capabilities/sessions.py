@@ -1,0 +1,71 @@
+"""What sessions are told, and what became of each."""
+
+from typing import Annotated
+
+from majordomus.capabilities.call import Call
+from majordomus.capabilities.registry import ROUTE, TOOL, capability
+from majordomus.daemon.lease import read_server
+from majordomus.git.changes import Status
+from majordomus.notes import decisions, handovers, questions
+from majordomus.sessions import first_briefing, records
+from majordomus.sessions.roster import Roster
+from majordomus.views import json_types
+from majordomus.views.as_json import decision_json, first_briefing_json, handover_json, question_json
+from majordomus.views.board import peer_json
+from majordomus.views.briefing import compose
+from majordomus.views.git_text import first_briefing_line
+
+_MOST_BYTES = 9_400
+
+
+@capability("read", TOOL)
+def context(call: Call) -> json_types.Context:
+    """The briefing as of now: git, the open task, questions, the last handover, peers and decisions."""
+    status = Status(call.checkout.root)
+    space, server = call.space, read_server(call.checkout.state_dir)[0]
+    first = first_briefing_json(space, first_briefing.session_in_view(space, call.session))
+    session = call.session if call.session and not call.session.ended_at else None
+    moved = f"{first_briefing_line(first)}; what it said of the task and the handover may not apply here"
+    return {
+        "text": compose(space, session, status.within(10), server, _MOST_BYTES),
+        "briefing": first,
+        "server": server,
+        "warnings": [moved] if first["label"] in ("different_context", "diverged", "unknown") else [],
+    }
+
+
+@capability("read", ROUTE)
+def briefing(call: Call, session: Annotated[str, "By default your own"] = "") -> json_types.Told:
+    """The briefing that a session was first given, and how git has moved since."""
+    space = call.space
+    chosen = records.named(space.db, session) if session else first_briefing.session_in_view(space, call.session)
+    first = first_briefing_json(space, chosen)
+    return {"briefing": first, "told": first_briefing.text_of(space, chosen) if chosen and first["path"] else None}
+
+
+@capability("read", ROUTE)
+def sessions(call: Call, limit: int = 50) -> json_types.Sessions:
+    """Past and present sessions, the latest first."""
+    space, roster = call.space, Roster(call.space)
+    return {"sessions": [peer_json(space, roster, one, call.session) for one in records.latest(space.db, limit)]}
+
+
+@capability("read", ROUTE)
+def session(call: Call, session: Annotated[str, "Its id, name or number"]) -> json_types.SessionStory:
+    """What one session was told, and what it produced."""
+    space = call.space
+    chosen = records.named(space.db, session)
+    return {
+        "session": peer_json(space, Roster(space), chosen, call.session),
+        **briefing(call, f"#{chosen.id}"),
+        "handovers": [handover_json(space.checkout, one) for one in handovers.of_session(space.db, chosen.id)],
+        "decisions": [decision_json(one) for one in decisions.of_session(space.db, chosen.id)],
+        "questions": [question_json(one) for one in questions.of_session(space.db, chosen.id)],
+    }
+
+
+@capability("state", ("server",))
+def sweep(call: Call) -> bool:
+    """Close the sessions that have gone, and say whether an agent is seen to be alive."""
+    roster = Roster(call.space)
+    return any(one.owns_process and roster.is_seen_alive(one) for one in roster.attached)

@@ -1,0 +1,91 @@
+"""Setting a repository up, and keeping its wiring current."""
+
+import click
+from msgspec.structs import asdict
+
+from majordomus.capabilities import adopting, generating
+from majordomus.cli.common import Command, exit_with, formats, place, show
+from majordomus.providers import PROVIDERS
+from majordomus.text import count, listing
+from majordomus.views.file_changes import print_changes
+from majordomus.views.terminal import say, table
+
+force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
+
+
+@click.command(cls=Command, epilog="majordomus init\nmajordomus init --provider claude-code --provider codex")
+@click.option("--provider", multiple=True, type=click.Choice(list(PROVIDERS)), help="By default, those found.")
+def init(provider: tuple[str, ...]) -> None:
+    """Write the .ai/ layer, and generate from it.
+
+    It asks nothing and keeps what you have written. `majordomus remove` takes its wiring out again.
+    """
+    outcome = adopting.init(place(), provider)
+    print_changes(outcome, "Already set up; nothing changed.")
+    if not outcome.changes:
+        return
+    say("\nNext:", bold=True)
+    steps = [
+        ("commit these files", "or other worktrees and clones will not have it"),
+        ("majordomus shell setup --write", "once per machine: a bare `claude` then starts working"),
+        ("majordomus doctor", "says what is still missing"),
+    ]
+    if outcome.importable:
+        steps.insert(
+            0, ("majordomus import --dry-run", f"gives every agent what is in {listing(outcome.importable, 2)}")
+        )
+    table(steps, indent="  ")
+
+
+@click.command(cls=Command, epilog="majordomus generate\nmajordomus generate --check --diff")
+@click.option("--check", is_flag=True, help="Write nothing; exit 1 if anything is out of date.")
+@click.option("--diff", is_flag=True, help="Write nothing; show what would change.")
+@force_option
+@formats
+def generate(check: bool, diff: bool, force: bool) -> None:
+    """Bring every generated file in line with the layer."""
+    if check or diff:
+        outcome = generating.generate_check(place(), with_diff=diff, force=force)
+    else:
+        outcome = generating.generate(place(), force=force)
+
+    def as_text(_: object) -> None:
+        if outcome.diff:
+            for line in outcome.diff.split("\n"):
+                say(line, colour={"+": "green", "-": "red", "@": "cyan"}.get(line[:1]))
+        else:
+            print_changes(outcome)
+        if check and outcome.changes:
+            say(f"{count(len(outcome.changes), 'file')} out of date; run `majordomus generate`.", err=True)
+
+    show({"changes": [{"action": action, "path": path} for action, path in outcome.changes]}, as_text)
+    exit_with(not (check and outcome.changes))
+
+
+@click.command("import", cls=Command, epilog="majordomus import --dry-run\nmajordomus import")
+@click.option("--dry-run", is_flag=True, help="Write nothing; say what would happen.")
+@formats
+def import_(dry_run: bool) -> None:
+    """Bring your rules, skills, commands and MCP servers along.
+
+    It then generates, so that every provider has them. The originals keep their bytes.
+    """
+    reports, outcome = adopting.import_existing(place(), dry_run=dry_run)
+
+    def as_text(_: object) -> None:
+        table((one.result, one.source, one.detail if one.result == "left" else f"-> {one.detail}") for one in reports)
+        if not reports:
+            say("Nothing to import.")
+        if outcome.changes:
+            say("\nIt would write:" if dry_run else "\nWritten:", bold=True)
+            print_changes(outcome)
+
+    changes = [{"action": action, "path": path} for action, path in outcome.changes]
+    show({"found": [asdict(one) for one in reports], "changes": changes}, as_text)
+
+
+@click.command(cls=Command)
+@force_option
+def remove(force: bool) -> None:
+    """Take out all that was generated. Your files and .ai/ stay."""
+    print_changes(generating.remove(place(), force=force), "Nothing generated is here.")

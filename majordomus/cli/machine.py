@@ -1,0 +1,57 @@
+"""This person's own machine: their shell, and `doctor`."""
+
+import functools
+
+import click
+from click.shell_completion import get_completion_class
+
+from majordomus.capabilities import machine
+from majordomus.cli.common import Command, Group, exit_with, formats, place, show
+from majordomus.cli.resolve import problem_with
+from majordomus.shell.setup import Shell, detect_shell
+from majordomus.text import tilde
+from majordomus.views import terminal
+from majordomus.views.terminal import say
+
+
+@click.group(cls=Group)
+def shell() -> None:
+    """Make a bare claude, codex or gemini start working."""
+
+
+@shell.command("setup", epilog="majordomus shell setup\nmajordomus shell setup --shell zsh --write")
+@click.option("--shell", "name", type=click.Choice(["bash", "zsh", "fish"]), help="By default, the one you are in.")
+@click.option("--write", is_flag=True, help="Add the lines to your rc file, once.")
+@click.pass_context
+def shell_setup(context: click.Context, name: str | None, write: bool) -> None:
+    """Print the lines that load the wrapper and the completions.
+
+    Both are copied to ~/.local/share/majordomus/, where an upgrade does not move them.
+    """
+    chosen = Shell(name) if name else detect_shell()
+    completer = get_completion_class(chosen.name)
+    assert completer
+    completion = completer(context.find_root().command, {}, "majordomus", "_MAJORDOMUS_COMPLETE")
+    was_added = machine.shell_setup(place(), chosen, completion.source_template % completion.source_vars(), write=write)
+    if not write:
+        say("\n".join(chosen.lines()))
+        say(f"Add these lines to {tilde(chosen.rc_file)}, or run `majordomus shell setup --write`.", err=True)
+    elif was_added:
+        say(f"Added to {tilde(chosen.rc_file)}. Open a new shell to use it.")
+    else:
+        say(f"{tilde(chosen.rc_file)} has the lines already.")
+
+
+@click.command(cls=Command)
+@click.option("--repository-only", is_flag=True, help="Skip your own set-up, and run no hook or shell. For CI.")
+@formats
+@click.pass_context
+def doctor(context: click.Context, repository_only: bool) -> None:
+    """Check that the wiring works, and say how to mend what does not.
+
+    A fault of the repository exits 1. A gap in your own set-up is a warning.
+    """
+    resolve = functools.partial(problem_with, context.find_root().command)
+    result = machine.doctor(place(), resolve, repository_only=repository_only)
+    show(result, terminal.findings)
+    exit_with(result["passed"])

@@ -1,0 +1,1 @@
+"""What a session has been told, and what waits to be."""

@@ -1,0 +1,38 @@
+"""The `notices` table. Each subject is told to a session once; `untold` waits for an event that can carry it."""
+
+from typing import NamedTuple
+
+from majordomus.state.database import Database
+from majordomus.state.table import Table
+
+
+class Notice(NamedTuple):
+    session_id: int
+    subject: str
+    untold: str | None = None
+
+
+_NOTICES = Table("notices", Notice, ("session_id", "subject"))
+
+
+def was_given(db: Database, session_id: int, subject: str) -> bool:
+    return bool(_NOTICES.count(db, "session_id = ? AND subject = ?", session_id, subject))
+
+
+def give(db: Database, notice: Notice) -> None:
+    _NOTICES.put(db, notice)
+
+
+def take_untold(db: Database, session_id: int) -> list[str]:
+    waiting = _NOTICES.where(db, "session_id = ? AND untold IS NOT NULL", session_id)
+    for notice in waiting:
+        give(db, notice._replace(untold=None))
+    return list(dict.fromkeys(notice.untold for notice in waiting if notice.untold))
+
+
+def all_untold(db: Database) -> list[Notice]:
+    return _NOTICES.where(db, "untold != ''")
+
+
+def withdraw(db: Database, subject: str) -> None:
+    _NOTICES.delete(db, "subject = ?", subject)

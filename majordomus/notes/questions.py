@@ -1,0 +1,69 @@
+"""The `questions` table: what only a person can settle, and the answers."""
+
+import time
+from typing import NamedTuple
+
+from majordomus.errors import Refusal
+from majordomus.notes.authored import author, required, signature
+from majordomus.sessions.records import Session
+from majordomus.state import events
+from majordomus.state.database import Database
+from majordomus.state.shared_table import SharedTable
+from majordomus.text import one_line
+from majordomus.workspace import Workspace
+
+
+class Question(NamedTuple):
+    uid: str
+    author: str
+    branch: str
+    created_at: float
+    question: str
+    session_id: int | None = None
+    task_id: int | None = None
+    answer: str | None = None
+    answered_by: str | None = None
+    answered_at: float | None = None
+    origin: str = ""
+    id: int = 0
+
+
+QUESTIONS = SharedTable("questions", Question)
+
+
+def ask(space: Workspace, session: Session | None, task_id: int | None, text: str, uid: str | None = None) -> Question:
+    question = Question(
+        **signature(space, session, uid),
+        question=required(text, "the question"),
+        session_id=session.id if session else None,
+        task_id=task_id,
+    )
+    with space.db as db:
+        question = QUESTIONS.store(db, question)
+        events.emit(db, "question.asked", id=question.id, peer=question.author)
+    return question
+
+
+def answer(db: Database, session: Session | None, number: int, text: str) -> Question:
+    text = required(text, "the answer")
+    with db:
+        if not (question := QUESTIONS.by_id(db, number)):
+            raise Refusal(f"there is no question {number}; `majordomus question list` shows them")
+        if question.answer and question.answer != text:
+            raise Refusal(f"question {number} has an answer already, '{one_line(question.answer, 60)}'; ask a new one")
+        answered = question._replace(answer=text, answered_by=author(session), answered_at=time.time())
+        events.emit(db, "question.answered", id=number, peer=answered.answered_by)
+        return QUESTIONS.change(db, question, answered)
+
+
+def unanswered(db: Database) -> list[Question]:
+    return QUESTIONS.where(db, "answered_at IS NULL ORDER BY id")
+
+
+def last_answered(db: Database, limit: int, branch: str | None = None) -> list[Question]:
+    clause = "answered_at IS NOT NULL AND branch = coalesce(?, branch) ORDER BY answered_at DESC LIMIT ?"
+    return QUESTIONS.where(db, clause, branch, limit)
+
+
+def of_session(db: Database, session_id: int) -> list[Question]:
+    return QUESTIONS.where(db, "session_id = ?", session_id)

@@ -1,0 +1,32 @@
+"""The `edits` table: the files that each session's hooks saw it change."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from majordomus.state.database import Database
+from majordomus.state.table import IN_LIST, Table, as_list
+
+
+class EditedFile(NamedTuple):
+    session_id: int
+    worktree: str
+    path: str
+    signature_before: str
+    edited_at: float
+
+
+_EDITS = Table("edits", EditedFile, ("session_id", "path", "worktree"))
+
+
+def record(db: Database, edit: EditedFile) -> None:
+    _EDITS.put(db, edit)
+
+
+def of_sessions(db: Database, numbers: Iterable[int], path: str | None = None) -> list[EditedFile]:
+    if path is None:
+        return _EDITS.where(db, f"session_id {IN_LIST}", as_list(numbers))
+    return _EDITS.where(db, f"session_id {IN_LIST} AND path = ?", as_list(numbers), path)
+
+
+def in_worktree(db: Database, worktree: str, since: float) -> list[EditedFile]:
+    return _EDITS.where(db, "worktree = ? AND edited_at > ?", worktree, since)

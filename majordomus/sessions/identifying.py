@@ -1,0 +1,35 @@
+"""Finding the session that a call belongs to."""
+
+import os
+from zlib import crc32
+
+from majordomus.sessions import records as sessions
+from majordomus.sessions.caller import Caller
+from majordomus.sessions.records import PERSON, Session
+from majordomus.workspace import Workspace
+
+
+def session_of(space: Workspace, caller: Caller) -> Session | None:
+    db = space.db
+    if caller.named:
+        return sessions.named(db, caller.named)
+    given = [found for name, session in caller.agents.items() if (found := sessions.find(db, name, session))]
+    running = [one for one in reversed(sessions.unclosed(db)) if one.provider in caller.agents] if caller.agents else []
+    # The nearest agent wins: an inner one inherits the outer one's variables, and Claude Code's MCP
+    # servers keep the id from before a /clear.
+    for process in caller.processes:
+        for session in sorted((one for one in running if one.process == process), key=lambda one: one not in given):
+            if session.owns_process or session in given:
+                return session
+    if given:
+        return max(given, key=lambda session: session.seen_at)
+    return sessions.find(db, *identity_of(space, caller))
+
+
+def identity_of(space: Workspace, caller: Caller) -> tuple[str, str]:
+    """The provider and id under which it is recorded when no hook has done that."""
+    if known := [(name, session) for name, session in caller.agents.items() if session]:
+        return known[-1]
+    if caller.client:
+        return next(iter(caller.agents), "mcp"), caller.client[0]
+    return PERSON, f"{crc32(os.fsencode(space.root)):08x}"

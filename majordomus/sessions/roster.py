@@ -1,0 +1,45 @@
+"""Who is attached at one moment."""
+
+import functools
+import time
+
+from majordomus.processes import is_alive
+from majordomus.sessions import records as sessions
+from majordomus.sessions.records import Session
+from majordomus.workspace import Workspace
+
+# From a sandbox nobody's process can be seen, and a peer that is merely idle must stay on the board.
+_UNSEEN_LIMIT = 86400
+
+
+class Roster:
+    """It looks at each process once, so make a new one after a wait."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space = space
+        self._is_alive = functools.cache(is_alive)
+
+    @functools.cached_property
+    def unclosed(self) -> list[Session]:
+        return sessions.unclosed(self._space.db)
+
+    @property
+    def attached(self) -> list[Session]:
+        return [session for session in self.unclosed if not self.departure(session)]
+
+    def is_seen_alive(self, session: Session) -> bool | None:
+        return self._is_alive(session.process) if session.process else None
+
+    def departure(self, session: Session) -> str | None:
+        """Why it is no longer attached: ended, died or timed out. None while it is."""
+        if session.ended_at:
+            return session.end_reason
+        alive = self.is_seen_alive(session)
+        if alive is False:
+            return "died"
+        limit = self._space.settings.idle_seconds
+        if session.owns_process:
+            if alive:
+                return None
+            limit = max(limit, _UNSEEN_LIMIT)
+        return "timed out" if time.time() - session.seen_at > limit else None

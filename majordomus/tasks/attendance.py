@@ -1,0 +1,48 @@
+"""Who has each open task, and whether its claims still hold."""
+
+import functools
+import time
+from typing import NamedTuple
+
+from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
+from majordomus.tasks import records as tasks
+from majordomus.tasks.records import Task
+from majordomus.workspace import Workspace
+
+
+class Attendance(NamedTuple):
+    session: Session | None
+    seen_at: float
+    holds_claims: bool
+
+
+class Attendances:
+    """As of one moment, like the roster that it is made from."""
+
+    def __init__(self, space: Workspace) -> None:
+        self._space, self.roster = space, Roster(space)
+
+    @functools.cached_property
+    def sessions_by_task(self) -> dict[int, list[Session]]:
+        """Unclosed ones, the last seen first."""
+        found: dict[int, list[Session]] = {}
+        for session in sorted(self.roster.unclosed, key=lambda one: -one.seen_at):
+            if session.task_id:
+                found.setdefault(session.task_id, []).append(session)
+        return found
+
+    def of(self, task: Task) -> Attendance:
+        sessions = self.sessions_by_task.get(task.id, [])
+        attendant = next((session for session in sessions if not self.roster.departure(session)), None)
+        seen_at = max([task.attended_at, *(session.seen_at for session in sessions)])
+        settings = self._space.settings
+        lasts = settings.fetched_claim_seconds if task.origin else settings.claim_seconds
+        if task.outcome:
+            return Attendance(None, task.attended_at, False)
+        return Attendance(attendant, seen_at, attendant is not None or time.time() - seen_at < lasts)
+
+    def unattended(self, branch: str | None = None, limit: int = 200) -> list[Task]:
+        """Open tasks with no attached session, latest first. Another machine's go when their claims lapse."""
+        oldest = time.time() - self._space.settings.fetched_claim_seconds
+        return [task for task in tasks.open_tasks(self._space.db, branch, oldest) if not self.of(task).session][:limit]

@@ -1,0 +1,39 @@
+"""Handovers, decisions and questions in a sentence."""
+
+from majordomus.git.label import label_text
+from majordomus.notes.questions import Question
+from majordomus.sessions.own_work import Work
+from majordomus.text import ago, count, listing, one_line, quoted
+from majordomus.views.json_types import Handover, Note
+
+NO_OBJECTIVE = "Not announced."
+DERIVED_NEXT_ACTION = "Review those changes, and ask whether to go on with them."
+
+
+def byline(note: Note) -> str:
+    origin = f", fetched from machine {note['origin']}" if note["origin"] else ""
+    return f"{note['author']}{origin}, {ago(note['seconds_ago'])}"
+
+
+def handover_title(handover: Handover) -> str:
+    marks = [byline(handover), label_text(handover["label"] or "", handover["commits"])]
+    if handover["unpushed"]:
+        marks.append("its commit was never pushed")
+    if handover["settled"]:
+        marks.append(f"its task ended {handover['settled']}")
+    return f"{'Derived handover' if handover['derived'] else 'Handover'} {handover['id']} ({'; '.join(marks)})"
+
+
+def derived_state(work: Work, how: str) -> str:
+    sentences = [f"The session {how} without a handover."]
+    if work.commits:
+        titles = "; ".join(one_line(title, 100) for title in work.commits[:10])
+        sentences.append(f"It made {count(len(work.commits), 'commit')}: {titles}.")
+    if work.files:
+        sentences.append(f"It changed {listing(work.files, 20)}.")
+    return " ".join(sentences)
+
+
+def answer_news(question: Question) -> str:
+    answer = quoted(question.answer or "", 1000)
+    return f"majordomus: {question.answered_by} answered your question {question.id}: {answer}"
