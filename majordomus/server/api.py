@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from majordomus.capabilities.registry import Capability, capabilities
 from majordomus.server.arguments import arguments_of
-from majordomus.server.repository import Home
+from majordomus.server.repository import ServedRepository
 from majordomus.views.json_types import Server
 
 PREFIX = "/api/v1"
@@ -17,16 +17,16 @@ Session = Annotated[str, Header(alias="Majordomus-Session", description="Act as 
 Folder = Annotated[str, Header(alias="Majordomus-Folder", description="Act in this checkout, not the main one")]
 
 
-def add_api(app: FastAPI, home: Home) -> None:
+def add_api(app: FastAPI, served: ServedRepository) -> None:
     @app.get(f"{PREFIX}/health", summary="health", tags=["read"], operation_id="health")
     async def health() -> Server:
         """The server's own reading of its state."""
-        return {"state": "ready", "url": home.lease.url, "pid": home.lease.pid, "version": home.lease.version}
+        return {"state": "ready", "url": served.lease.url, "pid": served.lease.pid, "version": served.lease.version}
 
     for capability in capabilities():
         app.add_api_route(
             f"{PREFIX}/{capability.name}",
-            _endpoint(home, capability),
+            _endpoint(served, capability),
             methods=[method_of(capability)],
             response_model=inspect.signature(capability.function).return_annotation,
             responses={409: {"description": "Refused; `error` says why, and what mends it"}},
@@ -41,10 +41,10 @@ def method_of(capability: Capability) -> str:
     return "GET" if capability.effect == "read" else "POST"
 
 
-def _endpoint(home: Home, capability: Capability) -> Callable[..., Awaitable[Any]]:
+def _endpoint(served: ServedRepository, capability: Capability) -> Callable[..., Awaitable[Any]]:
     async def endpoint(arguments: BaseModel, acting_as: Session = "", acting_in: Folder = "") -> Any:
-        caller = home.person(acting_in, acting_as)
-        return await home.call(caller, lambda call: capability.function(call, **dict(arguments)))
+        caller = served.person(acting_in, acting_as)
+        return await served.call(caller, lambda call: capability.function(call, **dict(arguments)))
 
     model = arguments_of(capability)
     endpoint.__annotations__["arguments"] = Annotated[model, Query()] if capability.effect == "read" else model

@@ -21,12 +21,12 @@ from majordomus.server.events import add_streams
 from majordomus.server.gate import Gate
 from majordomus.server.manual import add_manual
 from majordomus.server.pages import Pages
-from majordomus.server.repository import Home
+from majordomus.server.repository import ServedRepository
 from majordomus.server.tools import Handlers
 
 
-def build_app(home: Home) -> ASGIApp:
-    mcp = StreamableHTTPSessionManager(Handlers(home).server(), json_response=True, stateless=True)
+def build_app(served: ServedRepository) -> ASGIApp:
+    mcp = StreamableHTTPSessionManager(Handlers(served).server(), json_response=True, stateless=True)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -34,11 +34,11 @@ def build_app(home: Home) -> ASGIApp:
             yield
 
     app = FastAPIOffline(title="Majordomus", version=__version__, redoc_url=None, lifespan=lifespan)
-    pages = Pages(app, home)
+    pages = Pages(app, served)
     add_cockpit(pages)
     add_manual(pages)
-    add_api(app, home)
-    add_streams(app, home)
+    add_api(app, served)
+    add_streams(app, served)
     app.router.add_route("/mcp", StreamableHTTPASGIApp(mcp), methods=["POST"], name="mcp")  # type: ignore[arg-type]
     app.mount("/static", StaticFiles(directory=f"{SHARE}/cockpit"))
 
@@ -54,4 +54,4 @@ def build_app(home: Home) -> ASGIApp:
         detail = [{"type": one["type"], "loc": list(one["loc"]), "msg": one["msg"]} for one in error.errors()]
         return JSONResponse({"detail": encodable(detail)}, 422)
 
-    return Gate(app, home)
+    return Gate(app, served)

@@ -14,10 +14,10 @@ from majordomus.state.faults import recent_faults
 
 
 def add_cockpit(pages: Pages) -> None:
-    home = pages.home
+    served = pages.served
 
     async def show(request: Request, name: str, title: str, read: Callable[[Call], Any]) -> HTMLResponse:
-        return pages.render(request, name, {"title": title, **await home.call(home.person(), read)})
+        return pages.render(request, name, {"title": title, **await served.call(served.person(), read)})
 
     @pages.page("/cockpit", "Cockpit")
     async def board(request: Request) -> HTMLResponse:
@@ -71,7 +71,7 @@ def add_cockpit(pages: Pages) -> None:
     async def health(request: Request) -> HTMLResponse:
         """What `majordomus doctor` finds in the repository."""
         arguments = ("doctor", "--repository-only", "--format", "json")
-        return await show(request, "health", "Health", lambda call: json.loads(home.command(call.folder, *arguments)))
+        return await show(request, "health", "Health", lambda call: json.loads(served.command(call.folder, *arguments)))
 
 
 def _at_a_glance(call: Call) -> dict[str, Any]:

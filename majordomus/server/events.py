@@ -11,21 +11,21 @@ from fastapi.responses import StreamingResponse
 
 from majordomus.errors import Refusal
 from majordomus.server.connections import most_connections
-from majordomus.server.repository import LINGER_SECONDS, Home
+from majordomus.server.repository import LINGER_SECONDS, ServedRepository
 from majordomus.state.database import Database
 
 _POLL_SECONDS = 0.2
 
 
-def add_streams(app: FastAPI, home: Home) -> None:
+def add_streams(app: FastAPI, served: ServedRepository) -> None:
     @contextmanager
     def as_client() -> Iterator[None]:
-        home.clients += 1
+        served.clients += 1
         try:
             yield
         finally:
-            home.clients -= 1
-            home.stay_for(LINGER_SECONDS)
+            served.clients -= 1
+            served.stay_for(LINGER_SECONDS)
 
     @app.get("/events", tags=["read"], summary="Events", response_class=StreamingResponse)
     async def events(
@@ -33,22 +33,22 @@ def add_streams(app: FastAPI, home: Home) -> None:
     ) -> StreamingResponse:
         """One typed stream (SSE) of sessions, claims, overlaps, handovers and the server. It resumes from
         Last-Event-ID."""
-        if home.clients >= most_connections() // 2:  # The other half is for calls.
-            raise Refusal(f"{home.clients} pages, streams and agents are attached, which is the limit; close one")
+        if served.clients >= most_connections() // 2:  # The other half is for calls.
+            raise Refusal(f"{served.clients} pages, streams and agents are attached, which is the limit; close one")
 
         async def stream(last: int) -> AsyncIterator[str]:
             with as_client():
                 yield f"retry: 1000\nid: {last}\n\n"
                 going = True
                 while going:
-                    going = not home.stopping  # One more round carries the news of that.
+                    going = not served.stopping  # One more round carries the news of that.
                     with suppress(Refusal, OSError):
-                        last, text = await asyncio.to_thread(_events_after, home.state_dir, last)
+                        last, text = await asyncio.to_thread(_events_after, served.state_dir, last)
                         if text:
                             yield text
                     await asyncio.sleep(_POLL_SECONDS if going else 0)
 
-        newest = await asyncio.to_thread(_newest_event, home.state_dir)
+        newest = await asyncio.to_thread(_newest_event, served.state_dir)
         start = newest if last_event_id is None else min(last_event_id, newest)
         return StreamingResponse(stream(start), media_type="text/event-stream")
 
@@ -57,7 +57,7 @@ def add_streams(app: FastAPI, home: Home) -> None:
         async def hold() -> AsyncIterator[str]:
             with as_client():
                 yield "attached\n"
-                while not home.stopping:
+                while not served.stopping:
                     await asyncio.sleep(_POLL_SECONDS)
 
         return StreamingResponse(hold())

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from majordomus.server.admission import refusal, turn_away
 from majordomus.server.connections import Connection
 from majordomus.server.relay import CALLER_HEADER
-from majordomus.server.repository import VISIT_SECONDS, Home
+from majordomus.server.repository import VISIT_SECONDS, ServedRepository
 from majordomus.state.faults import log_fault
 
 _PRIVATE = {
@@ -21,9 +21,9 @@ _NO_VISIT = ("/api/v1/health", "/attach", "/events", "/cockpit", "/static")
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, home: Home) -> None:
-        self._app, self._home = app, home
-        self._prefix = f"/{home.lease.secret}"
+    def __init__(self, app: ASGIApp, served: ServedRepository) -> None:
+        self._app, self._served = app, served
+        self._prefix = f"/{served.lease.secret}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -31,8 +31,8 @@ class Gate:
             return
         connection: Connection = scope["state"]["connection"]
         request, send = Request(scope, receive), _sender(send, connection)
-        answer = await turn_away(request, connection, self._home.lease)
-        if not answer and self._home.stopping:
+        answer = await turn_away(request, connection, self._served.lease)
+        if not answer and self._served.stopping:
             answer = refusal(503, "the server is stopping; `majordomus serve ensure` prints the next one's address")
         if answer:
             await answer(scope, receive, send)
@@ -45,12 +45,12 @@ class Gate:
 
         path = scope["path"].removeprefix(self._prefix) or "/"
         if CALLER_HEADER not in request.headers and not path.startswith(_NO_VISIT):
-            self._home.stay_for(VISIT_SECONDS)
+            self._served.stay_for(VISIT_SECONDS)
         scope = {**scope, "root_path": self._prefix, "path": self._prefix + path}
         try:
             await self._app(scope, _receiver(body, receive), send)
         except Exception as error:  # Starlette has answered 500. Unlike ours, the fault log is bounded, and is read.
-            log_fault(self._home.state_dir, "server", error)
+            log_fault(self._served.state_dir, "server", error)
 
 
 def _receiver(body: bytes, receive: Receive) -> Receive:

@@ -16,15 +16,15 @@ from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
 from majordomus.server.connections import Acceptor, Connection, raise_descriptor_limit
-from majordomus.server.repository import LINGER_SECONDS, Home
+from majordomus.server.repository import LINGER_SECONDS, ServedRepository
 from majordomus.sessions.records import attached
 from majordomus.state.database import Database
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, home: Home, lock: int) -> None:
+    def __init__(self, served: ServedRepository, lock: int) -> None:
         config = uvicorn.Config(
-            build_app(home),
+            build_app(served),
             log_level="error",
             access_log=False,  # Every path holds the secret.
             proxy_headers=False,  # A remote caller could claim to be local.
@@ -33,20 +33,20 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=2,
         )
         super().__init__(config)
-        self._home, self._lock = home, lock
+        self._served, self._lock = served, lock
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup([])  # We accept connections ourselves.
         self._accepting = asyncio.create_task(Acceptor(self._protocol_for).run(sockets or []))
-        self._home.lease.publish()
+        self._served.lease.publish()
         self._watch = asyncio.create_task(self._keep_watch())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._watch.cancel()
         if self._holds_the_lock():
-            withdraw_lease(self._home.state_dir)
-            await asyncio.to_thread(_tell, self._home.state_dir, "server.stopping")
-        self._home.stopping = True
+            withdraw_lease(self._served.state_dir)
+            await asyncio.to_thread(_tell, self._served.state_dir, "server.stopping")
+        self._served.stopping = True
         self._accepting.cancel()
         await asyncio.wait([self._accepting])
         await super().shutdown(sockets)
@@ -55,16 +55,16 @@ class _Server(uvicorn.Server):
         return H11Protocol(self.config, self.server_state, {**self.lifespan.state, "connection": connection})
 
     async def _keep_watch(self) -> None:
-        home = self._home
-        await asyncio.to_thread(_tell, home.state_dir, "server.started")
+        served = self._served
+        await asyncio.to_thread(_tell, served.state_dir, "server.started")
         try:
             while self._holds_the_lock() and not self._accepting.done():
                 with suppress(Refusal, OSError):
-                    home.lease.publish()
+                    served.lease.publish()
                     # This also closes dead agents' sessions, so that the Cockpit hears of it.
-                    if await home.call(home.person(), _has_live_agent):
-                        home.stay_for(LINGER_SECONDS)
-                if home.is_idle:
+                    if await served.call(served.person(), _has_live_agent):
+                        served.stay_for(LINGER_SECONDS)
+                if served.is_idle:
                     break
                 await asyncio.sleep(1)
         finally:
@@ -73,7 +73,7 @@ class _Server(uvicorn.Server):
     def _holds_the_lock(self) -> bool:
         """False once the repository has been deleted or moved."""
         try:
-            return os.path.samestat(os.stat(lock_path(self._home.state_dir)), os.fstat(self._lock))
+            return os.path.samestat(os.stat(lock_path(self._served.state_dir)), os.fstat(self._lock))
         except OSError:
             return False
 
@@ -86,7 +86,7 @@ def serve(checkout: Checkout, host: str, lock: int) -> None:
         sockets.append(_listen(LOOPBACK, port))
     secret, key = secrets.token_hex(20), secrets.token_hex(20)
     lease = Lease(checkout.state_dir, os.getpid(), host, port, secret, __version__, key)
-    _Server(Home(checkout, lease), lock).run(sockets)
+    _Server(ServedRepository(checkout, lease), lock).run(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from majordomus import __version__
 from majordomus.git.label import label_text
 from majordomus.resources import TEMPLATES
-from majordomus.server.repository import Home
+from majordomus.server.repository import ServedRepository
 from majordomus.text import ago, count, printable, tilde
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
@@ -28,8 +28,8 @@ _LIBRARY_ROUTES = {
 
 
 class Pages:
-    def __init__(self, app: FastAPI, home: Home) -> None:
-        self.app, self.home = app, home
+    def __init__(self, app: FastAPI, served: ServedRepository) -> None:
+        self.app, self.served = app, served
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(f"{TEMPLATES}/cockpit"),
             autoescape=True,
@@ -56,7 +56,7 @@ class Pages:
         common = {
             "base": base,
             "here": request.scope["path"].removeprefix(base),
-            "project": os.path.basename(self.home.root),
+            "project": os.path.basename(self.served.root),
             "navigation": [one for one in self._surfaces() if one["kind"] == "page"],
         }
         page = self._templates.get_template(f"{template}.html.j2").render(common | values)

@@ -26,7 +26,7 @@ VISIT_SECONDS = 30  # After a plain request, which holds no connection.
 _COMMAND_SECONDS = 60
 
 
-class Home:
+class ServedRepository:
     def __init__(self, checkout: Checkout, lease: Lease) -> None:
         self._checkout, self.lease, self.state_dir = checkout, lease, checkout.state_dir
         self.clients = 0

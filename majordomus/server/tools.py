@@ -18,7 +18,7 @@ from majordomus.errors import Refusal, suggestion
 from majordomus.providers import AGENTS
 from majordomus.server.arguments import arguments_of, brief_schema
 from majordomus.server.relay import CALL_HEADER, CALLER_HEADER
-from majordomus.server.repository import Home
+from majordomus.server.repository import ServedRepository
 from majordomus.sessions.caller import Caller
 
 Context = ServerRequestContext[Any, Any]
@@ -38,8 +38,8 @@ def instructions() -> str:
 
 
 class Handlers:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, served: ServedRepository) -> None:
+        self._served = served
         self._tools = {one.name: one for one in capabilities() if one.is_tool}
         self._listed = [
             types.Tool(
@@ -74,7 +74,7 @@ class Handlers:
         try:
             arguments = dict(arguments_of(tool).model_validate(params.arguments or {}))
             uid = context.request.headers.get(CALL_HEADER) if context.request else None
-            result = await self._home.call(self._caller(context), lambda call: tool.function(call, **arguments), uid)
+            result = await self._served.call(self._caller(context), lambda call: tool.function(call, **arguments), uid)
         except pydantic.ValidationError as error:
             return _failure("; ".join(f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()))
         except Refusal as refusal:
@@ -90,7 +90,7 @@ class Handlers:
 
     async def _get_prompt(self, context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         text = await self._read(
-            context, lambda call: self._home.command(call.folder, "prompt", "render", "--", params.name)
+            context, lambda call: self._served.command(call.folder, "prompt", "render", "--", params.name)
         )
         message = types.PromptMessage(role="user", content=types.TextContent(text=text.strip()))
         return types.GetPromptResult(messages=[message])
@@ -121,7 +121,7 @@ class Handlers:
 
     async def _read(self, context: Context, action: Callable[[Call], Result]) -> Result:
         try:
-            return await self._home.call(self._caller(context), action)
+            return await self._served.call(self._caller(context), action)
         except Refusal as refusal:
             raise MCPError(types.INVALID_PARAMS, str(refusal)) from None
 
@@ -130,7 +130,7 @@ class Handlers:
         if CALLER_HEADER in headers:
             caller = Caller(**json.loads(headers[CALLER_HEADER]))
         else:
-            caller = self._home.person(headers.get("Majordomus-Folder", ""), headers.get("Majordomus-Session", ""))
+            caller = self._served.person(headers.get("Majordomus-Folder", ""), headers.get("Majordomus-Session", ""))
         meta = (context.params or {}).get("_meta") or {}
         for agent in AGENTS.values():
             if isinstance(session := agent.session_in_call(meta), str) and session:

@@ -95,9 +95,9 @@ def test_a_lock_whose_holder_is_unknown_can_be_deleted(repo):
 @pytest.mark.faults("server: ZeroDivisionError")
 def test_a_route_that_fails_is_shown_by_doctor(repo, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "from majordomus.server.repository import Home\n"
-        "person = Home.person\n"
-        "Home.person = lambda self, *headers: 1 / 0 if headers else person(self)\n"
+        "from majordomus.server.repository import ServedRepository\n"
+        "person = ServedRepository.person\n"
+        "ServedRepository.person = lambda self, *headers: 1 / 0 if headers else person(self)\n"
     )
     url = repo.json("serve", "ensure", env={"PYTHONPATH": str(tmp_path)})["url"]
     assert fetch(f"{url}/api/v1/peers")[0] == 500
