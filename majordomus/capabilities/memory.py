@@ -4,7 +4,7 @@ from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capability
-from majordomus.daemon.lease import read_server
+from majordomus.daemon.status import read_server
 from majordomus.git.changes import Status
 from majordomus.notes import authored as notes
 from majordomus.notes.handovers import hand_over, handover_of, offered, recent_handovers

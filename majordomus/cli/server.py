@@ -73,7 +73,7 @@ def open_() -> None:
 
 
 def server_status(here: Checkout) -> "Server":
-    from majordomus.daemon.lease import read_server
+    from majordomus.daemon.status import read_server
 
     state, lease = read_server(here.state_dir)
     if not lease:

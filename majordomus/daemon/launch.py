@@ -10,7 +10,8 @@ import time
 
 from majordomus import __version__
 from majordomus.daemon.hang import Silence
-from majordomus.daemon.lease import LOOPBACK, Lease, is_locked, lock_holder, lock_path, read_server, withdraw_lease
+from majordomus.daemon.lease import LOOPBACK, Lease, is_locked, lock_holder, lock_path, withdraw_lease
+from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal, describe
 from majordomus.files import read_bytes
 from majordomus.processes import is_alive

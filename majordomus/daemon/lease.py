@@ -1,28 +1,17 @@
-"""The one reading of the server's state, which every surface reports.
+"""The server's lock and lease.
 
 A kernel lock, held for the server's life, says that it runs. The lease only publishes its address.
 """
 
-from __future__ import annotations
-
 import fcntl
 import json
-import os
-import time
+from typing import NamedTuple
 
-from majordomus import __version__
 from majordomus.errors import Refusal
 from majordomus.files import discard, read_bytes, write_atomically
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    State = Literal["absent", "starting", "ready", "outdated", "stale"]
-
 LOOPBACK = "127.0.0.1"  # The server always listens here, whatever else it is bound to.
 KEY_HEADER = "Majordomus-Key"
-_LONGEST_START = 30
 
 
 def lease_path(state_dir: str) -> str:
@@ -37,34 +26,36 @@ def _key_path(state_dir: str) -> str:
     return f"{state_dir}/server.key"
 
 
-class Lease:
+class Lease(NamedTuple):
     """`secret` is in the URL, which other users can see in a command's arguments. `key` is in no such place.
 
     The key has a file of its own, as a header line: curl can send that, and older clients reject a new field.
     """
 
-    def __init__(
-        self, state_dir: str, pid: int, bound: str, port: int, secret: str, version: str, key: str = ""
-    ) -> None:
-        self.state_dir, self.pid, self.bound, self.port = state_dir, int(pid), str(bound), int(port)
-        self.secret, self.version, self.key = str(secret), str(version), key
+    state_dir: str
+    pid: int
+    bound: str
+    port: int
+    secret: str
+    version: str
+    key: str
 
     @property
     def url(self) -> str:
         return f"http://{LOOPBACK}:{self.port}/{self.secret}"
 
     @staticmethod
-    def read(state_dir: str) -> Lease | None:
+    def read(state_dir: str) -> "Lease | None":
         try:
             fields = json.loads(read_bytes(lease_path(state_dir)) or b"")
             key = (read_bytes(_key_path(state_dir)) or b"").decode().partition(": ")[2].strip()
-            return Lease(state_dir, **fields, key=key)
-        except (ValueError, TypeError, OSError, Refusal):
+            pid, port = int(fields["pid"]), int(fields["port"])
+            return Lease(state_dir, pid, str(fields["bound"]), port, str(fields["secret"]), str(fields["version"]), key)
+        except (ValueError, TypeError, KeyError, OSError, Refusal):
             return None
 
     def publish(self) -> None:
-        current = Lease.read(self.state_dir)
-        if not current or vars(current) != vars(self):
+        if Lease.read(self.state_dir) != self:
             fields = {name: getattr(self, name) for name in ("pid", "bound", "port", "secret", "version")}
             write_atomically(_key_path(self.state_dir), f"{KEY_HEADER}: {self.key}\n".encode())
             write_atomically(lease_path(self.state_dir), json.dumps(fields).encode())
@@ -99,29 +90,3 @@ def is_locked(state_dir: str) -> bool:
     except OSError:
         pass
     return False
-
-
-def read_server(state_dir: str, seconds: float = 2) -> tuple[State, Lease | None]:
-    """`ready` means that this repository's server answers, at this version. Only a live lease is returned."""
-    if not is_locked(state_dir):
-        return ("stale" if os.path.lexists(lease_path(state_dir)) else "absent"), None
-    if not (lease := Lease.read(state_dir)):
-        return ("starting" if _was_locked_lately(state_dir) else "stale"), None
-    from majordomus.daemon.wire import request
-
-    try:
-        status, body = request(lease, "GET", "/api/v1/health", seconds=seconds)
-        health = json.loads(body)
-        if status != 200 or health["pid"] != lease.pid:
-            return "stale", None
-        lease.version = health["version"]
-    except (OSError, ValueError, KeyError, TypeError, OverflowError):
-        return "stale", None
-    return ("ready" if lease.version == __version__ else "outdated"), lease
-
-
-def _was_locked_lately(state_dir: str) -> bool:
-    try:
-        return time.time() - os.stat(lock_path(state_dir)).st_mtime < _LONGEST_START
-    except OSError:
-        return False

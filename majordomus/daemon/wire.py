@@ -1,25 +1,15 @@
-"""One HTTP/1.0 exchange with our own server.
+"""One HTTP/1.0 exchange with our own server. Importing `http.client` would double the time of `env export`."""
 
-`http.client` takes 1.5 P to import, and the `socket` wrapper 0.3 P; the start hook has neither to spare.
-"""
-
-from __future__ import annotations
-
-import _socket
+import socket
 import time
+from collections.abc import Callable, Mapping
 
-from majordomus.daemon.lease import KEY_HEADER, LOOPBACK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-
-    from majordomus.daemon.lease import Lease
+from majordomus.daemon.lease import KEY_HEADER, LOOPBACK, Lease
 
 _SILENCE_SECONDS = 1
 
 
-def send(lease: Lease, method: str, path: str, seconds: float) -> _socket.socket:
+def send(lease: Lease, method: str, path: str, seconds: float) -> socket.socket:
     """For a request whose connection the caller keeps open."""
     connection = _connect(lease, seconds)
     try:
@@ -61,8 +51,8 @@ def request(
         connection.close()
 
 
-def _connect(lease: Lease, seconds: float) -> _socket.socket:
-    connection = _socket.socket()
+def _connect(lease: Lease, seconds: float) -> socket.socket:
+    connection = socket.socket()
     try:
         connection.settimeout(seconds)
         connection.connect((LOOPBACK.encode(), lease.port))  # As bytes, the host needs no IDNA codec.

@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 
-from majordomus.daemon.lease import read_server
+from majordomus.daemon.status import read_server
 from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import GUARANTEES
 from majordomus.layer.settings import load_settings

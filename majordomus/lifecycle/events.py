@@ -141,7 +141,7 @@ class Lifecycle:
         return text
 
     def _server(self) -> str:
-        from majordomus.daemon.lease import read_server
+        from majordomus.daemon.status import read_server
 
         checkout = self._space.checkout
         state, _ = read_server(checkout.state_dir, 0.3)

@@ -12,6 +12,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from majordomus import __version__
 from majordomus.capabilities.call import Call
 from majordomus.daemon.lease import LOOPBACK, Lease, lock_path, withdraw_lease
+from majordomus.daemon.status import note_own_lease
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
@@ -86,6 +87,7 @@ def serve(checkout: Checkout, host: str, lock: int) -> None:
         sockets.append(_listen(LOOPBACK, port))
     secret, key = secrets.token_hex(20), secrets.token_hex(20)
     lease = Lease(checkout.state_dir, os.getpid(), host, port, secret, __version__, key)
+    note_own_lease(lease)
     _Server(ServedRepository(checkout, lease), lock).run(sockets)
 
 

@@ -10,7 +10,7 @@ import sys
 
 from majordomus.daemon import launch, wire
 from majordomus.daemon.hang import Silence
-from majordomus.daemon.lease import read_server
+from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.git.checkout import find_checkout

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 def export_script(checkout: Checkout, shell: str) -> str:
     """Shell code that sets MAJORDOMUS_* and, for direnv, prints the banner."""
-    from majordomus.daemon.lease import lease_path, read_server
+    from majordomus.daemon.lease import lease_path
+    from majordomus.daemon.status import read_server
 
     state, lease = read_server(checkout.state_dir, 0.5)
     url = lease.url if lease and state == "ready" else None
