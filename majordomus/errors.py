@@ -1,10 +1,7 @@
 """The one error that users see."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False  # Modules that hooks load spell it this way: importing `typing` costs them 0.3 P.
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class Refusal(Exception):
@@ -15,10 +12,15 @@ class Refusal(Exception):
         self.detail = detail
 
 
+class OutOfTime(Exception):
+    """A hook's time is up. Neither a Refusal nor an OSError, which its work may catch and carry on from."""
+
+    def __init__(self) -> None:
+        super().__init__("ran out of time")
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The remedy for a misspelt name."""
-    from difflib import get_close_matches
-
     known = sorted(choices)
     if nearest := get_close_matches(word.lower(), known, n=1):
         return f"did you mean '{nearest[0]}'?"

@@ -1,9 +1,8 @@
 """Bounded reads and atomic writes."""
 
-from __future__ import annotations
-
 import os
 import stat
+from contextlib import suppress
 
 from majordomus.errors import Refusal
 
@@ -60,10 +59,8 @@ def write_atomically(path: str, content: bytes, mode: int = 0o600, *, replace: b
 
 
 def discard(path: str) -> None:
-    try:
+    with suppress(FileNotFoundError):
         os.unlink(path)
-    except FileNotFoundError:
-        pass
 
 
 def relative_inside(path: str, folder: str) -> str | None:

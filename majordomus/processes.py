@@ -1,8 +1,8 @@
 """Who our ancestors are, and whether a recorded process still lives."""
 
-from __future__ import annotations
-
 import os
+import subprocess
+from typing import NamedTuple
 
 _HAS_PROC = os.path.exists("/proc/self/stat")
 # What stands between an agent and the program that it asked for.
@@ -10,12 +10,19 @@ _GO_BETWEENS = {"sh", "bash", "dash", "zsh", "fish", "ksh", "env", "timeout"}
 _PS_SECONDS = 2
 
 
-class Process:
+class Process(NamedTuple):
     """`processor_time` has no unit: it only changes while the process works."""
 
-    def __init__(self, pid: int, parent: int, name: str, started: str, state: str, processor_time: str) -> None:
-        self.pid, self.parent, self.name, self.started = pid, parent, name, started
-        self.is_stopped, self.processor_time = state.startswith("T"), processor_time
+    pid: int
+    parent: int
+    name: str
+    started: str
+    state: str
+    processor_time: str
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.state.startswith("T")
 
     @property
     def identity(self) -> str:
@@ -81,7 +88,9 @@ def is_alive(identity: str) -> bool | None:
         process = look_up(int(number))
     except OSError:  # A macOS sandbox does not let `ps` run.
         return None
-    return process.started == started if process else None if may_be_hidden else False
+    if process:
+        return process.started == started
+    return None if may_be_hidden else False
 
 
 def _namespace() -> str:
@@ -100,8 +109,6 @@ def _proc(pid: int, name: str) -> str:
 
 
 def _ps(pid: int, *columns: str) -> str:
-    import subprocess
-
     command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
     environment = {**os.environ, "LC_ALL": "C", "TZ": "UTC"}

@@ -1,12 +1,7 @@
 """Wording helpers, and the quoting that keeps one session's text from steering another."""
 
-from __future__ import annotations
-
 import os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
 _HARMLESS = "\n\t\u00a0\u200c\u200d"  # The last two join the letters of some scripts, and emoji.
 

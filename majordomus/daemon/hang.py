@@ -1,7 +1,5 @@
 """Telling a hung server from a busy one."""
 
-from __future__ import annotations
-
 import time
 
 from majordomus.daemon.lease import Lease, lock_holder

@@ -1,10 +1,10 @@
 """Starting and stopping the repository's one server."""
 
-from __future__ import annotations
-
 import errno
 import fcntl
 import os
+import signal
+import subprocess
 import sys
 import time
 
@@ -14,13 +14,10 @@ from majordomus.daemon.lease import LOOPBACK, Lease, is_locked, lock_holder, loc
 from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal, describe
 from majordomus.files import read_bytes
+from majordomus.git.checkout import Checkout
 from majordomus.processes import is_alive
 from majordomus.state.folder import private_folder
 from majordomus.text import one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.git.checkout import Checkout
 
 # -P keeps the current folder, which is the repository's, off the import path.
 PYTHON = (sys.executable, "-P", "-m")
@@ -94,8 +91,6 @@ def stop(state_dir: str, holder: str = "", grace: float = _GRACE_SECONDS) -> Non
 
     With `holder`, only that server is stopped: another client may have replaced it already.
     """
-    import signal
-
     began, asked = time.monotonic(), False
     while is_locked(state_dir):
         current = lock_holder(state_dir)
@@ -152,9 +147,6 @@ def _open_privately(path: str, flags: int) -> int:
 
 def _detach(module: list[str], output: int, *descriptors: int) -> None:
     """The shell exits at once and leaves the process to init, so that it never becomes our zombie."""
-    # Not posix_spawn: some builds of Python, such as conda's, cannot give it a new session.
-    import subprocess
-
     try:
         subprocess.run(
             ["/bin/sh", "-c", '"$@" &', "sh", *PYTHON, *module],

@@ -1,17 +1,14 @@
-"""Run git without `subprocess`, whose import alone would take a fifth of a hook's time."""
-
-from __future__ import annotations
+"""Running git."""
 
 import os
-import select
+import selectors
+import subprocess
 import time
+from collections.abc import Collection, Iterable
+from typing import Self
 
 from majordomus.errors import Refusal
 from majordomus.text import legible, one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
 
 # Inherited from a git hook, these would point every call at one repository, whatever folder we name.
 _LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
@@ -32,53 +29,47 @@ class Git:
         self._started = time.monotonic()
         self.code = 0
         self.output = self.errors = b""
-        (self._out, out_end), (self._err, err_end) = os.pipe(), os.pipe()
-        source = (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)
         try:
-            self._pid = os.posix_spawnp(
-                "git",
+            self._process = subprocess.Popen(
                 ["git", *_OPTIONS, "-C", folder, *arguments],
-                {name: value for name, value in os.environ.items() if name not in _LOCATING},
-                file_actions=[
-                    source if stdin is None else (os.POSIX_SPAWN_DUP2, stdin, 0),
-                    (os.POSIX_SPAWN_DUP2, out_end, 1),
-                    (os.POSIX_SPAWN_DUP2, err_end, 2),
-                ],
+                env={name: value for name, value in os.environ.items() if name not in _LOCATING},
+                stdin=subprocess.DEVNULL if stdin is None else stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
             )
         except FileNotFoundError:
             raise Refusal("git is not on PATH; install it") from None
-        finally:
-            os.close(out_end)
-            os.close(err_end)
 
-    def wait(self, seconds: float = 60) -> Git:
+    def wait(self, seconds: float = 60) -> Self:
         """Collect the result, or end git and raise GitTimeout `seconds` after it started."""
-        if not self._pid:
-            return self
-        chunks: dict[int, list[bytes]] = {self._out: [], self._err: []}
-        pipes = select.poll()
-        for pipe in chunks:
-            pipes.register(pipe, select.POLLIN)
-        still_open = len(chunks)
-        try:
-            while still_open:
-                ready = pipes.poll(max(0, self._started + seconds - time.monotonic()) * 1000)
-                if not ready:
-                    raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
-                for pipe, _ in ready:
-                    chunks[pipe].append(os.read(pipe, 1 << 16))
-                    if not chunks[pipe][-1]:
-                        pipes.unregister(pipe)
-                        still_open -= 1
-        finally:
-            if still_open:
-                os.kill(self._pid, 9)
-            self.code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-            self._pid = 0
-            for pipe in chunks:
-                os.close(pipe)
-        self.output, self.errors = b"".join(chunks[self._out]), b"".join(chunks[self._err])
+        if self._process.returncode is None:
+            try:
+                with self._process:
+                    self.output, self.errors = self._read(seconds)
+            finally:
+                self.code = self._process.wait()
         return self
+
+    def _read(self, seconds: float) -> tuple[bytes, bytes]:
+        """Not `communicate`, which discards a finished git's answer if we come to read it late."""
+        assert self._process.stdout and self._process.stderr
+        output, errors = bytearray(), bytearray()
+        with selectors.PollSelector() as pipes:
+            pipes.register(self._process.stdout, selectors.EVENT_READ, output)
+            pipes.register(self._process.stderr, selectors.EVENT_READ, errors)
+            try:
+                while pipes.get_map():
+                    if not (ready := pipes.select(self._started + seconds - time.monotonic())):
+                        raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
+                    for pipe, _ in ready:
+                        if chunk := os.read(pipe.fd, 1 << 16):
+                            pipe.data.extend(chunk)
+                        else:
+                            pipes.unregister(pipe.fd)
+            except BaseException:
+                self._process.kill()
+                raise
+        return bytes(output), bytes(errors)
 
     def answer(self, seconds: float = 60) -> str | None:
         """What git printed, or None if it failed."""
@@ -115,7 +106,7 @@ class Git:
 
 
 def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
-    import tempfile
+    import tempfile  # It brings `shutil`, `random` and three compression libraries.
 
     with tempfile.TemporaryFile() as file:
         file.write(content)

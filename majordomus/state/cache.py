@@ -1,19 +1,13 @@
 """Results that are slow to compute, kept per worktree and release. Losing one costs time and nothing else."""
 
-from __future__ import annotations
-
 import json
 import os
+from typing import Any
 
 from majordomus import __version__
 from majordomus.files import read_bytes, write_atomically
+from majordomus.git.checkout import Checkout
 from majordomus.state.folder import private_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from majordomus.git.checkout import Checkout
 
 
 def read_cache(checkout: Checkout, name: str) -> Any:

@@ -1,9 +1,8 @@
 """The log of faults that nobody was there to see. `doctor` reads it."""
 
-from __future__ import annotations
-
 import os
 import time
+import traceback
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
@@ -21,8 +20,6 @@ def log_fault(state_dir: str, where: str, error: BaseException) -> None:
     cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
     entry = f"{_timestamp(time.time())} {where}: {one_line(cause, 400)}\n"
     if not isinstance(error, Refusal):
-        import traceback
-
         entry += "".join(traceback.format_tb(error.__traceback__))
     try:
         path = log_path(private_folder(state_dir))

@@ -1,8 +1,8 @@
 """The private state folder and its locks."""
 
-from __future__ import annotations
-
+import fcntl
 import os
+from contextlib import suppress
 
 
 def private_folder(state_dir: str, name: str = "") -> str:
@@ -10,10 +10,8 @@ def private_folder(state_dir: str, name: str = "") -> str:
     path = os.path.join(state_dir, name)
     if not os.path.isdir(path):
         for folder in (state_dir, path):
-            try:
+            with suppress(FileExistsError):
                 os.mkdir(folder, 0o700)
-            except FileExistsError:
-                pass
     return path.rstrip("/")
 
 
@@ -24,8 +22,6 @@ class FolderLock:
         self._folder = folder
 
     def __enter__(self) -> None:
-        import fcntl
-
         self._descriptor = os.open(self._folder, os.O_RDONLY)
         fcntl.flock(self._descriptor, fcntl.LOCK_EX)
 
