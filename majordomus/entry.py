@@ -1,6 +1,7 @@
-"""The console script. The calls that someone is waiting on are recognised here, before click is imported."""
+"""The console script. The calls that someone is waiting on are recognised here, before click is imported.
 
-from __future__ import annotations
+Every hook passes through here, so each branch imports its own subsystem.
+"""
 
 import gc
 import os
@@ -36,14 +37,10 @@ def _lean(arguments: list[str], folder: str) -> int | None:
     """None if click is needed, as it is for any other spelling of these, and for `--help`."""
     match arguments:
         case ["capture", "session", "--provider", provider, "--event", event]:
-            from majordomus.providers import AGENTS
-            from majordomus.providers.agent import EVENTS
-
-            if provider not in AGENTS or event not in EVENTS:
-                return None
             from majordomus.hooks.capture import capture
 
-            capture(provider, event)
+            if not capture(provider, event):
+                return None
         case ["mcp"]:
             from majordomus.server.relay import relay
 

@@ -4,6 +4,8 @@ import os
 import subprocess
 from typing import NamedTuple
 
+from majordomus.on_behalf import callers_variables
+
 _HAS_PROC = os.path.exists("/proc/self/stat")
 # What stands between an agent and the program that it asked for.
 _GO_BETWEENS = {"sh", "bash", "dash", "zsh", "fish", "ksh", "env", "timeout"}
@@ -46,6 +48,7 @@ def look_up(pid: int) -> Process | None:
 
 
 def arguments(pid: int) -> list[str]:
+    """Raises OSError where the system does not say."""
     return _proc(pid, "cmdline").split("\0") if _HAS_PROC else _ps(pid, "args=").split()
 
 
@@ -111,7 +114,7 @@ def _proc(pid: int, name: str) -> str:
 def _ps(pid: int, *columns: str) -> str:
     command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
-    environment = {**os.environ, "LC_ALL": "C", "TZ": "UTC"}
+    environment = {**callers_variables(), "LC_ALL": "C", "TZ": "UTC"}
     try:
         run = subprocess.run(command, capture_output=True, env=environment, timeout=_PS_SECONDS, check=False)
     except subprocess.TimeoutExpired:

@@ -3,7 +3,7 @@
 import time
 
 from majordomus.daemon.lease import Lease, lock_holder
-from majordomus.processes import look_up
+from majordomus.processes import Process, look_up
 
 # How long it may be silent while it uses no processor time, and while it does.
 _IDLE_SECONDS = 5
@@ -30,12 +30,8 @@ class Silence:
             self.end()
         if not holder or holder != lock_holder(self._state_dir):
             return False
-        try:
-            process = look_up(int(holder.partition("|")[0]))
-        except OSError:
-            process = None
-        now = time.monotonic()
-        if not process or process.identity != holder:  # It cannot be seen from here.
+        process, now = _process_of(holder), time.monotonic()
+        if not process:
             self._last_worked = now
         elif process.is_stopped:
             return True
@@ -45,3 +41,18 @@ class Silence:
             self._began = now
             return now - self._last_worked > _IDLE_SECONDS_WHILE_STARTING
         return now - self._last_worked > _IDLE_SECONDS or now - self._began > _BUSY_SECONDS
+
+
+def is_stopped(holder: str) -> bool:
+    """As by SIGSTOP."""
+    process = _process_of(holder)
+    return process is not None and process.is_stopped
+
+
+def _process_of(holder: str) -> Process | None:
+    """None if it has gone, or cannot be seen from here."""
+    try:
+        process = look_up(int(holder.partition("|")[0]))
+    except OSError:
+        return None
+    return process if process and process.identity == holder else None

@@ -9,7 +9,7 @@ import sys
 import time
 
 from majordomus import __version__
-from majordomus.daemon.hang import Silence
+from majordomus.daemon.hang import Silence, is_stopped
 from majordomus.daemon.lease import LOOPBACK, Lease, is_locked, lock_holder, lock_path, withdraw_lease
 from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal, describe
@@ -83,6 +83,11 @@ def end_if_hung(state_dir: str, silence: Silence) -> None:
     if read_server(state_dir)[1]:
         silence.end()
     elif silence.is_hang(holder):
+        stop(state_dir, holder, grace=0)
+
+
+def end_if_stopped(state_dir: str) -> None:
+    if is_locked(state_dir) and (holder := lock_holder(state_dir)) and is_stopped(holder):
         stop(state_dir, holder, grace=0)
 
 

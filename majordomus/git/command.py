@@ -7,7 +7,8 @@ import time
 from collections.abc import Collection, Iterable
 from typing import Self
 
-from majordomus.errors import Refusal
+from majordomus.errors import OutOfTime, Refusal
+from majordomus.on_behalf import callers_deadline, callers_variables
 from majordomus.text import legible, one_line
 
 # Inherited from a git hook, these would point every call at one repository, whatever folder we name.
@@ -32,7 +33,7 @@ class Git:
         try:
             self._process = subprocess.Popen(
                 ["git", *_OPTIONS, "-C", folder, *arguments],
-                env={name: value for name, value in os.environ.items() if name not in _LOCATING},
+                env={name: value for name, value in callers_variables().items() if name not in _LOCATING},
                 stdin=subprocess.DEVNULL if stdin is None else stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -54,12 +55,15 @@ class Git:
         """Not `communicate`, which discards a finished git's answer if we come to read it late."""
         assert self._process.stdout and self._process.stderr
         output, errors = bytearray(), bytearray()
+        deadline = min(self._started + seconds, callers_deadline())
         with selectors.PollSelector() as pipes:
             pipes.register(self._process.stdout, selectors.EVENT_READ, output)
             pipes.register(self._process.stderr, selectors.EVENT_READ, errors)
             try:
                 while pipes.get_map():
-                    if not (ready := pipes.select(self._started + seconds - time.monotonic())):
+                    if not (ready := pipes.select(deadline - time.monotonic())):
+                        if deadline == callers_deadline():
+                            raise OutOfTime
                         raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
                     for pipe, _ in ready:
                         if chunk := os.read(pipe.fd, 1 << 16):

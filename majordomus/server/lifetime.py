@@ -17,6 +17,7 @@ from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.server.app import build_app
 from majordomus.server.connections import Acceptor, Connection, raise_descriptor_limit
+from majordomus.server.hook_socket import open_hook_socket, withdraw_hook_sockets
 from majordomus.server.repository import LINGER_SECONDS, ServedRepository
 from majordomus.sessions.records import attached
 from majordomus.state.database import Database
@@ -37,6 +38,7 @@ class _Server(uvicorn.Server):
         self._served, self._lock = served, lock
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        open_hook_socket(self._served)
         await super().startup([])  # We accept connections ourselves.
         self._accepting = asyncio.create_task(Acceptor(self._protocol_for).run(sockets or []))
         self._served.lease.publish()
@@ -46,6 +48,7 @@ class _Server(uvicorn.Server):
         self._watch.cancel()
         if self._holds_the_lock():
             withdraw_lease(self._served.state_dir)
+            withdraw_hook_sockets(self._served.state_dir)
             await asyncio.to_thread(_tell, self._served.state_dir, "server.stopping")
         self._served.stopping = True
         self._accepting.cancel()

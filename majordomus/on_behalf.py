@@ -1,0 +1,30 @@
+"""Working for another process, as the server does: with that caller's variables, and within its time."""
+
+import math
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_variables: ContextVar[Mapping[str, str]] = ContextVar("variables", default=os.environ)
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def on_behalf_of(variables: Mapping[str, str], deadline: float = math.inf) -> Iterator[None]:
+    """It holds for this thread or task alone. `deadline` is a reading of `time.monotonic`."""
+    earlier_variables, earlier_deadline = _variables.set(variables), _deadline.set(deadline)
+    try:
+        yield
+    finally:
+        _variables.reset(earlier_variables)
+        _deadline.reset(earlier_deadline)
+
+
+def callers_variables() -> Mapping[str, str]:
+    """The environment for a program that we start."""
+    return _variables.get()
+
+
+def callers_deadline() -> float:
+    return _deadline.get()
