@@ -15,20 +15,24 @@ _PEERS, _CLAIMS = 50, 1000
 
 
 def run(lab, timer):
-    table = Table(timer, "Speed limits", f"The repository has {SMALL}; the server is running.", _SECONDS)
+    table = Table(
+        timer, "Speed limits", f"The repository has {SMALL}; the server runs, unless a row says not.", _SECONDS
+    )
     with staged(lab, "small", SMALL) as small:
         wrapper.count_processes(small, timer, table)
         table.measure([hooks.edit(small), *hooks.warning_edits(small), hooks.prompt(small), hooks.start(small)])
         table.measure(_entering(small))
         if timer.wants((first := FirstReply(small)).name):
             table.add(*timer.measure(first, seconds=_SECONDS), first.limit, most_megabytes=20)
+        with small.without_server():
+            table.measure([*hooks.every_event(small), *hooks.warning_edits(small)])
         _crowded(small, timer, table)
     generating.compare(lab, timer, table)
     _at_scale(lab, timer)
 
 
 def _entering(scene):
-    yield scene.command(["env", "export", "--shell", "direnv"], "MAJORDOMUS_URL='http", "server ready", limit=4)
+    yield scene.command(["env", "export", "--shell", "direnv"], "MAJORDOMUS_URL='http", "server ready", limit=3)
     yield scene.command(["prompt", "render", "session-start"], "Start a session in repo", limit=8)
 
 
@@ -52,7 +56,7 @@ def _at_scale(lab, timer):
     names = {event: f"{event} hook, large" for event in ("start", "prompt", "edit", "compact", "end")}
     if not timer.wants(*names.values()):
         return
-    note = f"Large is {LARGE}. Only the hooks that run `git status` are allowed its time."
+    note = f"Large is {LARGE}. Only the hooks that run `git status` are allowed its time on top."
     table = Table(timer, "Hooks at scale", note)
     with staged(lab, "small", SMALL) as small, staged(lab, "large", LARGE) as large:
         status = Case(
@@ -68,5 +72,15 @@ def _at_scale(lab, timer):
             *others, result = timer.measure(*cases, seconds=_SECONDS)
             for other in others:
                 table.add(other)
-            limit = None if result.failure else others[0].ratio + sum(other.ratio for other in others)
-            table.add(result, limit, "twice small" + " + `git status`" * many.runs_status)
+            table.add(result, *_limit_at_scale(many, result, *others))
+
+
+def _limit_at_scale(case, result, small, status=None):
+    """The limit, and the reason for it. The design sets none for a departure, which is held to the small one's."""
+    if result.failure:
+        return None, ""
+    if not status:
+        return case.limit, ""
+    if case.limit:
+        return case.limit + status.ratio, f"{case.limit} + `git status`"
+    return 2 * small.ratio + status.ratio, "twice small + `git status`"

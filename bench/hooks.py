@@ -9,10 +9,11 @@ from lab import require, write
 from repositories import source_file
 from timing import Case
 
-LIMITS = {"start": 4.5, "prompt": 3, "edit": 3}
+LIMITS = {"start": 2.5, "prompt": 1.5, "edit": 1.5}
+LIMIT_WITH_NO_SERVER = 6
 OWN_FILE, FREE_FILE = source_file(0), source_file(199)
 FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY = source_file(40), source_file(60)
-FULL_BRIEFING = ("Server: ready", "changed file", "Open task", "Open question", "Next Action", "advanced", "Peer")
+FULL_BRIEFING = ("changed file", "Open task", "Open question", "Next Action", "advanced", "Peer")
 
 _SETTINGS = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
 
@@ -68,7 +69,7 @@ def start(scene, provider="claude-code"):
         require(scene.sql("DELETE FROM sessions WHERE session = ? AND briefed RETURNING id", session.name), "no record")
 
     # Gemini does not wait for this hook, and is told at its first prompt.
-    expected = () if provider == "gemini" else (*FULL_BRIEFING, "Decision")
+    expected = () if provider == "gemini" else (f"Server: {scene.server_state}", *FULL_BRIEFING, "Decision")
     return _case(scene, session, "start", ", full briefing", *expected, prepare=lambda: _renew(session), verify=verify)
 
 
@@ -120,7 +121,11 @@ def departure(scene, provider, event):
 def _case(scene, session, event, detail, *expected, path=OWN_FILE, **options):
     name = f"{event} hook{detail}" + ("" if session.provider == "claude-code" else f" ({session.provider})")
     case = Case(name, lambda gauge: session.send(event, gauge, path), *expected, repo=scene, **options)
-    case.limit, case.runs_status = LIMITS.get(event), event in ("start", "compact", "end")
+    case.runs_status = event in ("start", "compact", "end")
+    if scene.server_state == "ready":
+        case.limit = LIMITS.get(event)
+    else:
+        case.name, case.limit = f"{name}, no server", LIMIT_WITH_NO_SERVER
     return case
 
 

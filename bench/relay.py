@@ -46,7 +46,7 @@ class FirstReply(Case):
     """From starting the relay to its first line; its exit is not timed."""
 
     def __init__(self, scene):
-        super().__init__("`mcp`, first reply", None, "serverInfo", repo=scene, limit=5, verify=require_result)
+        super().__init__("`mcp`, first reply", None, "serverInfo", repo=scene, limit=3, verify=require_result)
 
     def sample(self, gauge):
         began = time.perf_counter()

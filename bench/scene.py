@@ -20,6 +20,7 @@ class Scene:
         self._state = root / ".git/majordomus"
         self._saved = sqlite3.connect(":memory:")
         self._agents = []
+        self.server_state = "ready"
 
     def git(self, *arguments):
         return self.lab.run(["git", *arguments], self.root).strip()
@@ -36,6 +37,22 @@ class Scene:
 
     def server(self):
         return json.loads(self.majordomus("serve", "status", "--format", "json"))
+
+    @contextmanager
+    def without_server(self):
+        """The policy keeps the start hook from starting one."""
+        policy = self.root / ".ai/repo/policy.yaml"
+        before = policy.read_text()
+        policy.write_text(f"{before}\nsession: {{ensure_server_on_start: false}}\n")
+        self.majordomus("serve", "stop")
+        self.server_state = "absent"
+        try:
+            yield
+            require(self.server()["state"] == "absent", "a server has started")
+        finally:
+            policy.write_text(before)
+            self.majordomus("serve", "ensure")
+            self.server_state = "ready"
 
     @contextmanager
     def database(self):

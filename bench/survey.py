@@ -8,7 +8,7 @@ from report import Table
 from repositories import LARGE, SMALL
 from scene import staged
 
-EVERYDAY_LIMIT = 15
+EVERYDAY_LIMIT = 12
 
 
 def small(lab, timer):
@@ -26,7 +26,7 @@ def _survey(lab, timer, name, size):
         events += [*hooks.every_event(scene, "codex"), *hooks.every_event(scene, "gemini"), FirstReply(scene)]
         if size is LARGE:
             for case in events:
-                case.limit = None  # Their limit is relative to the small repository: the design section has it.
+                case.limit = None  # The design section has their limits, some of which add `git status`.
         Table(timer, f"{title}: hooks", f"It has {size}; four sessions are live.", 0.7).measure(events)
         _server(scene, Table(timer, f"{title}: server", "Tools go through one relay that stays open.", 0.3))
         table = Table(timer, f"{title}: commands", seconds=0.7)
