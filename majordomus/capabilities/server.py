@@ -7,7 +7,8 @@ from contextlib import suppress
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.daemon import launch, wire
-from majordomus.daemon.lease import Lease, read_server
+from majordomus.daemon.lease import Lease
+from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
 from majordomus.files import write_atomically
 from majordomus.layer.paths import require_layer

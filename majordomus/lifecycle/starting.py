@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from majordomus.daemon.launch import ensure_in_background
-from majordomus.daemon.lease import read_server
+from majordomus.daemon.status import read_server
 from majordomus.git.changes import Status
 from majordomus.lifecycle import closing
 from majordomus.lifecycle.pruning import prune

@@ -10,6 +10,7 @@ from typing import TypeVar
 from anyio import to_thread
 
 from majordomus.capabilities.call import Call
+from majordomus.capabilities.place import Door
 from majordomus.daemon.launch import PYTHON
 from majordomus.daemon.lease import Lease
 from majordomus.errors import Refusal, describe
@@ -26,7 +27,7 @@ VISIT_SECONDS = 30  # After a plain request, which holds no connection.
 _COMMAND_SECONDS = 60
 
 
-class Home:
+class ServedRepository:
     def __init__(self, checkout: Checkout, lease: Lease) -> None:
         self._checkout, self.lease, self.state_dir = checkout, lease, checkout.state_dir
         self.clients = 0
@@ -53,10 +54,10 @@ class Home:
         """`folder` and `session` are as the headers give them."""
         return Caller(folder_in_header(folder) if folder else self.root, session)
 
-    async def call(self, caller: Caller, action: Callable[[Call], Result], uid: str | None = None) -> Result:
+    async def call(self, caller: Caller, door: Door, action: Callable[[Call], Result], uid: str | None = None) -> Result:
         """The result, or the refusal, can be sent as UTF-8."""
         try:
-            result: Result = encodable(await to_thread.run_sync(self._call, caller, action, uid))
+            result: Result = encodable(await to_thread.run_sync(self._call, caller, door, action, uid))
         except Refusal as refusal:
             raise Refusal(encodable(str(refusal))) from None
         return result
@@ -77,14 +78,14 @@ class Home:
             raise Refusal(cause or f"ended with status {run.returncode}; {_in_a_terminal(arguments)}")
         return run.stdout.decode(errors="replace")
 
-    def _call(self, caller: Caller, action: Callable[[Call], Result], uid: str | None) -> Result:
+    def _call(self, caller: Caller, door: Door, action: Callable[[Call], Result], uid: str | None) -> Result:
         checkout = enclosing_checkout(caller.folder)
         if not checkout or checkout.state_dir != self.state_dir:
             raise Refusal(f"{caller.folder}: not a checkout of this repository; use one from `git worktree list`")
-        call = Call(caller, uid)
+        call = Call(caller, door, uid)
         try:
-            if caller.named or caller.agents:
-                call.follow_session()
+            if caller.named or caller.agents or caller.client:
+                call.settle_in()
             return action(call)
         except OSError as error:
             raise Refusal(describe(error)) from None

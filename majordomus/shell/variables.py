@@ -1,6 +1,7 @@
 """The variables that a shell gets on entering."""
 
-from majordomus.daemon.lease import lease_path, read_server
+from majordomus.daemon.lease import lease_path
+from majordomus.daemon.status import read_server
 from majordomus.git.checkout import Checkout
 from majordomus.layer.settings import load_settings
 from majordomus.text import one_line, path_text
