@@ -1,7 +1,7 @@
 """`capture session`: pass the payload to the server, or else answer it here. The session is never harmed.
 
-An agent waits for this at every step. So this module, `client` and `channel` import only what is built into Python, and the
-rest is loaded when no server answers.
+An agent waits for this at every step. So this module, `client` and `channel` import only what is built into Python,
+and the rest is loaded when no server answers.
 """
 
 import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which takes longer than the server's answer.

@@ -36,7 +36,7 @@ async def turn_away(request: HTTPConnection, connection: Connection, lease: Leas
             return refusal(403, "remote callers can only read; write, or act as a session, on the server's machine")
     elif _matches(request.query_params.get("key", ""), lease.key):
         return await _welcome_browser(connection, lease)
-    elif not _shows_key(request, lease) and not await connection.is_own_user():
+    elif not shows_key(request, lease) and not await connection.is_own_user():
         return refusal(403, _NOT_OUR_USER)
 
     if "transfer-encoding" in headers:
@@ -58,7 +58,7 @@ async def _welcome_browser(connection: Connection, lease: Lease) -> Response:
     return response
 
 
-def _shows_key(request: HTTPConnection, lease: Lease) -> bool:
+def shows_key(request: HTTPConnection, lease: Lease) -> bool:
     return _matches(request.headers.get(KEY_HEADER) or request.cookies.get(_KEY_COOKIE, ""), lease.key)
 
 

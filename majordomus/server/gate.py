@@ -1,12 +1,16 @@
 """Every request passes here. A route sees it only once it is admitted and has arrived whole."""
 
+import os
+from collections.abc import Mapping
+
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from majordomus.server.admission import refusal, turn_away
+from majordomus.on_behalf import on_behalf_of
+from majordomus.server.admission import refusal, shows_key, turn_away
 from majordomus.server.connections import Connection
-from majordomus.server.relay import CALLER_HEADER
+from majordomus.server.relay_headers import CALLER_HEADER, VARIABLES_HEADER, environment_from
 from majordomus.server.repository import VISIT_SECONDS, ServedRepository
 from majordomus.state.faults import log_fault
 
@@ -48,9 +52,15 @@ class Gate:
             self._served.stay_for(VISIT_SECONDS)
         scope = {**scope, "root_path": self._prefix, "path": self._prefix + path}
         try:
-            await self._app(scope, _receiver(body, receive), send)
+            with on_behalf_of(self._variables_of(request)):
+                await self._app(scope, _receiver(body, receive), send)
         except Exception as error:  # Starlette has answered 500. Unlike ours, the fault log is bounded, and is read.
             log_fault(self._served.state_dir, "server", error)
+
+    def _variables_of(self, request: Request) -> Mapping[str, str]:
+        """Variables choose the programs that run, so they are taken only from a caller that can read the key."""
+        header = request.headers.get(VARIABLES_HEADER)
+        return environment_from(header) if header and shows_key(request, self._served.lease) else os.environ
 
 
 def _receiver(body: bytes, receive: Receive) -> Receive:

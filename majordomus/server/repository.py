@@ -1,6 +1,5 @@
 """The repository that this server serves, and calling a capability in it."""
 
-import os
 import shlex
 import subprocess
 import time
@@ -16,6 +15,7 @@ from majordomus.errors import Refusal, describe
 from majordomus.git.checkout import Checkout, enclosing_checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.paths import is_supervised
+from majordomus.on_behalf import callers_variables
 from majordomus.server.encoding import encodable, folder_in_header
 from majordomus.sessions.caller import Caller
 
@@ -63,7 +63,7 @@ class ServedRepository:
 
     def command(self, folder: str, *arguments: str) -> str:
         """One of our own commands, in a process of its own: rendering forks, which threads make unsafe."""
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("MAJORDOMUS_")}
+        environment = {name: value for name, value in callers_variables().items() if not name.startswith("MAJORDOMUS_")}
         command = [*PYTHON, "majordomus", "--repo", folder, *arguments]
         try:
             run = subprocess.run(command, capture_output=True, env=environment, timeout=_COMMAND_SECONDS, check=False)

@@ -17,7 +17,7 @@ from majordomus.capabilities.registry import capabilities
 from majordomus.errors import Refusal, suggestion
 from majordomus.providers import AGENTS
 from majordomus.server.arguments import arguments_of, brief_schema
-from majordomus.server.relay import CALL_HEADER, CALLER_HEADER
+from majordomus.server.relay_headers import CALL_HEADER, CALLER_HEADER
 from majordomus.server.repository import ServedRepository
 from majordomus.sessions.caller import Caller
 
