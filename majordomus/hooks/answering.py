@@ -56,7 +56,13 @@ def answer(call: HookCall, only_for: str | None = None) -> str | None:
     patience = (call.deadline - time.monotonic()) * _PATIENCE_SHARE
     with on_behalf_of(call.variables, call.deadline):
         reply = session_event(
-            Place(checkout.root, "hook"), agent, event, origin, call_id=call.call_id, patience=patience, strayed=not by_payload
+            Place(checkout.root, "hook"),
+            agent,
+            event,
+            origin,
+            call_id=call.call_id,
+            patience=patience,
+            strayed=not by_payload,
         )
     worded = agent.reply(event, reply)
     return json.dumps(worded) if worded else ""

@@ -16,7 +16,7 @@ from majordomus.git.checkout import Checkout
 from majordomus.processes import ancestors, own_identity
 from majordomus.providers import AGENTS
 from majordomus.server.relay_headers import CALL_HEADER, CALLER_HEADER, VARIABLES_HEADER, variables_header
-from majordomus.sessions.caller import Caller
+from majordomus.sessions.caller import this_process
 
 _CALL_SECONDS = 90
 
@@ -70,8 +70,8 @@ class Link:
 
 class Forwarder:
     def __init__(self, checkout: Checkout, folder: str) -> None:
-        self._caller = Caller.of_this_process(os.path.abspath(folder))
-        self._caller.processes = [process.identity for process in ancestors(3)]
+        processes = [process.identity for process in ancestors(3)]
+        self._caller = this_process(os.path.abspath(folder))._replace(processes=processes)
         self._link = Link(checkout)
         self._link.open_without_waiting()
 
@@ -86,7 +86,7 @@ class Forwarder:
             "Content-Type": "application/json",
             "Accept": "application/json, text/event-stream",
             "Mcp-Method": _header(method),
-            CALLER_HEADER: json.dumps(vars(self._caller)),
+            CALLER_HEADER: json.dumps(self._caller._asdict()),
             CALL_HEADER: os.urandom(8).hex(),
             VARIABLES_HEADER: variables_header(),
         }
@@ -106,10 +106,10 @@ class Forwarder:
         if name or not self._caller.client:
             for agent in AGENTS.values():
                 if name.startswith(agent.program):
-                    self._caller.agents = {agent.id: self._caller.agents.get(agent.id, "")}
+                    self._caller = self._caller._replace(agents={agent.id: self._caller.agents.get(agent.id, "")})
         if not self._caller.client and (identity := own_identity()):
             label = "".join(c for c in name if c.isascii() and c.isalnum())[:10] or "client"
-            self._caller.client = [f"{label}-{os.urandom(3).hex()}", identity]
+            self._caller = self._caller._replace(client=[f"{label}-{os.urandom(3).hex()}", identity])
 
 
 def _exchange(lease: Lease, headers: dict[str, str], body: bytes) -> tuple[int, bytes]:

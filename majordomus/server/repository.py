@@ -54,7 +54,9 @@ class ServedRepository:
         """`folder` and `session` are as the headers give them."""
         return Caller(folder_in_header(folder) if folder else self.root, session)
 
-    async def call(self, caller: Caller, door: Door, action: Callable[[Call], Result], uid: str | None = None) -> Result:
+    async def call(
+        self, caller: Caller, door: Door, action: Callable[[Call], Result], uid: str | None = None
+    ) -> Result:
         """The result, or the refusal, can be sent as UTF-8."""
         try:
             result: Result = encodable(await to_thread.run_sync(self._call, caller, door, action, uid))

@@ -6,7 +6,7 @@ from tests.server.clients import fetch, open_request
 
 
 def test_openapi_and_the_home_page_list_every_capability_and_surface(url):
-    paths = {f"/api/v1/{one.name}" for one in capabilities()} | {"/api/v1/health", "/events"}
+    paths = {f"/api/v1/{one.name}" for one in capabilities("http")} | {"/api/v1/health", "/events"}
     assert set(fetch(f"{url}/openapi.json")[1]["paths"]) == paths
     listed = set(re.findall(r"<code>(/[^<]*)</code>", fetch(url)[1]))
     assert listed >= paths | {"/cockpit", "/manual", "/docs", "/openapi.json", "/mcp"}
