@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from majordomus.errors import suggestion
 from majordomus.generate.bootstrap import bootstraps
-from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.project_commands import is_inside, just_recipes, make_targets, npm_scripts
 from majordomus.generate.templates import Renderer
 from majordomus.layer.contents import Layer

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from majordomus.errors import Refusal
 from majordomus.files import discard, read_bytes, write_new
-from majordomus.generate.edit import Change
+from majordomus.generate.merge.change import Change
 from majordomus.generate.plan import Plan
 from majordomus.generate.record import record_content
 from majordomus.guard.copying import mode_of_copy

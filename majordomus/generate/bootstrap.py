@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
-from majordomus.generate.blocks import own_text
+from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.templates import Renderer, code_span, prose
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer

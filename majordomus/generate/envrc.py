@@ -7,8 +7,8 @@ who made the file, so its text is the same on every machine and survives lines t
 import shlex
 
 from majordomus.generate.artifacts import Block
-from majordomus.generate.blocks import own_text
-from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.merge.blocks import own_text
+from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.templates import Renderer
 from majordomus.layer.markers import find_block
 from majordomus.layer.policy import Env

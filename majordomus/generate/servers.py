@@ -9,8 +9,8 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE
 from majordomus.generate.artifacts import Artifact, Block, Entry
-from majordomus.generate.blocks import own_text
-from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.merge.blocks import own_text
+from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.wiring import own_server, own_server_settings
 from majordomus.jsonc import Document
 from majordomus.layer.paths import POLICY

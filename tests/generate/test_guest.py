@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from majordomus.errors import Refusal
 from majordomus.generate import operations
 from majordomus.generate.artifacts import Block
-from majordomus.generate.blocks import plan_block
 from majordomus.generate.initialise import initialise
+from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.ownership import Ownership
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.reader import Reader

@@ -7,7 +7,7 @@ from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.generate.artifacts import Entry
 from majordomus.generate.digests import value_digest
-from majordomus.generate.edit import Change, Conflict
+from majordomus.generate.merge.change import Change, Conflict
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
 from majordomus.jsonc import Document, Node

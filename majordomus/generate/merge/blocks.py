@@ -10,8 +10,8 @@ from majordomus.errors import Refusal
 from majordomus.files import clean, decode
 from majordomus.generate.artifacts import Block
 from majordomus.generate.digests import fingerprint, meaning_digest
-from majordomus.generate.edit import Change
-from majordomus.generate.merge_conflicts import settle_block
+from majordomus.generate.merge.change import Change
+from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES
 from majordomus.layer.markers import BEGIN, END, FORMAT, Span, find_block, marker_in

@@ -2,8 +2,8 @@
 
 from majordomus.generate.artifacts import MARKER, MARKER_LINE, File
 from majordomus.generate.digests import can_be_reformatted, exact_digest, fingerprint, meaning_digest
-from majordomus.generate.edit import Change, Conflict
-from majordomus.generate.merge_conflicts import has_conflict
+from majordomus.generate.merge.change import Change, Conflict
+from majordomus.generate.merge.git_conflicts import has_conflict
 from majordomus.generate.ownership import Ownership
 from majordomus.layer.paths import LAYER
 

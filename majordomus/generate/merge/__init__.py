@@ -1,0 +1,1 @@
+"""Merging what is wanted into what a file holds: a marked block, entries in JSON, or the whole file."""
