@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from majordomus.errors import suggestion
-from majordomus.generate.bootstrap import bootstraps
 from majordomus.generate.merge.git_conflicts import settle_block
+from majordomus.generate.outputs.bootstrap import bootstraps
 from majordomus.generate.project_commands import is_inside, just_recipes, make_targets, npm_scripts
 from majordomus.generate.templates import Renderer
 from majordomus.layer.contents import Layer

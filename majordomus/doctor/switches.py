@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
-from majordomus.generate.bootstrap import loaded_files, users_text
+from majordomus.generate.outputs.bootstrap import loaded_files, users_text
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
-from majordomus.generate.bootstrap import SHARED, bootstraps, loaded_files
 from majordomus.generate.operations import check
+from majordomus.generate.outputs.bootstrap import SHARED, bootstraps, loaded_files
 from majordomus.generate.templates import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer

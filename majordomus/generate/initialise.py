@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
-from majordomus.generate.bootstrap import SHARED, reads_shared_file
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
+from majordomus.generate.outputs.bootstrap import SHARED, reads_shared_file
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.plan import source_changes
 from majordomus.generate.project_commands import detect_commands

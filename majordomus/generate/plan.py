@@ -15,10 +15,10 @@ from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.merge.change import Change, Conflict, diff
 from majordomus.generate.merge.entries import plan_entries
 from majordomus.generate.merge.whole_files import give_back, plan_file
+from majordomus.generate.outputs.mcp_servers import check_toml
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
 from majordomus.generate.record import Line, kept_file
-from majordomus.generate.servers import check_toml
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import mode_of_copy, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out

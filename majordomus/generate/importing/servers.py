@@ -12,7 +12,7 @@ from majordomus.errors import Refusal
 from majordomus.files import clean, decode, read_bytes
 from majordomus.generate.digests import value_digest
 from majordomus.generate.importing.intake import Intake, Report
-from majordomus.generate.servers import existing_servers, means_the_same, servers_in
+from majordomus.generate.outputs.mcp_servers import existing_servers, means_the_same, servers_in
 from majordomus.guard.copying import private
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import POLICY

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Artifact, File, marker
-from majordomus.generate.bootstrap import bootstraps
-from majordomus.generate.envrc import envrc_block
+from majordomus.generate.outputs.bootstrap import bootstraps
+from majordomus.generate.outputs.envrc import envrc_block
+from majordomus.generate.outputs.mcp_servers import server_outputs
 from majordomus.generate.ownership import Ownership
-from majordomus.generate.servers import server_outputs
 from majordomus.generate.templates import Renderer, render
 from majordomus.generate.wiring import hook_entries
 from majordomus.layer.contents import Layer
