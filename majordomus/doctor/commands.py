@@ -13,7 +13,7 @@ from majordomus.errors import suggestion
 from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.outputs.bootstrap import bootstraps
 from majordomus.generate.project_commands import is_inside, just_recipes, make_targets, npm_scripts
-from majordomus.generate.templates import Renderer
+from majordomus.generate.rendering import Renderer
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from majordomus.doctor import switches
 from majordomus.files import read_bytes, relative_inside, write_new
-from majordomus.generate.templates import render
+from majordomus.generate.rendering import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.policy import Policy

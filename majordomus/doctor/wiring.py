@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from majordomus.errors import Refusal
 from majordomus.generate.operations import check
 from majordomus.generate.outputs.bootstrap import SHARED, bootstraps, loaded_files
-from majordomus.generate.templates import Renderer
+from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer
 from majordomus.layer.front_matter import Page

@@ -14,7 +14,7 @@ from majordomus.generate.outputs.bootstrap import SHARED, reads_shared_file
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.plan import source_changes
 from majordomus.generate.project_commands import detect_commands
-from majordomus.generate.templates import render
+from majordomus.generate.rendering import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
 from majordomus.guard.overwriting import require_folder_checked_out

@@ -7,13 +7,13 @@ from msgspec import Struct
 from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES
 from majordomus.generate.plan import Plan, make_plan, source_changes
 from majordomus.generate.record import kept_file
-from majordomus.generate.templates import Renderer
-from majordomus.generate.tracking import keep_record_tracked, require_nothing_shared
+from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
 from majordomus.layer.paths import POLICY_SCHEMA, RECORD, require_layer

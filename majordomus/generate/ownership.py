@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.clone_history import History
 from majordomus.generate.digests import (
     can_be_reformatted,
     exact_digest,
@@ -20,10 +21,9 @@ from majordomus.generate.digests import (
     meaning_digest,
     value_digest,
 )
-from majordomus.generate.history import History
+from majordomus.generate.own_entries import own_entries
 from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE, SHIMS, Places
 from majordomus.generate.record import Line, load_record
-from majordomus.generate.wiring import own_entries
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.markers import BEGIN
 from majordomus.layer.paths import LAYER

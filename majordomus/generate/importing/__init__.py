@@ -7,14 +7,14 @@ from majordomus.generate.artifacts import File
 from majordomus.generate.digests import fingerprint
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
-from majordomus.generate.importing.servers import import_servers
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.plan import as_adopted, source_changes
-from majordomus.generate.templates import Renderer
+from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
 from majordomus.layer.reader import Reader

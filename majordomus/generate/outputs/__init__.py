@@ -9,9 +9,9 @@ from majordomus.generate.artifacts import Artifact, File, marker
 from majordomus.generate.outputs.bootstrap import bootstraps
 from majordomus.generate.outputs.envrc import envrc_block
 from majordomus.generate.outputs.mcp_servers import server_outputs
+from majordomus.generate.own_entries import hook_entries
 from majordomus.generate.ownership import Ownership
-from majordomus.generate.templates import Renderer, render
-from majordomus.generate.wiring import hook_entries
+from majordomus.generate.rendering import Renderer, render
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import POLICY, SKILLS
 from majordomus.layer.prompts import Prompt

@@ -9,7 +9,7 @@ from msgspec import Struct
 from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
-from majordomus.generate.templates import Renderer, code_span, prose
+from majordomus.generate.rendering import Renderer, code_span, prose
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES

@@ -9,7 +9,7 @@ import shlex
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.merge.git_conflicts import settle_block
-from majordomus.generate.templates import Renderer
+from majordomus.generate.rendering import Renderer
 from majordomus.layer.markers import find_block
 from majordomus.layer.policy import Env
 

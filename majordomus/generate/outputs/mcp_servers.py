@@ -11,7 +11,7 @@ from majordomus.files import MEGABYTE
 from majordomus.generate.artifacts import Artifact, Block, Entry
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.merge.git_conflicts import settle_block
-from majordomus.generate.wiring import own_server, own_server_settings
+from majordomus.generate.own_entries import own_server, own_server_settings
 from majordomus.jsonc import Document
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy
