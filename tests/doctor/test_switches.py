@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from majordomus.providers import AGENTS, PROVIDERS, claude_code_settings, codex_config
+from majordomus.providers import AGENTS, PROVIDERS
+from majordomus.providers.claude_code import settings as claude_code_settings
+from majordomus.providers.codex import settings as codex_config
 from tests.agents.harness.json_files import merge_into
 
 OFF, ON = {"disableAllHooks": True}, {"disableAllHooks": False}

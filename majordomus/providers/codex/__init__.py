@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from majordomus.providers.agent import Payload
     from majordomus.providers.base import Server
-    from majordomus.providers.codex_config import CodexConfig, Groups
+    from majordomus.providers.codex.settings import CodexConfig, Groups
 
 _FILE_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 
@@ -128,7 +128,7 @@ def patch_changes(patch: str) -> dict[str, list[str]]:
 
 
 def _config(root: str, main_root: str) -> CodexConfig:
-    from majordomus.providers.codex_config import CodexConfig  # No hook needs it.
+    from majordomus.providers.codex.settings import CodexConfig  # No hook needs it.
 
     return CodexConfig(root, main_root)
 

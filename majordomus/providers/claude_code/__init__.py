@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
-    from majordomus.providers.claude_code_settings import ClaudeCodeSettings
+    from majordomus.providers.claude_code.settings import ClaudeCodeSettings
 
 
 class ClaudeCode(Agent):
@@ -74,6 +74,6 @@ class ClaudeCode(Agent):
 
 
 def _settings(root: str, main_root: str) -> ClaudeCodeSettings:
-    from majordomus.providers.claude_code_settings import ClaudeCodeSettings  # No hook needs it.
+    from majordomus.providers.claude_code.settings import ClaudeCodeSettings  # No hook needs it.
 
     return ClaudeCodeSettings(root, main_root)

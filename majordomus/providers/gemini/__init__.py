@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from majordomus.providers.agent import Payload
     from majordomus.providers.base import Server
-    from majordomus.providers.gemini_settings import GeminiSettings
+    from majordomus.providers.gemini.settings import GeminiSettings
 
 _EDIT_TOOLS = "^(write_file|replace)$"
 
@@ -120,6 +120,6 @@ class Gemini(Agent):
 
 
 def _settings(root: str) -> GeminiSettings:
-    from majordomus.providers.gemini_settings import GeminiSettings  # No hook needs it.
+    from majordomus.providers.gemini.settings import GeminiSettings  # No hook needs it.
 
     return GeminiSettings(root)
