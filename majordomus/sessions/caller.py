@@ -39,9 +39,7 @@ class Caller:
     @staticmethod
     def of_this_process(folder: str) -> Caller:
         agents = {
-            agent.id: os.environ.get(agent.session_variable or "", "")
-            for agent in AGENTS.values()
-            if any(os.environ.get(name or "") for name in (agent.marker_variable, agent.session_variable))
+            agent.id: session for agent in AGENTS.values() if (session := agent.session_in(os.environ)) is not None
         }
         processes = [process.identity for process in ancestors(6)] if agents else []
         return Caller(folder, os.environ.get("MAJORDOMUS_SESSION", ""), agents, processes)
