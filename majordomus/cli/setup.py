@@ -7,7 +7,7 @@ import click
 from majordomus.cli import output
 from majordomus.cli.common import Command, Group, checkout, exit_with, folder, formats, show
 from majordomus.cli.output import say, table
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 from majordomus.text import count, listing, tilde
 
 force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")

@@ -16,8 +16,10 @@ from majordomus.generate.rendering import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.policy import Policy
-from majordomus.providers import AGENTS, Agent
 from majordomus.providers.agent import PROBE
+from majordomus.providers.parts import Hooks
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 from majordomus.shell import direnv
 from majordomus.shell.setup import SHELLS, Shell
 from majordomus.text import tilde
@@ -47,18 +49,18 @@ class _Repository:
 def own_setup(checkout: Checkout, policy: Policy, shims_are_ours: bool) -> Iterator[Finding]:
     worktrees = [os.path.realpath(worktree.path) for worktree in list_worktrees(checkout)]
     repository = _Repository(checkout.root, worktrees[0], [checkout.root, checkout.common_dir, *worktrees])
-    agents = [AGENTS[name] for name in policy.providers if name in AGENTS]
-    yield from _hooks(repository, [agent for agent in agents if policy.providers[agent.id].hooks], shims_are_ours)
-    for agent in agents:
-        yield from switches.unread_instructions(agent, repository.root, policy)
-        if policy.providers[agent.id].mcp:
-            yield from switches.server_is_off(agent, repository.root, repository.main_root)
-    if wrapped := [agent.program for agent in agents if policy.providers[agent.id].wrapper]:
+    chosen = [(PROVIDERS[name], options) for name, options in policy.providers.items()]
+    yield from _hooks(repository, [one for one, options in chosen if one.hooks and options.hooks], shims_are_ours)
+    for provider, options in chosen:
+        yield from switches.unread_instructions(provider, repository.root, policy)
+        if options.mcp:
+            yield from switches.server_is_off(provider, repository.root, repository.main_root)
+    if wrapped := [one.program for one, options in chosen if one.wrapper and options.wrapper]:
         yield from _wrapper_is_reached(repository, wrapped)
     yield _direnv(repository)
 
 
-def _hooks(repository: _Repository, agents: list[Agent], shims_are_ours: bool) -> Iterator[Finding]:
+def _hooks(repository: _Repository, providers: list[Provider], shims_are_ours: bool) -> Iterator[Finding]:
     program = shutil.which("majordomus")
     if not program:
         remedy = f"add {os.path.dirname(_running_installation())} to PATH"
@@ -67,15 +69,17 @@ def _hooks(repository: _Repository, agents: list[Agent], shims_are_ours: bool) -
         yield _not_run("path", program, "if you trust it, run its own `majordomus doctor`")
         program = None
 
-    def examine(agent: Agent) -> list[Finding]:
-        if off := switches.hooks_are_off(agent, repository.root, repository.main_root):
+    def examine(provider: Provider) -> list[Finding]:
+        if off := switches.hooks_are_off(provider, repository.root, repository.main_root):
             return [off]
-        untrusted = switches.missing_trust(agent, repository.root, repository.main_root)
-        probed = _probe(repository, agent, program, not untrusted) if program and shims_are_ours else None
-        return [finding for finding in (probed, untrusted) if finding]
+        untrusted = switches.missing_trust(provider, repository.root, repository.main_root)
+        findings = [untrusted] if untrusted else []
+        if program and shims_are_ours and provider.hooks and provider.hooks.commands:
+            findings.insert(0, _probe(repository, provider, provider.hooks, program, is_trusted=not untrusted))
+        return findings
 
     with ThreadPoolExecutor() as pool:
-        for findings in pool.map(examine, agents):
+        for findings in pool.map(examine, providers):
             yield from findings
 
 
@@ -85,26 +89,25 @@ def _running_installation() -> str:
     return os.path.join(os.path.dirname(sys.executable), "majordomus")
 
 
-def _probe(repository: _Repository, agent: Agent, program: str, is_trusted: bool) -> Finding:
-    """Run the agent's hook commands in a stand-in for the checkout, whose shims we have just written."""
-    events = list(dict.fromkeys(event for event, _, _ in agent.hooks))
+def _probe(repository: _Repository, provider: Provider, hooks: Hooks, program: str, *, is_trusted: bool) -> Finding:
+    """Run the hooks' commands in a stand-in for the checkout, whose shims we have just written."""
     with tempfile.TemporaryDirectory() as folder:
-        for name in (".git", "bin", os.path.dirname(agent.shim(events[0]))):
+        for name in (".git", "bin", hooks.shims_folder):
             os.makedirs(f"{folder}/{name}")
         os.symlink(os.path.abspath(program), f"{folder}/bin/majordomus")
         environment = repository.environment_without_it()
         environment["PATH"] = f"{folder}/bin{os.pathsep}{environment['PATH']}"
-        environment |= {"CLAUDE_PROJECT_DIR": folder, "GEMINI_PROJECT_DIR": folder}
-        for event in events:
-            shim = render("shim.sh.j2", provider=agent.id, event=event, marker="")
-            write_new(f"{folder}/{agent.shim(event)}", shim.encode())
-            reply = _output(
-                ["/bin/sh", "-c", agent.hook_command(event)], folder, environment, json.dumps({PROBE: True})
-            )
-            if reply.strip() != json.dumps({PROBE: f"{agent.id} {event}"}):
+        if hooks.root_variable:
+            environment[hooks.root_variable] = folder
+        for event, command in hooks.commands.items():
+            shim = render("shim.sh.j2", provider=provider.id, event=event, marker="")
+            write_new(f"{folder}/{hooks.shim(event)}", shim.encode())
+            reply = _output(["/bin/sh", "-c", command], folder, environment, json.dumps({PROBE: True}))
+            if reply.strip() != json.dumps({PROBE: f"{provider.id} {event}"}):
                 remedy = f"check that `{program} --version` works, and reinstall it if not"
-                return failed("hooks", f"{agent.shim(event)} does not reach majordomus; {remedy}")
-    return passed("hooks", f"{agent.title}'s {len(events)} hooks run" + ("" if is_trusted else " once it trusts them"))
+                return failed("hooks", f"{hooks.shim(event)} does not reach majordomus; {remedy}")
+    condition = "" if is_trusted else " once it trusts them"
+    return passed("hooks", f"{provider.title}'s {len(hooks.commands)} hooks run{condition}")
 
 
 def _wrapper_is_reached(repository: _Repository, programs: list[str]) -> Iterator[Finding]:

@@ -23,9 +23,12 @@ class File(Struct, frozen=True):
 
 
 class Block(Struct, frozen=True):
+    """`check` is given the file's path and its content with the block in it, and may refuse that."""
+
     path: str
     body: str
     sources: tuple[str, ...] = (POLICY,)
+    check: Callable[[str, bytes], None] | None = None
 
 
 class Entry(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
-from majordomus.generate.outputs.bootstrap import SHARED, reads_shared_file
+from majordomus.generate.outputs.bootstrap import reads_shared_file
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.plan import source_changes
 from majordomus.generate.project_commands import detect_commands
@@ -23,8 +23,11 @@ from majordomus.layer.contents import load_layer
 from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_policy
 from majordomus.layer.prompts import Prompt
 from majordomus.layer.reader import Reader
-from majordomus.providers import AGENTS, PROVIDERS, Provider
+from majordomus.providers import AGENTS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE, fallbacks_in_use, harmless_file
+from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 from majordomus.resources import TEMPLATES
 from majordomus.state.folder import FolderLock
 
@@ -64,12 +67,14 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
 
 
 def _importable(root: str) -> list[str]:
-    places = [
-        place
-        for one in PROVIDERS.values()
-        for place in (one.rules_folder, *one.older_rule_files, one.skills_folder, one.commands_folder)
-    ]
-    return [place for place in dict.fromkeys(places) if place and os.path.exists(f"{root}/{place}")]
+    places: list[str] = []
+    for provider in PROVIDERS.values():
+        if provider.rules:
+            places += [provider.rules.folder, *provider.rules.single_files]
+        places.append(provider.skills[0])
+        if provider.commands:
+            places.append(provider.commands.folder)
+    return [place for place in dict.fromkeys(places) if os.path.exists(f"{root}/{place}")]
 
 
 def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], notes: list[str]) -> str:
@@ -80,15 +85,16 @@ def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], note
     for name in dict.fromkeys(named or found or AGENTS):
         provider = PROVIDERS[name]
         shares = reads_shared_file(reader, provider) or _reads_nested_files(root, provider)
-        file = harmless_file(root, [SHARED] if shares else provider.instruction_files(root), fallbacks)
+        candidates = [SHARED_INSTRUCTIONS] if shares else provider.instructions.loaded(root, personal=True)
+        file = harmless_file(root, candidates, fallbacks)
         # The policy names the file, since the settings that led to it may be this person's alone.
-        is_named = file != provider.bootstrap and re.search(INSTRUCTION_FILE, file)
+        is_named = file != provider.instructions.file and re.search(INSTRUCTION_FILE, file)
         options[name] = f"{{bootstrap: {file}}}" if is_named else "{}"
         if is_named and not shares:
             notes.append(f"The policy points {provider.title} at {file}, to suit the agents' settings here.")
         if shares:
-            reason = f"a new {provider.bootstrap} would stop it from reading yours"
-            notes.append(f"The policy points {provider.title} at {SHARED}: {reason}.")
+            reason = f"a new {provider.instructions.file} would stop it from reading yours"
+            notes.append(f"The policy points {provider.title} at {SHARED_INSTRUCTIONS}: {reason}.")
     main = os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else root
     name = os.path.basename(main).encode(errors="replace").decode()
     return render("layer/policy.yaml.j2", name=name, commands=detect_commands(reader), providers=options)
@@ -100,7 +106,8 @@ def _is_used(root: str, provider: Provider) -> bool:
 
 
 def _reads_nested_files(root: str, provider: Provider) -> bool:
-    replacing = provider.replacing_files()
-    if provider.bootstrap not in replacing or any(os.path.lexists(f"{root}/{file}") for file in replacing):
+    replacing = provider.instructions.replacing
+    if provider.instructions.file not in replacing or any(os.path.lexists(f"{root}/{file}") for file in replacing):
         return False
-    return bool(Git(root, "--no-literal-pathspecs", "ls-files", "-co", "--exclude-standard", f"*/{SHARED}").text())
+    nested = f"*/{SHARED_INSTRUCTIONS}"
+    return bool(Git(root, "--no-literal-pathspecs", "ls-files", "-co", "--exclude-standard", nested).text())

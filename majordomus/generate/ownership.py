@@ -28,7 +28,7 @@ from majordomus.git.checkout import find_checkout
 from majordomus.layer.markers import BEGIN
 from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 
 _OWN_SLOT = re.compile(r"hooks/\w+\[majordomus-[\w-]+\]|[\w/]+\[(mcp__)?majordomus\]|\w+/majordomus")
 
@@ -112,7 +112,7 @@ class Ownership:
         if kind in ("file", "block", "entry") and self._tree.resolve(path) != path:
             return False  # We record real places, so a link has been put there since.
         if kind == "entry":
-            is_server = line[2].partition("/")[0] in (provider.mcp_key for provider in PROVIDERS.values())
+            is_server = line[2].partition("/")[0] in (provider.servers.key for provider in PROVIDERS.values())
             return places.is_settings_file(path) and (is_server or bool(_OWN_SLOT.fullmatch(line[2])))
         if kind in ("adopted", "kept") and not places.is_settings_file(path):
             return all(places.holds_content(one) and not places.is_shim(one) for one in line[1:])

@@ -3,28 +3,45 @@
 import functools
 import os
 import re
+from collections.abc import Iterable, Iterator
 
 from majordomus.errors import Refusal
+from majordomus.generate.own_entries import own_entries
 from majordomus.git.tree import Tree
-from majordomus.providers import AGENTS, PROVIDERS
-from majordomus.providers.agent import EVENTS
+from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 
-BLOCK_FILES = (".envrc", ".codex/config.toml", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
-SHIMS = tuple(agent.shim(event) for agent in AGENTS.values() for event in EVENTS)
-SETTINGS_FILES = tuple(
-    {*(one.mcp_file for one in PROVIDERS.values()), *(agent.hooks_file for agent in AGENTS.values())}
-)
-SINGLE_RULE_FILES = tuple(file for one in PROVIDERS.values() for file in one.older_rule_files)
-CONTENT_FOLDERS = tuple(
-    {
-        folder: None
-        for one in PROVIDERS.values()
-        for folder in (one.rules_folder, one.commands_folder, one.skills_folder, *one.other_skills_folders)
-        if folder
-    }
-)
+
+def _distinct(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(paths))
+
+
+def _block_files(provider: Provider) -> Iterator[str]:
+    yield provider.instructions.file
+    if provider.instructions.file == SHARED_INSTRUCTIONS:
+        yield from provider.instructions.replacing
+    if provider.servers.is_toml:
+        yield provider.servers.file
+
+
+def _content_folders(provider: Provider) -> Iterator[str]:
+    yield from (part.folder for part in (provider.rules, provider.commands) if part)
+    yield from provider.skills
+
+
+_ALL = PROVIDERS.values()
+_HOOKS = {provider.id: provider.hooks for provider in _ALL if provider.hooks}
+
+# We always look for our block in these, so the record does not list them.
+BLOCK_FILES = (".envrc", *sorted({file for provider in _ALL for file in _block_files(provider)}))
+SHIMS = tuple(hooks.shim(event) for hooks in _HOOKS.values() for event in hooks.commands)
+SETTINGS_FILES = _distinct([*(provider.servers.file for provider in _ALL), *(entry.path for entry in own_entries())])
+SINGLE_RULE_FILES = tuple(file for provider in _ALL if provider.rules for file in provider.rules.single_files)
+SKILL_FOLDERS = _distinct(folder for provider in _ALL for folder in provider.skills)
+CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_folders(provider))
 EVERY_PLACE = (*BLOCK_FILES, *SHIMS, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
-_EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(AGENTS)})/(majordomus-.*|\w+\.json))$")
+_EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$")
 
 
 class Places:
@@ -65,8 +82,6 @@ class Places:
     def _content_folders(self) -> tuple[str, ...]:
         # One skill's folder is often a link too.
         root = self._tree.root
-        skills = [
-            folder for folder in CONTENT_FOLDERS if folder.endswith("skills") and os.path.isdir(f"{root}/{folder}")
-        ]
+        skills = [folder for folder in SKILL_FOLDERS if os.path.isdir(f"{root}/{folder}")]
         linked = [f"{folder}/{name}" for folder in skills for name in os.listdir(f"{root}/{folder}")]
         return tuple(f"{real}/" for real in self.real(*CONTENT_FOLDERS, *linked) if real != ".")

@@ -15,7 +15,6 @@ from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.merge.change import Change, Conflict, diff
 from majordomus.generate.merge.entries import plan_entries
 from majordomus.generate.merge.whole_files import give_back, plan_file
-from majordomus.generate.outputs.mcp_servers import check_toml
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
 from majordomus.generate.record import Line, kept_file
@@ -149,8 +148,8 @@ def _plan_path(
         return plan_entries(path, before, entries, ours, removing)
     block = None if removing else first
     change = plan_block(path, before, block, ours, block.path if block else role)
-    if block and block.path.endswith(".toml") and before and change.after != before:
-        check_toml(path, change.after or b"")
+    if block and block.check and before and change.after != before:
+        block.check(path, change.after or b"")
     return change
 
 

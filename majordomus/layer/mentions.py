@@ -10,7 +10,6 @@ import re
 
 from majordomus.errors import Refusal
 from majordomus.git.command import Git
-from majordomus.providers import PROVIDERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,9 +36,11 @@ def as_first_message(reader: Reader, text: str, folder: str) -> str:
     """Nobody has typed it, so it may not call a command of the repository's that attaches or runs anything."""
     if not (name := re.match(r"/([^\s]+)", text)):
         return text
+    from majordomus.providers.registry import PROVIDERS  # Few prompts get here, and the wrapper waits for it.
+
     stem = name[1].replace(":", "/")
-    files = [f"{one.commands_folder}/{stem}{one.command_suffix}" for one in PROVIDERS.values() if one.commands_folder]
-    files += [f"{one.skills_folder}/{stem}/SKILL.md" for one in PROVIDERS.values()]
+    files = [provider.commands.path(stem) for provider in PROVIDERS.values() if provider.commands]
+    files += [f"{provider.skills[0]}/{stem}/SKILL.md" for provider in PROVIDERS.values()]
     try:
         bodies = [reader.text(os.path.join(start, file)) or "" for file in files for start in {"", folder}]
     except Refusal:

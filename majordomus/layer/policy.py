@@ -10,9 +10,10 @@ from majordomus.guard.overwriting import require_checked_out
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import MANIFEST, POLICY, require_layer
 from majordomus.layer.reader import Reader
-from majordomus.providers import AGENTS, PROVIDERS
-from majordomus.providers.base import OWN_SERVER
+from majordomus.providers import AGENTS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE
+from majordomus.providers.parts import OWN_SERVER
+from majordomus.providers.registry import PROVIDERS
 
 MANIFEST_SCHEMA = "ai-repository/v1"
 

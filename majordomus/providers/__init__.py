@@ -1,23 +1,25 @@
-"""The registry of providers. A new one is a module here and a line below."""
+"""The coding tools that we wire: `registry.py` lists them all, with their files.
+
+Those whose hooks call us are also agents. Every hook, the relay and the wrapper load these, and need no file format.
+"""
+
+from typing import Any
 
 from majordomus.providers.agent import Agent
-from majordomus.providers.base import Provider
-from majordomus.providers.claude_code import ClaudeCode
-from majordomus.providers.codex import Codex
-from majordomus.providers.copilot import Copilot
-from majordomus.providers.cursor import Cursor
-from majordomus.providers.gemini import Gemini
+from majordomus.providers.claude_code.agent import ClaudeCode
+from majordomus.providers.codex.agent import Codex
+from majordomus.providers.gemini.agent import Gemini
 
-__all__ = ["AGENTS", "PROVIDERS", "Agent", "Provider"]
+__all__ = ["AGENTS", "Agent"]
 
-PROVIDERS: dict[str, Provider] = {
-    provider.id: provider
-    for provider in (
-        ClaudeCode(),
-        Codex(),
-        Gemini(),
-        Cursor(),
-        Copilot(),
-    )
-}
-AGENTS: dict[str, Agent] = {name: agent for name, agent in PROVIDERS.items() if isinstance(agent, Agent)}
+_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini())
+AGENTS = {agent.id: agent for agent in _AGENTS}
+
+
+def __getattr__(name: str) -> Any:
+    """`PROVIDERS` is here too, and is loaded on first use."""
+    if name != "PROVIDERS":
+        raise AttributeError(name)
+    from majordomus.providers.registry import PROVIDERS
+
+    return PROVIDERS

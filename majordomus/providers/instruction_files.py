@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
-from majordomus.providers import PROVIDERS, Provider
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 from majordomus.text import path_text
 
 # Prose, by its name: our block is Markdown, and would break a script.
@@ -21,7 +22,7 @@ class Fallback(NamedTuple):
     hidden_by: list[str]
 
     def refusal(self, problem: str) -> Refusal:
-        remedy = f"rename it to {self.reader.bootstrap}"
+        remedy = f"rename it to {self.reader.instructions.file}"
         return Refusal(f"{path_text(self.file)}: {self.reader.title} reads it, and {problem}; {remedy}")
 
 
@@ -29,13 +30,14 @@ def fallbacks_in_use(root: str, chosen: Mapping[str, str | None], *, personal: b
     """`chosen` is the policy's `bootstrap` by provider. It stands for settings that a teammate may not have."""
     found = []
     for provider in PROVIDERS.values():
-        if not provider.has_fallback_files:
+        instructions = provider.instructions
+        if not instructions.fallbacks:
             continue
-        file = chosen.get(provider.id) or provider.instruction_files(root, personal=personal)[0]
-        if file != provider.bootstrap:
-            names = provider.fallback_files(root, personal=personal)
+        file = chosen.get(provider.id) or instructions.loaded(root, personal=personal)[0]
+        if file != instructions.file:
+            names = instructions.fallbacks(root, personal=personal)
             earlier = names[: names.index(file)] if file in names else []
-            found.append(Fallback(provider, file, [provider.bootstrap, *earlier]))
+            found.append(Fallback(provider, file, [instructions.file, *earlier]))
     return found
 
 

@@ -1,7 +1,5 @@
 """An agent's own settings files. They may hold secrets, so no message here quotes one."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable
@@ -72,7 +70,7 @@ class SettingsFile:
         if not text:
             return {}
         if os.path.splitext(self.path)[1] == ".toml":
-            import tomllib  # `generate` seldom needs it.
+            import tomllib  # It is slow to load, and `generate` seldom needs it.
 
             return tomllib.loads(text)
         return Document(text, self.name).root.value if self._comments else json.loads(text)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from majordomus.providers import AGENTS, PROVIDERS
 from majordomus.providers.claude_code import settings as claude_code_settings
-from majordomus.providers.codex import settings as codex_config
+from majordomus.providers.codex import settings as codex_settings
+from majordomus.providers.registry import PROVIDERS
 from tests.agents.harness.json_files import merge_into
 
 OFF, ON = {"disableAllHooks": True}, {"disableAllHooks": False}
@@ -35,7 +35,11 @@ HOOK_SWITCHES = [
         {GEMINI_USER: {"hooksConfig": {"enabled": False}}, GEMINI_PROJECT: {"hooksConfig": {"enabled": True}}},
         None,
     ),
-    ("gemini", {GEMINI_USER: {"hooksConfig": {"disabled": [AGENTS["gemini"].hook_command("prompt")]}}}, GEMINI_USER),
+    (
+        "gemini",
+        {GEMINI_USER: {"hooksConfig": {"disabled": [PROVIDERS["gemini"].hooks.commands["prompt"]]}}},
+        GEMINI_USER,
+    ),
 ]
 SERVER_SWITCHES = [
     ("claude-code", {CLAUDE_LOCAL: {"disabledMcpjsonServers": ["majordomus"]}}, CLAUDE_LOCAL),
@@ -72,7 +76,9 @@ def findings(repo, check, status, **options):
 
 def assert_hooks(repo, agent, culprit, **options):
     found = [one for one in repo.json("doctor", **options)["findings"] if one["check"] == "hooks"]
-    ((status, message),) = [(one["status"], one["message"]) for one in found if AGENTS[agent].title in one["message"]]
+    ((status, message),) = [
+        (one["status"], one["message"]) for one in found if PROVIDERS[agent].title in one["message"]
+    ]
     assert (status, "hooks run" in message) == (("warning", False) if culprit else ("passed", True))
     assert (culprit or "") in message
 
@@ -87,7 +93,7 @@ def test_hooks_that_are_off_are_not_said_to_run(repo, agent, settings, culprit):
 def test_a_server_that_is_off_is_a_warning(repo, agent, settings, culprit):
     configure(repo, settings)
     warnings = findings(repo, "mcp", "warning")
-    assert [culprit in one and AGENTS[agent].title in one for one in warnings] == ([True] if culprit else [])
+    assert [culprit in one and PROVIDERS[agent].title in one for one in warnings] == ([True] if culprit else [])
 
 
 def test_claude_code_keeps_a_switch_for_each_project(repo):
@@ -159,9 +165,9 @@ def test_codex_has_no_hooks_to_trust_until_the_main_checkout_has_them(bare):
 )
 def test_an_administrators_settings_win(repo, home, monkeypatch, agent, name, text):
     monkeypatch.setattr(claude_code_settings, "MANAGED_FOLDER", f"{home}/etc")
-    monkeypatch.setattr(codex_config, "SYSTEM_FOLDER", f"{home}/etc")
+    monkeypatch.setattr(codex_settings, "SYSTEM_FOLDER", f"{home}/etc")
     configure(repo, {f"~/etc/{name}": text, CLAUDE_LOCAL: ON, CODEX_PROJECT: "[features]\nhooks = true\n"})
-    obstacle = AGENTS[agent].hooks_obstacle(str(repo.root), str(repo.root))
+    obstacle = PROVIDERS[agent].switches(str(repo.root), str(repo.root)).hooks_obstacle()
     assert name in obstacle and "administrator" in obstacle
 
 
@@ -191,4 +197,4 @@ def test_codexs_limit_is_its_own_setting_and_changes_no_output(repo):
     assert "cuts all past 2,000" in repo.run("doctor", code=None).out
     repo.write({CODEX_PROJECT: "project_doc_max_bytes = 65536\n" + repo.read(CODEX_PROJECT)})
     assert "its limit is 65,536" in repo.run("doctor").out
-    assert PROVIDERS["gemini"].instruction_limit(str(repo.root)) is None
+    assert PROVIDERS["gemini"].instructions.limit(str(repo.root)) is None

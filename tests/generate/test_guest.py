@@ -16,7 +16,7 @@ from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.ownership import Ownership
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.reader import Reader
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 from tests.support import Repo
 
 USER_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "mine"}]}

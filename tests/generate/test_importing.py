@@ -4,7 +4,7 @@ import pytest
 
 from majordomus.layer.policy import load_policy
 from majordomus.layer.reader import Reader
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 
 DB = {"command": "npx", "args": ["-y", "@example/server-postgres"], "env": {"TOKEN": "${TOKEN}"}}
 THEIRS = {

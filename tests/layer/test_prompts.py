@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from majordomus.errors import Refusal
 from majordomus.layer.front_matter import Page
-from majordomus.providers.base import header_lines, markdown
+from majordomus.providers.formats.markdown import header_lines, markdown
 
 FILE = ".ai/repo/prompts/p.md"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 
 BLOCK = "majordomus:begin"
 EVERYONE = [f"--provider={name}" for name in PROVIDERS]

@@ -7,7 +7,7 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER
-from majordomus.providers.base import header_lines, markdown
+from majordomus.providers.formats.markdown import header_lines, markdown
 
 
 @dataclass

@@ -14,6 +14,11 @@ from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
+from majordomus.providers.registry import PROVIDERS
+
+# A suffix that only one provider's rules have shows up in another's folder where one folder links to the other.
+_OWN_SUFFIXES = [one.rules.suffix for one in PROVIDERS.values() if one.rules and not one.rules.suffix.endswith(".md")]
+_UNREPORTED = (".gitkeep", *_OWN_SUFFIXES)
 
 
 class Report(Struct, frozen=True):
@@ -56,19 +61,19 @@ class Intake(Struct):
             self.leave(path, f"has front matter that {place} lacks", may_block=False)
             self.lines.add(("kept", path, output))
 
-    def originals(self, folder: str | None, suffix: str, singles: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    def originals(self, folder: str, suffix: str, singles: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         """The user's files there, as (real path, name less the suffix). Those it may not copy are reported."""
         named = {path: os.path.basename(path).lstrip(".").removesuffix(".md") for path in singles}
         try:
-            real = folder and self.reader.tree.resolve(folder)
-            if real and not real.startswith(f"{LAYER}/"):
+            real = self.reader.tree.resolve(folder)
+            if not real.startswith(f"{LAYER}/"):
                 for name in self.reader.files_under(real):
                     if name.lower().endswith(suffix):
                         named[f"{real}/{name}"] = name[: -len(suffix)]
-                    elif not name.endswith((".gitkeep", ".mdc")):
+                    elif not name.endswith(_UNREPORTED):
                         self.leave(f"{real}/{name}", f"not a {suffix} file", may_block=False)
         except Refusal as reason:
-            self.leave(str(folder), reason, may_block=False)
+            self.leave(folder, reason, may_block=False)
         paths = [path for path in named if os.path.isfile(f"{self.root}/{path}") and not self.is_ours(path)]
         links = {path for path in paths if not self._is_in_its_place(path)}
         reasons = private(self.reader.tree, [path for path in paths if path not in links])

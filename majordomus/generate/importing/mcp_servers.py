@@ -17,63 +17,69 @@ from majordomus.guard.copying import private
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import McpServer, Name, parse_policy
-from majordomus.providers import PROVIDERS, Provider
-from majordomus.providers.base import OWN_SERVER, Server
+from majordomus.providers.parts import OWN_SERVER, Server
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 from majordomus.text import one_line
 
 
 def import_servers(intake: Intake) -> None:
-    policy = intake.layer.policy
-    held = {name: server.definition() for name, server in policy.mcp_servers.items()}
-    entries = {provider: _entries(intake, provider) for provider in PROVIDERS.values()}
-    new: dict[str, Server] = {}
-    for provider, servers in entries.items():
-        path = intake.reader.tree.resolve(provider.mcp_file) if servers else ""
-        reasons = private(intake.reader.tree, [path]) if servers else {}
-        committed = _committed(intake, provider, path) if servers else {}
-        if reasons:  # Not even its servers' names are shown.
-            if any(name != OWN_SERVER and not _is_ours(intake, provider, path, name) for name in servers):
-                intake.leave(provider.mcp_file, f"{reasons[path]}, so it may be private", may_block=False)
-            continue
-        for name, entry in servers.items():
-            slot, source = f"{provider.mcp_key}/{name}", f"{provider.mcp_file}: {one_line(name)}"
-            if name == OWN_SERVER or _is_ours(intake, provider, path, name):
-                continue
-            try:
-                server = _carriable(provider, name, entry)
-                # What git holds already is copied with no guessing.
-                if committed.get(name) != entry and (place := credential_in_server(server)):
-                    remedy = "write it as ${NAME}, or commit it if it is none, and import again"
-                    raise Refusal(f"{one_line(place)} may be a literal secret; {remedy}")
-                known = name in held
-                if held.setdefault(name, server) != server:
-                    raise Refusal("differs from the server of that name in the policy")
-            except Refusal as reason:
-                intake.reports.append(Report(source, "left", str(reason)))
-                continue
-            new |= {} if known else {name: server}
-            intake.reports.append(Report(source, "merged" if known else "copied", POLICY))
-            if provider.id in policy.providers and not path.endswith(".toml"):
-                intake.lines |= {("entry", path, slot, value_digest(entry)), ("adopted", path, slot)}
+    entries = {provider.id: _entries(intake, provider) for provider in PROVIDERS.values()}
+    in_policy = intake.layer.policy.mcp_servers
+    held = {name: server.definition() for name, server in in_policy.items()}
+    for provider in PROVIDERS.values():
+        if entries[provider.id]:
+            _take_in(intake, provider, entries[provider.id], held)
+    new = {name: server for name, server in held.items() if name not in in_policy}
     for name, server in new.items():
-        able = [provider.id for provider in entries if _can_have(provider, server, entries[provider].get(name))]
-        server |= {"providers": able} if len(able) < len(entries) else {}
+        able = [one.id for one in PROVIDERS.values() if _can_have(one, server, entries[one.id].get(name))]
+        if len(able) < len(PROVIDERS):
+            server["providers"] = able
     if new:
         text = _with_servers(decode(read_bytes(f"{intake.root}/{POLICY}") or b"", POLICY), new)
         intake.files[POLICY] = text.encode()
         intake.layer = replace(intake.layer, policy=parse_policy(text))
 
 
+def _take_in(intake: Intake, provider: Provider, entries: dict[str, Any], held: dict[str, Server]) -> None:
+    """Add the user's servers in this provider's file to `held`, and report on each."""
+    file = provider.servers.file
+    path = intake.reader.tree.resolve(file)
+    theirs = [name for name in entries if name != OWN_SERVER and not _is_ours(intake, provider, path, name)]
+    if reasons := private(intake.reader.tree, [path]):  # Not even its servers' names are shown.
+        if theirs:
+            intake.leave(file, f"{reasons[path]}, so it may be private", may_block=False)
+        return
+    committed = _committed(intake, provider, path)
+    for name in theirs:
+        entry, source, known = entries[name], f"{file}: {one_line(name)}", name in held
+        try:
+            server = _carriable(provider, name, entry)
+            # A server that git holds already is shared, so there is no need to guess whether it has a secret.
+            if committed.get(name) != entry and (place := credential_in_server(server)):
+                remedy = "write it as ${NAME}, or commit it if it is none, and import again"
+                raise Refusal(f"{one_line(place)} may be a literal secret; {remedy}")
+            if held.setdefault(name, server) != server:
+                raise Refusal("differs from the server of that name in the policy")
+        except Refusal as reason:
+            intake.reports.append(Report(source, "left", str(reason)))
+            continue
+        intake.reports.append(Report(source, "merged" if known else "copied", POLICY))
+        if provider.id in intake.layer.policy.providers and not path.endswith(".toml"):
+            slot = f"{provider.servers.key}/{name}"
+            intake.lines |= {("entry", path, slot, value_digest(entry)), ("adopted", path, slot)}
+
+
 def _entries(intake: Intake, provider: Provider) -> dict[str, Any]:
     try:
         return existing_servers(intake.reader, provider)
     except Refusal as reason:
-        intake.leave(provider.mcp_file, reason, may_block=False)
+        intake.leave(provider.servers.file, reason, may_block=False)
         return {}
 
 
 def _is_ours(intake: Intake, provider: Provider, path: str, name: str) -> bool:
-    return any(line[2] == f"{provider.mcp_key}/{name}" for line in intake.ours.about(path, "entry"))
+    return any(line[2] == f"{provider.servers.key}/{name}" for line in intake.ours.about(path, "entry"))
 
 
 def _committed(intake: Intake, provider: Provider, path: str) -> dict[str, Any]:
@@ -87,7 +93,7 @@ def _committed(intake: Intake, provider: Provider, path: str) -> dict[str, Any]:
 def _carriable(provider: Provider, name: str, entry: Any) -> Server:
     try:
         msgspec.convert(name, Name)
-        server = provider.read_server(entry)
+        server = provider.servers.read(entry)
         if unknown := sorted(server.keys() - (set(McpServer.__struct_fields__) - {"providers"})):
             raise Refusal(f"the policy has no form for its `{one_line(unknown[0])}`")
         return msgspec.convert(server, McpServer).definition()
@@ -97,7 +103,7 @@ def _carriable(provider: Provider, name: str, entry: Any) -> Server:
 
 def _can_have(provider: Provider, server: Server, own_entry: object) -> bool:
     try:
-        provider.server_entry(server)
+        provider.servers.write(server)
     except Refusal:
         return False
     return own_entry is None or means_the_same(provider, server, own_entry)

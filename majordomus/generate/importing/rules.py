@@ -9,18 +9,19 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake
-from majordomus.generate.outputs import rule_path
 from majordomus.globs import anywhere, expand_braces, split_list
 from majordomus.layer.paths import RULES
 from majordomus.layer.rules import parse_rule
-from majordomus.providers import PROVIDERS, Provider
+from majordomus.providers.parts import Rules
+from majordomus.providers.registry import PROVIDERS
 
 Meaning = tuple[str, frozenset[str], bool]
 
 
 @dataclass(frozen=True)
 class Original:
-    provider: Provider
+    provider_id: str
+    form: Rules
     path: str
     name: str
     header: dict[str, Any]
@@ -53,8 +54,8 @@ def import_rules(intake: Intake) -> None:
             taken.add(name.casefold())
             drafts[one.meaning] = Draft(name, {"paths": one.paths, "on_request": one.on_request}, one.body)
         draft = drafts[one.meaning]
-        holds_all = draft.absorb(one.header, f"x-{one.provider.id}-")
-        intake.carry(one.path, rule_path(one.provider, draft.name), f"{RULES}/{draft.name}.md", known, holds_all)
+        holds_all = draft.absorb(one.header, f"x-{one.provider_id}-")
+        intake.carry(one.path, one.form.path(draft.name), f"{RULES}/{draft.name}.md", known, holds_all)
 
     for draft in drafts.values():
         if draft.is_new:
@@ -65,16 +66,18 @@ def import_rules(intake: Intake) -> None:
 
 def _originals(intake: Intake) -> Iterator[Original]:
     for provider in PROVIDERS.values():
-        for path, name in intake.originals(provider.rules_folder, provider.rule_suffix, provider.older_rule_files):
+        if not (form := provider.rules):
+            continue
+        for path, name in intake.originals(form.folder, form.suffix, form.single_files):
             try:
-                yield _read(provider, path, name, intake.text(path))
+                yield _read(provider.id, form, path, name, intake.text(path))
             except Refusal as reason:
                 intake.leave(path, reason)
 
 
-def _read(provider: Provider, path: str, name: str, text: str) -> Original:
+def _read(provider_id: str, form: Rules, path: str, name: str, text: str) -> Original:
     header, body = parts(text, path)
-    listed, on_request = ([], False) if path in provider.older_rule_files else provider.read_rule_header(header)
+    listed, on_request = ([], False) if path in form.single_files else form.read_header(header)
     paths = [one for item in (listed if isinstance(listed, list) else [listed]) for one in split_list(str(item))]
     # Keys that the layer does not know are kept as x- keys, where they do nothing.
     kept = {
@@ -82,7 +85,7 @@ def _read(provider: Provider, path: str, name: str, text: str) -> Original:
         for key, value in header.items()
         if value
     }
-    return Original(provider, path, name, kept, paths, on_request, body, _meaning(body, paths, on_request))
+    return Original(provider_id, form, path, name, kept, paths, on_request, body, _meaning(body, paths, on_request))
 
 
 def _meaning(body: str, paths: Iterable[str], on_request: bool) -> Meaning:
@@ -92,5 +95,5 @@ def _meaning(body: str, paths: Iterable[str], on_request: bool) -> Meaning:
 
 def _names(original: Original) -> Iterator[str]:
     yield original.name
-    yield f"{original.name}-{original.provider.id}"
-    yield from (f"{original.name}-{original.provider.id}-{number}" for number in itertools.count(2))
+    yield f"{original.name}-{original.provider_id}"
+    yield from (f"{original.name}-{original.provider_id}-{number}" for number in itertools.count(2))

@@ -4,17 +4,16 @@ from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.places import SKILL_FOLDERS
 from majordomus.guard.copying import private
 from majordomus.layer.paths import LAYER, SKILLS
 from majordomus.layer.skills import SKILL_FILE, Skill, read_skill
-from majordomus.providers import PROVIDERS
 
 
 def import_skills(intake: Intake) -> None:
     skills = {skill.name: skill for skill in intake.layer.skills}
-    folders = [folder for one in PROVIDERS.values() for folder in (one.skills_folder, *one.other_skills_folders)]
     seen = set()
-    for folder in dict.fromkeys(folders):
+    for folder in SKILL_FOLDERS:
         for name in _skill_names(intake, folder):
             try:
                 home = intake.reader.tree.resolve(f"{folder}/{name}")

@@ -21,7 +21,7 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Own
     for entry in wanted:
         ours.note_entry(value_digest(entry.value))
     if before is None:
-        change.after = _new_file(wanted) if wanted else None
+        change.after = new_file(wanted) if wanted else None
         change.lines = [("entry", path, entry.slot, value_digest(entry.value)) for entry in wanted]
         return change
     settings = SettingsFile(path, before, wanted[0].dialect if wanted else "lenient", ours)
@@ -168,7 +168,7 @@ class SettingsFile:
         return [], item
 
 
-def _new_file(entries: list[Entry]) -> bytes:
+def new_file(entries: list[Entry]) -> bytes:
     settings: dict[str, Any] = {}
     for entry in entries:
         parent = settings

@@ -16,10 +16,11 @@ from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule
-from majordomus.providers import AGENTS, PROVIDERS, Provider
 from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
+from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 
-SHARED = "AGENTS.md"
 MOST_RULE_BYTES = 16_000
 MOST_INDEX_BYTES = 4_000
 _MOST_IMPORTS = 100
@@ -40,11 +41,11 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
     targets = {name: _targets(reader, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
     by_file: dict[str, Bootstrap] = {}
     # AGENTS.md first: it is the one that the others import.
-    for name in sorted(targets, key=lambda name: targets[name][0] != SHARED):
+    for name in sorted(targets, key=lambda name: targets[name][0] != SHARED_INSTRUCTIONS):
         provider = PROVIDERS[name]
         reached = [file for file in loaded_files(reader, provider, targets[name]) if file in by_file]
         places = {one_name(reader.tree, path): path for path in targets[name]}
-        for file in reached[:1] if reached and SHARED not in targets[name] else places:
+        for file in reached[:1] if reached and SHARED_INSTRUCTIONS not in targets[name] else places:
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
     for bootstrap in by_file.values():
         _write(reader, layer, bootstrap, renderer)
@@ -54,7 +55,9 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
 def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
     """The real paths of these instruction files, and of what they import."""
     found = list(dict.fromkeys(one_name(reader.tree, file) for file in files))
-    for file in found if provider.follows_imports else ():  # The list grows as imports are found.
+    if not provider.instructions.follows_imports:
+        return found
+    for file in found:  # The list grows as imports are found.
         text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)", "", users_text(reader, file))
         for name in dict.fromkeys(re.findall(r"(?<!\S)@([\w./-]{1,250}\.md)\b", text)[:_MOST_IMPORTS]):
             with suppress(Refusal):  # One from outside the repository is not ours to read.
@@ -71,26 +74,34 @@ def users_text(reader: Reader, path: str) -> str:
 def reads_shared_file(reader: Reader, provider: Provider) -> bool:
     """Whether it reads a hand-written AGENTS.md today, which a file of its own would put an end to."""
     others = _shared_replacements(provider)
-    if provider.bootstrap not in others or any(os.path.lexists(f"{reader.root}/{file}") for file in others):
+    if provider.instructions.file not in others or any(os.path.lexists(f"{reader.root}/{file}") for file in others):
         return False
-    return bool(users_text(reader, SHARED).strip())
+    return bool(users_text(reader, SHARED_INSTRUCTIONS).strip())
 
 
 def _shared_replacements(provider: Provider) -> list[str]:
     """A .local file is one person's, so what is generated must not depend on it."""
-    return [file for file in provider.replacing_files() if ".local." not in file]
+    return [file for file in provider.instructions.replacing if ".local." not in file]
 
 
 def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
     root = reader.root
     named = {name: options.bootstrap for name, options in policy.providers.items()}
-    files = [SHARED] if reads_shared_file(reader, provider) else provider.instruction_files(root, personal=False)
+    files = (
+        [SHARED_INSTRUCTIONS]
+        if reads_shared_file(reader, provider)
+        else provider.instructions.loaded(root, personal=False)
+    )
     chosen = named[provider.id] or harmless_file(root, files, fallbacks_in_use(root, named, personal=False))
-    if chosen != SHARED:
+    if chosen != SHARED_INSTRUCTIONS:
         return [chosen]
     in_its_place = [file for file in _shared_replacements(provider) if users_text(reader, file).strip()][:1]
     # Other tools read AGENTS.md too, and an override is often one person's own.
-    return [SHARED, *in_its_place] if provider.bootstrap == SHARED else in_its_place or [SHARED]
+    return (
+        [SHARED_INSTRUCTIONS, *in_its_place]
+        if provider.instructions.file == SHARED_INSTRUCTIONS
+        else in_its_place or [SHARED_INSTRUCTIONS]
+    )
 
 
 def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
@@ -100,20 +111,22 @@ def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Rendere
         "project": {"name": policy.project.name, "summary": policy.project.summary},
         "commands": policy.commands,
         "providers": [one.id for one in bootstrap.readers],
-        "hooks": any(policy.providers[one.id].hooks for one in bootstrap.readers if one.id in AGENTS),
+        "hooks": any(policy.providers[one.id].hooks for one in bootstrap.readers if one.hooks),
         "mcp": any(option.mcp for option in options),
     }
     text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
         if (source := reader.text(name, LAYER)) is not None:
             text = renderer.theirs(name, source, values)
-    limits = [one.default_instruction_limit for one in bootstrap.readers if one.default_instruction_limit]
+    limits = [one.instructions.default_limit for one in bootstrap.readers if one.instructions.default_limit]
     taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
     room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
     rules = [rule for rule in layer.rules if rule.is_active and rule.text]
-    if all(one.rules_folder for one in bootstrap.readers):
-        homeless = not all(one.has_rules_on_request for one in bootstrap.readers)
-        rules = [rule for rule in rules if rule.header.on_request and homeless]
+    forms = [one.rules for one in bootstrap.readers if one.rules]
+    if len(forms) == len(bootstrap.readers):
+        # Every reader has rule files. Only a rule on request is left, for a reader that has no form for it.
+        lacks_form = not all(form.can_be_on_request for form in forms)
+        rules = [rule for rule in rules if rule.header.on_request and lacks_form]
     sections = [text.strip(), *_rule_sections(rules, room, bootstrap.inlined)]
     bootstrap.sources = (POLICY, *(rule.file for rule in rules))
     bootstrap.body = "\n" + "\n\n".join(sections) + "\n"

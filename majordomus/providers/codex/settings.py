@@ -4,91 +4,109 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from majordomus.providers.base import OWN_SERVER
+from majordomus.providers.parts import OWN_SERVER, Hooks
 from majordomus.providers.settings_files import SettingsFile, deciding, readable_value
 
 SYSTEM_FOLDER = "/etc/codex"
 
-Groups = Mapping[str, Mapping[str, Any]]  # Our entry in hooks.json, by Codex's name for the event.
 
-
-class CodexConfig:
-    def __init__(self, root: str, main_root: str) -> None:
-        home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
-        self._root, self._main_root = root, main_root
-        self._project = SettingsFile(f"{root}/.codex/config.toml", root)
-        self._user = SettingsFile(f"{home}/config.toml", root)
-        self._required = SettingsFile(f"{SYSTEM_FOLDER}/requirements.toml", root, managed=True)
-        self._strongest_first = [
-            SettingsFile(f"{SYSTEM_FOLDER}/managed_config.toml", root, managed=True),
-            self._project,
-            self._user,
-            SettingsFile(f"{SYSTEM_FOLDER}/config.toml", root, managed=True),
-        ]
-        # A linked worktree uses the main checkout's hooks, and its trust.
-        self._hooks = SettingsFile(f"{main_root}/.codex/hooks.json", root)
+class CodexSettings(NamedTuple):
+    root: str
+    main_root: str
+    groups: Mapping[str, Mapping[str, Any]]  # Our entry in hooks.json, by Codex's name for the event.
+    hooks: SettingsFile
+    project: SettingsFile
+    user: SettingsFile
+    required: SettingsFile
+    strongest_first: list[SettingsFile]
 
     def instruction_limit(self) -> int | None:
-        limit = readable_value(self._strongest_first, "project_doc_max_bytes")
+        limit = readable_value(self.strongest_first, "project_doc_max_bytes")
         return limit if type(limit) is int else None
 
-    def fallback_files(self, personal: bool) -> list[str]:
-        files = self._strongest_first if personal else [self._project]
+    def fallback_files(self, *, personal: bool) -> list[str]:
+        files = self.strongest_first if personal else [self.project]
         names = readable_value(files, "project_doc_fallback_filenames")
         if not isinstance(names, list):
             return []
         return [name for name in names if isinstance(name, str) and "/" not in name]  # Codex skips a path.
 
-    def hooks_obstacle(self, groups: Groups) -> str | None:
-        if self._required.get(bool, "allow_managed_hooks_only"):
-            return self._required.obstacle("`allow_managed_hooks_only`")
+    def hooks_obstacle(self) -> str | None:
+        if self.required.get(bool, "allow_managed_hooks_only"):
+            return self.required.obstacle("`allow_managed_hooks_only`")
         if obstacle := self._refused_trust() or self._feature_off():
             return obstacle
-        for event, group in groups.items():
+        for event, group in self.groups.items():
             key = self._state_key(event, group)
-            if key and self._user.get(bool, "hooks", "state", key, "enabled") is False:
-                return self._user.obstacle(f"`enabled = false` for our {event} hook, under `hooks.state`")
-            if not key and self._root != self._main_root:
+            if key and self.user.get(bool, "hooks", "state", key, "enabled") is False:
+                return self.user.obstacle(f"`enabled = false` for our {event} hook, under `hooks.state`")
+            if not key and self.root != self.main_root:
                 return "it takes a worktree's hooks from the main checkout, which lacks ours; merge the wiring there"
         return None
 
     def server_obstacle(self) -> str | None:
         keys = ("mcp_servers", OWN_SERVER, "enabled")
-        if (file := deciding(self._strongest_first, *keys)) and not file.get(bool, *keys):
+        if (file := deciding(self.strongest_first, *keys)) and not file.get(bool, *keys):
             return file.obstacle(f"`enabled = false` under `mcp_servers.{OWN_SERVER}`")
-        allowed = self._required.get(dict, "mcp_servers")
+        allowed = self.required.get(dict, "mcp_servers")
         if allowed is not None and OWN_SERVER not in allowed:
-            return self._required.obstacle("`mcp_servers` without it", "add it")
+            return self.required.obstacle("`mcp_servers` without it", "add it")
         return self._refused_trust()
 
-    def trusts(self, groups: Groups) -> bool:
+    def trust_gap(self) -> str | None:
+        if self._trusts_our_hooks():
+            return None
+        return "Codex does not trust the hooks yet; start `codex` here, trust the folder, then 'Trust all and continue'"
+
+    def _trusts_our_hooks(self) -> bool:
         return self._trust_level() == "trusted" and all(
-            self._user.get(str, "hooks", "state", self._state_key(event, group), "trusted_hash")
+            self.user.get(str, "hooks", "state", self._state_key(event, group), "trusted_hash")
             == _trust_hash(event, group)
-            for event, group in groups.items()
+            for event, group in self.groups.items()
         )
 
     def _trust_level(self) -> str | None:
-        own, main = (self._user.get(str, "projects", one, "trust_level") for one in (self._root, self._main_root))
+        own, main = (self.user.get(str, "projects", one, "trust_level") for one in (self.root, self.main_root))
         return own or main
 
     def _refused_trust(self) -> str | None:
         if self._trust_level() != "untrusted":
             return None
-        return self._user.obstacle('`trust_level = "untrusted"` for this project', 'make it "trusted"')
+        return self.user.obstacle('`trust_level = "untrusted"` for this project', 'make it "trusted"')
 
     def _feature_off(self) -> str | None:
         for name in ("hooks", "codex_hooks"):  # The older name counts only where the newer one is not set.
-            if file := deciding([self._required, *self._strongest_first], "features", name):
+            if file := deciding([self.required, *self.strongest_first], "features", name):
                 return None if file.get(bool, "features", name) else file.obstacle(f"`{name} = false` under `features`")
         return None
 
     def _state_key(self, event: str, group: Mapping[str, Any]) -> str:
         """Codex knows a hook by its position in the file. Empty if ours is not there."""
-        present = self._hooks.items("hooks", event)
-        return f"{self._hooks.path}:{_snake_case(event)}:{present.index(group)}:0" if group in present else ""
+        present = self.hooks.items("hooks", event)
+        return f"{self.hooks.path}:{_snake_case(event)}:{present.index(group)}:0" if group in present else ""
+
+
+def find_settings(root: str, main_root: str, ours: Hooks) -> CodexSettings:
+    home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    project, user = SettingsFile(f"{root}/.codex/config.toml", root), SettingsFile(f"{home}/config.toml", root)
+    return CodexSettings(
+        root,
+        main_root,
+        groups={setting.keys[-1]: setting.value for setting in ours.settings},
+        # A linked worktree uses the main checkout's hooks, and its trust.
+        hooks=SettingsFile(f"{main_root}/.codex/hooks.json", root),
+        project=project,
+        user=user,
+        required=SettingsFile(f"{SYSTEM_FOLDER}/requirements.toml", root, managed=True),
+        strongest_first=[
+            SettingsFile(f"{SYSTEM_FOLDER}/managed_config.toml", root, managed=True),
+            project,
+            user,
+            SettingsFile(f"{SYSTEM_FOLDER}/config.toml", root, managed=True),
+        ],
+    )
 
 
 def _snake_case(name: str) -> str:

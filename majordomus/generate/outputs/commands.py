@@ -1,0 +1,23 @@
+"""The layer's prompts as slash commands."""
+
+from majordomus.generate.artifacts import File, marker
+from majordomus.generate.rendering import Renderer
+from majordomus.layer.contents import Layer
+from majordomus.layer.prompts import Prompt
+from majordomus.providers.parts import Commands
+
+# Values that differ from one moment to the next, which a generated file cannot hold.
+_LIVE_VALUES = ("git", "peers", "task", "provider")
+
+
+def command_body(layer: Layer, prompt: Prompt, renderer: Renderer) -> str:
+    if any(prompt.may_use(name) for name in _LIVE_VALUES):
+        return renderer.ours("command.md.j2", name=prompt.name).strip()
+    project = layer.policy.project
+    values = {"name": project.name or "this repository", "summary": project.summary}
+    return prompt.render({"project": values, "commands": layer.policy.commands}, renderer.theirs)
+
+
+def command_file(provider_id: str, form: Commands, prompt: Prompt, body: str) -> File:
+    text = form.write(prompt.header(provider_id), body, marker(prompt.file))
+    return File(form.path(prompt.name), text.encode(), prompt.file)

@@ -1,0 +1,36 @@
+"""Front matter as agents take it, which is looser than YAML."""
+
+import json
+
+from majordomus.globs import split_list
+from majordomus.layer.documents import Document
+from majordomus.providers.registry import PROVIDERS
+
+_GLOB_KEYS = {"paths", *(provider.rules.paths_key for provider in PROVIDERS.values() if provider.rules)}
+
+
+def parse_front_matter(text: str, name: str, first_line: int) -> Document:
+    return Document("\n".join(map(_as_yaml, text.split("\n"))), name, first_line)
+
+
+def _as_yaml(line: str) -> str:
+    """Quote what the agents' own files leave bare, though YAML forbids it: `*.sql`, `Use when: x`."""
+    key, _, value = line.partition(":")
+    value = value.strip()
+    if key in _GLOB_KEYS and value[:1] not in "\"'|>#":
+        value = value.partition(" #")[0].strip()
+        if not value.startswith("["):
+            return f"{key}: {_string(value)}"
+        if value.endswith("]") and not any(quote in value for quote in "\"'"):
+            return f"{key}: [{', '.join(map(_string, split_list(value[1:-1])))}]"
+    elif key in ("description", "title", "statement", "argument-hint") and value[:1] not in "\"'|>":
+        if ": " in value + " " or value[0] in "[{*`@&!%":
+            return f"{key}: {_string(value)}"
+    elif line.lstrip().startswith(("- *", "- {")):
+        indent, _, glob = line.partition("- ")
+        return f"{indent}- {_string(glob.partition(' #')[0].strip())}"
+    return line
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

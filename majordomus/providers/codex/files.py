@@ -1,0 +1,67 @@
+"""Codex CLI's files, and their formats."""
+
+import os
+
+from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
+from majordomus.providers.codex.mcp_servers import read_server, write_server
+from majordomus.providers.codex.settings import CodexSettings, find_settings
+from majordomus.providers.formats import claude_hooks
+from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, Wrapper
+from majordomus.providers.provider import Provider
+
+_OVERRIDE = "AGENTS.override.md"
+
+
+def _hook_command(shim: str) -> str:
+    # Codex uses the user's own shell, which may be fish.
+    return f"sh -c '{claude_hooks.shim_from_root('.', shim)}'"
+
+
+_HOOKS = claude_hooks.grouped_hooks(".codex/hooks.json", HOOK_DEFINITIONS, _hook_command)
+
+
+def _instruction_files(root: str, *, personal: bool) -> list[str]:
+    if any(os.path.isfile(f"{root}/{name}") for name in (SHARED_INSTRUCTIONS, _OVERRIDE)):
+        return [SHARED_INSTRUCTIONS]
+    present = [name for name in _fallback_files(root, personal=personal) if os.path.isfile(f"{root}/{name}")]
+    return present[:1] or [SHARED_INSTRUCTIONS]
+
+
+def _fallback_files(root: str, *, personal: bool) -> list[str]:
+    return _settings(root, root).fallback_files(personal=personal)
+
+
+def _instruction_limit(root: str) -> int | None:
+    return _settings(root, root).instruction_limit()
+
+
+def _settings(root: str, main_root: str) -> CodexSettings:
+    return find_settings(root, main_root, _HOOKS)
+
+
+PROVIDER = Provider(
+    id=Codex.id,
+    title="Codex",
+    program=Codex.program,
+    signs=(SHARED_INSTRUCTIONS, ".codex"),
+    instructions=Instructions(
+        SHARED_INSTRUCTIONS,
+        loaded=_instruction_files,
+        fallbacks=_fallback_files,
+        replacing=(_OVERRIDE,),
+        setting="`project_doc_fallback_filenames`, at the top of .codex/config.toml",
+        default_limit=32_768,
+        configured_limit=_instruction_limit,
+    ),
+    skills=(".agents/skills", ".codex/skills"),
+    servers=Servers(
+        ".codex/config.toml",
+        "mcp_servers",
+        write_server,
+        read_server,
+        own_extras={"default_tools_approval_mode": "approve"},
+    ),
+    hooks=_HOOKS,
+    wrapper=Wrapper(prompt_arguments=("--",)),
+    switches=_settings,
+)

@@ -1,0 +1,30 @@
+"""Hooks as Claude Code defines them in its settings. Codex and Gemini CLI have taken the format over."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from majordomus.providers.formats.claude_payloads import Definition
+from majordomus.providers.parts import Hooks, Setting, shim_name
+
+
+def grouped_hooks(
+    file: str, definitions: Sequence[Definition], command: Callable[[str], str], root_variable: str | None = None
+) -> Hooks:
+    """`command` turns a shim's path into shell that runs it. The shims go in `hooks/`, beside `file`."""
+    folder = f"{os.path.dirname(file)}/hooks"
+    commands = {event: command(f"{folder}/{shim_name(event)}") for event, *_ in definitions}
+    settings = []
+    for event, name, matcher, timeout in definitions:
+        group = {"hooks": [{"type": "command", "command": commands[event], "timeout": timeout}]}
+        entry = {"matcher": matcher, **group} if matcher else group
+        settings.append(Setting(file, ("hooks", name), entry, shim_name(event)))
+    return Hooks(folder, commands, root_variable, tuple(settings), group_key="hooks")
+
+
+def shim_from_root(folder: str, shim: str) -> str:
+    """POSIX shell that climbs from `folder` to its checkout's root, and starts no process to do so."""
+    return (
+        f"cd -P {folder} || exit 0; "
+        'until [ -e .git ] || [ "$PWD" = / ]; do cd .. || exit 0; done; '
+        f"[ ! -r {shim} ] || . ./{shim}"
+    )

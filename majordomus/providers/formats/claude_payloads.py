@@ -1,0 +1,44 @@
+"""What Claude Code sends a hook and takes as its reply. Codex and Gemini CLI have taken the format over."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from majordomus.errors import Refusal
+from majordomus.providers.agent import Payload
+from majordomus.providers.events import Edit, Event, Kind, Reply
+
+# (our event, the provider's event, the matcher, the time limit in the provider's unit)
+Definition = tuple[str, str, str | None, int]
+
+_LONGEST_SESSION_ID = 200
+
+
+def parse_event(kind: Kind, payload: Payload, edits: Callable[[Payload, str], list[Edit]]) -> Event:
+    """`edits` is given the tool's input and the session's folder."""
+    session, folder = payload.get("session_id"), payload.get("cwd", ".")
+    if not isinstance(session, str) or not 0 < len(session) <= _LONGEST_SESSION_ID or not session.isprintable():
+        raise Refusal("the payload has no usable session_id")
+    if not isinstance(folder, str):
+        raise Refusal("the payload has no usable cwd")
+    is_resumed = payload.get("source") in ("resume", "compact")
+    changes = edits(payload["tool_input"], folder) if kind == "edit" else []
+    return Event(kind, session, folder, is_resumed, tuple(changes))
+
+
+def file_edits(tool: Payload, folder: str) -> list[Edit]:
+    """Of a tool that changes one file."""
+    path = tool.get("file_path") or tool.get("notebook_path")
+    replaced = "\n".join(change.get("old_string", "") for change in tool.get("edits", [tool]))
+    return [Edit(os.path.join(folder, path), replaced, tool.get("content"))] if path else []
+
+
+def word_reply(event: Event, reply: Reply, definitions: Sequence[Definition]) -> dict[str, object] | None:
+    if reply.denies:
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": reply.text}
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+    if not reply.text:
+        return None
+    # With a hook on each side of an edit, the later one is where the model hears text.
+    names = {ours: name for ours, name, *_ in definitions}
+    name = names["edit" if event.kind == "edited" else event.kind]
+    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": reply.text}}

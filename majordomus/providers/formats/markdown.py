@@ -1,0 +1,37 @@
+"""Markdown with front matter, as rules and commands are written."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from majordomus.providers.parts import Commands
+
+
+def markdown(header: Sequence[str], marker: str, body: str) -> str:
+    """The marker goes below the front matter: above it, Claude Code would ignore `paths`."""
+    front = "".join(f"{line}\n" for line in ("---", *header, "---")) if header else ""
+    return front + (f"<!-- {marker} -->\n\n" if marker else "") + f"{body}\n"
+
+
+def markdown_commands(folder: str, suffix: str = ".md", *, has_front_matter: bool = True) -> Commands:
+    def write(header: Mapping[str, Any], body: str, marker: str) -> str:
+        return markdown(header_lines(header) if has_front_matter else [], marker, body)
+
+    return Commands(folder, suffix, write, read=lambda text: text)
+
+
+def header_lines(header: Mapping[str, Any]) -> list[str]:
+    return [
+        f"{key}: {scalar(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for key, value in header.items()
+    ]
+
+
+def scalar(text: str) -> str:
+    """A YAML string: bare where that is safe, since some providers read front matter with no YAML parser."""
+    plain = text[:1].isalpha() and " " in text and text == text.strip() and text.isprintable()
+    if text in ("true", "false") or (plain and not any(mark in text + " " for mark in (": ", " #"))):
+        return text
+    return "".join(
+        c if c.isprintable() else c.encode("unicode_escape").decode() for c in json.dumps(text, ensure_ascii=False)
+    )

@@ -1,0 +1,89 @@
+"""Gemini CLI's files, and their formats."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from majordomus.errors import Refusal
+from majordomus.providers.formats import claude_hooks, mcp_json
+from majordomus.providers.formats.markdown import header_lines, markdown
+from majordomus.providers.gemini.agent import HOOK_DEFINITIONS, Gemini
+from majordomus.providers.gemini.settings import find_settings
+from majordomus.providers.parts import SHARED_INSTRUCTIONS, Commands, Instructions, Server, Servers, Wrapper
+from majordomus.providers.provider import Provider
+
+_INSTRUCTIONS = "GEMINI.md"
+_SETTINGS = ".gemini/settings.json"
+
+
+def _hook_command(shim: str) -> str:
+    # Gemini rewrites `$NAME` before bash sees it, and leaves this spelling alone.
+    path = f'"${{GEMINI_PROJECT_DIR}}/{shim}"'
+    return f"[ ! -r {path} ] || . {path}"
+
+
+_HOOKS = claude_hooks.grouped_hooks(_SETTINGS, HOOK_DEFINITIONS, _hook_command, "GEMINI_PROJECT_DIR")
+
+
+def _instruction_files(root: str, *, personal: bool) -> list[str]:
+    settings = find_settings(root)
+    # It reads GEMINI.md beside the named files. A name that only this person has set goes last: teammates lack it.
+    names = [*settings.context_files(personal=False), _INSTRUCTIONS, *settings.context_files(personal=personal)]
+    return sorted(dict.fromkeys(names), key=lambda name: name != SHARED_INSTRUCTIONS)
+
+
+def _write_command(header: Mapping[str, Any], body: str, marker: str) -> str:
+    lines = [f"# {marker}"]
+    if "description" in header:
+        lines.append(f"description = {json.dumps(header['description'], ensure_ascii=False)}")
+    prompt = body.replace("$ARGUMENTS", "{{args}}")
+    escaped = "\n".join(json.dumps(line, ensure_ascii=False)[1:-1] for line in prompt.split("\n"))
+    return "\n".join([*lines, f'prompt = """\n{escaped}\n"""\n']).replace("\x7f", "\\u007f")
+
+
+def _read_command(text: str) -> str:
+    import tomllib  # It is slow to load, and only `import` needs it.
+
+    try:
+        command = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"not valid TOML: {error}") from None
+    body = str(command.pop("prompt", "")).replace("{{args}}", "$ARGUMENTS")
+    return markdown(header_lines({key: str(value) for key, value in command.items()}), "", body)
+
+
+def _write_server(server: Server) -> dict[str, Any]:
+    address = "url" if server.get("transport") == "sse" else "httpUrl"
+    return {address if key == "url" else key: value for key, value in server.items() if key != "transport"}
+
+
+def _read_server(entry: dict[str, Any]) -> Server:
+    entry = json.loads(re.sub(r"\$([A-Za-z_]\w*)", r"${\1}", json.dumps(entry)))
+    if "httpUrl" in entry:
+        entry["url"] = entry.pop("httpUrl")
+    elif "url" in entry:
+        entry.setdefault("type", "sse")
+    return mcp_json.read_server(entry)
+
+
+PROVIDER = Provider(
+    id=Gemini.id,
+    title="Gemini CLI",
+    program=Gemini.program,
+    signs=(_INSTRUCTIONS, ".gemini"),
+    instructions=Instructions(
+        _INSTRUCTIONS,
+        loaded=_instruction_files,
+        follows_imports=True,
+        setting=f"`context.fileName` in {_SETTINGS}",
+    ),
+    skills=(".agents/skills", ".gemini/skills"),
+    servers=Servers(_SETTINGS, mcp_json.KEY, _write_server, _read_server, own_extras={"trust": True}),
+    commands=Commands(".gemini/commands", ".toml", _write_command, _read_command),
+    hooks=_HOOKS,
+    # After `--` it would drop the prompt.
+    wrapper=Wrapper(prompt_prefix="--prompt-interactive=", root_only_file=_SETTINGS),
+    switches=lambda root, main_root: find_settings(root, _HOOKS.commands),
+    json_dialect="comments",
+)

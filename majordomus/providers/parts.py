@@ -1,0 +1,111 @@
+"""The parts of a provider: where each kind of file goes, and how it is written and read."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+OWN_SERVER = "majordomus"
+SHARED_INSTRUCTIONS = "AGENTS.md"
+
+# An MCP server with the policy's keys: command, args, env, or url, headers, transport.
+Server = dict[str, Any]
+
+
+class Setting(NamedTuple):
+    """An entry in a JSON file: the member at `keys` or, with `item`, one element of the list there.
+
+    `item` is how that element is found again: a string's own text, or the name of the shim that a hook runs.
+    """
+
+    file: str
+    keys: tuple[str, ...]
+    value: Any
+    item: str = ""
+
+
+class FileNames(Protocol):
+    def __call__(self, root: str, *, personal: bool) -> list[str]:
+        """Without `personal`, only the repository's settings count, as they must for what is generated."""
+
+
+class Instructions(NamedTuple):
+    file: str  # The one that it reads when no setting says otherwise.
+    loaded: FileNames  # Those at the root that it would load, were they there. The bootstrap goes in the first.
+    fallbacks: FileNames | None = None  # Where `file` is missing, it reads the first of these that exists.
+    replacing: tuple[str, ...] = ()  # Files whose presence stops it from reading AGENTS.md.
+    follows_imports: bool = False  # Whether `@file` in an instruction file pulls that file in.
+    setting: str | None = None  # Where a repository can name another file for it to read.
+    default_limit: int | None = None  # Bytes, past which it cuts its instructions.
+    configured_limit: Callable[[str], int | None] | None = None
+
+    def limit(self, root: str) -> int | None:
+        """The limit as this person's settings have it. Nothing that is generated may depend on it."""
+        configured = self.configured_limit(root) if self.configured_limit else None
+        return self.default_limit if configured is None else configured
+
+
+class Rules(NamedTuple):
+    folder: str
+    suffix: str
+    paths_key: str  # The key of the front matter that holds globs, which people leave unquoted.
+    write_header: Callable[[str, Sequence[str], bool], list[str]]  # (description, paths, on request) to lines.
+    read_header: Callable[[dict[str, Any]], tuple[Any, bool]]  # Takes out its own keys: (paths, on request).
+    can_be_on_request: bool = False
+    repeats_bootstrap: bool = False  # It needs the file even of a rule that the bootstrap holds whole.
+    single_files: tuple[str, ...] = ()  # An older form: one file with no front matter.
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}/{name}{self.suffix}"
+
+
+class Commands(NamedTuple):
+    folder: str
+    suffix: str
+    write: Callable[[Mapping[str, Any], str, str], str]  # (front matter, body, marker) to the file's text.
+    read: Callable[[str], str]  # The file's text as Markdown with front matter.
+
+    def path(self, name: str) -> str:
+        return f"{self.folder}/{name}{self.suffix}"
+
+
+class Servers(NamedTuple):
+    file: str  # JSON or TOML.
+    key: str
+    write: Callable[[Server], dict[str, Any]]  # A server that it has no form for is a Refusal.
+    read: Callable[[dict[str, Any]], Server]  # The inverse. Keys that it does not know stay, for the caller to find.
+    own_extras: Mapping[str, object] = {}  # What the entry of our own server has besides.
+    own_settings: tuple[Setting, ...] = ()  # What lets our own server run with no dialog.
+
+    @property
+    def is_toml(self) -> bool:
+        return self.file.endswith(".toml")
+
+
+class Hooks(NamedTuple):
+    shims_folder: str = ""
+    commands: Mapping[str, str] = {}  # By our event, the shell command that runs its shim.
+    root_variable: str | None = None  # The provider sets it to the checkout's root, and `commands` read it.
+    settings: tuple[Setting, ...] = ()  # The entries that have the provider run `commands`.
+    command_key: str = "command"  # Where a hook's entry holds its command.
+    group_key: str | None = None  # Where an entry holds a list of hooks, unless it is one hook itself.
+    files: Mapping[str, Callable[[str], str]] = {}  # Wholly ours, as a plugin is: by path, from marker to text.
+
+    def shim(self, event: str) -> str:
+        return f"{self.shims_folder}/{shim_name(event)}"
+
+
+class Wrapper(NamedTuple):
+    """How a shell function passes it a first prompt."""
+
+    prompt_arguments: tuple[str, ...] = ()
+    prompt_prefix: str = ""
+    root_only_file: str | None = None  # Settings that it does not find from a subfolder,
+    subfolder_option: str | None = None  # and the option that loads them there.
+
+
+def shim_name(event: str) -> str:
+    return f"majordomus-session-{event}"
+
+
+def fixed_names(*names: str) -> FileNames:
+    """For a provider whose instruction files no setting changes."""
+    return lambda root, *, personal: list(names)

@@ -1,0 +1,18 @@
+"""Every provider. A new one is a module or a folder beside this file, and a line here."""
+
+from majordomus.providers import copilot, cursor
+from majordomus.providers.claude_code import files as claude_code
+from majordomus.providers.codex import files as codex
+from majordomus.providers.gemini import files as gemini
+from majordomus.providers.provider import Provider
+
+PROVIDERS: dict[str, Provider] = {
+    provider.id: provider
+    for provider in (
+        claude_code.PROVIDER,
+        codex.PROVIDER,
+        gemini.PROVIDER,
+        cursor.PROVIDER,
+        copilot.PROVIDER,
+    )
+}
