@@ -1,12 +1,17 @@
 """The entries in providers' settings that wire majordomus itself, whatever the policy says."""
 
+import functools
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from majordomus.generate.artifacts import Entry
+from majordomus.generate.slots import Slot
 from majordomus.providers.parts import OWN_SERVER, Setting
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
+
+_SHIM_NAME = re.compile(r"majordomus-[\w-]+")
 
 
 def hook_entries(provider: Provider) -> list[Entry]:
@@ -26,8 +31,21 @@ def own_entries() -> Iterator[Entry]:
         yield from hook_entries(provider)
         yield from own_server_settings(provider)
         if not (servers := provider.servers).is_toml:
-            yield Entry(servers.file, (servers.key, OWN_SERVER), own_server(provider), provider.json_dialect)
+            yield Entry(servers.file, Slot((servers.key, OWN_SERVER)), own_server(provider), provider.json_dialect)
+
+
+def is_wiring(slot: Slot) -> bool:
+    """Whether we write it. Another release may have had hooks for other events, beside today's."""
+    slots = _own_slots()
+    if _SHIM_NAME.fullmatch(slot.item):
+        return any(_SHIM_NAME.fullmatch(own.item) and own.keys[:-1] == slot.keys[:-1] for own in slots)
+    return slot in slots
+
+
+@functools.cache
+def _own_slots() -> set[Slot]:
+    return {entry.slot for entry in own_entries()}
 
 
 def _as_entries(provider: Provider, settings: Iterable[Setting]) -> list[Entry]:
-    return [Entry(one.file, one.keys, one.value, provider.json_dialect, one.item) for one in settings]
+    return [Entry(one.file, Slot(one.keys, one.item), one.value, provider.json_dialect) for one in settings]

@@ -5,7 +5,6 @@ a file go only where git or this clone's history has that content too.
 """
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -21,16 +20,18 @@ from majordomus.generate.digests import (
     meaning_digest,
     value_digest,
 )
-from majordomus.generate.own_entries import own_entries
-from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE, SHIMS, Places
+from majordomus.generate.own_entries import is_wiring, own_entries
+from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE, HOOK_FILES, Places
 from majordomus.generate.record import Line, load_record
+from majordomus.generate.slots import Slot, parse_slot
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.markers import BEGIN
 from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
+from majordomus.providers.parts import OWN_SERVER
 from majordomus.providers.registry import PROVIDERS
 
-_OWN_SLOT = re.compile(r"hooks/\w+\[majordomus-[\w-]+\]|[\w/]+\[(mcp__)?majordomus\]|\w+/majordomus")
+_SERVER_KEYS = {provider.servers.key for provider in PROVIDERS.values()}
 
 
 class Ownership:
@@ -72,11 +73,12 @@ class Ownership:
             if one.startswith(loose)
         )
 
-    def owns_entry(self, path: str, slot: str, value: object) -> bool:
-        line = ("entry", path, slot, value_digest(value))
-        return line in self.about(path, "entry") and (
-            bool(_OWN_SLOT.fullmatch(slot) or self._tree.tracked(path)) or self._has_witness(line)
-        )
+    def owns_entry(self, path: str, slot: Slot, value: object) -> bool:
+        line = ("entry", path, str(slot), value_digest(value))
+        if line not in self.about(path, "entry"):
+            return False
+        carries_our_name = is_wiring(slot) and OWN_SERVER in str(slot)
+        return carries_our_name or bool(self._tree.tracked(path)) or self._has_witness(line)
 
     def note_content(self, path: str, content: bytes, digest: str) -> None:
         self._history.note(digest, self._history.meanings.get(digest) or meaning_digest(path, content))
@@ -112,10 +114,11 @@ class Ownership:
         if kind in ("file", "block", "entry") and self._tree.resolve(path) != path:
             return False  # We record real places, so a link has been put there since.
         if kind == "entry":
-            is_server = line[2].partition("/")[0] in (provider.servers.key for provider in PROVIDERS.values())
-            return places.is_settings_file(path) and (is_server or bool(_OWN_SLOT.fullmatch(line[2])))
+            slot = parse_slot(line[2])
+            is_server = len(slot.keys) > 1 and slot.keys[0] in _SERVER_KEYS
+            return places.is_settings_file(path) and (is_server or is_wiring(slot))
         if kind in ("adopted", "kept") and not places.is_settings_file(path):
-            return all(places.holds_content(one) and not places.is_shim(one) for one in line[1:])
+            return all(places.holds_content(one) and not places.is_hook_file(one) for one in line[1:])
         if kind == "file" and not (places.holds_content(path) or places.holds_wiring(path)):
             return line in self._history.lines or bool(MARKER_LINE.search(self._start_of(path)))
         return kind != "kept"
@@ -124,7 +127,7 @@ class Ownership:
         """Where the wiring was committed and its record was not, what carries our name is ours."""
         if not any(BEGIN.encode() in self._start_of(path, MEGABYTE) for path in self.places.real(*BLOCK_FILES)):
             return
-        files = list(self.places.real(*SHIMS))
+        files = list(self.places.real(*HOOK_FILES))
         for folder in self.places.real(*CONTENT_FOLDERS):
             files += [path for path in self._tree.tracked_under(folder) if not path.startswith(f"{LAYER}/")]
         for path in files:
@@ -133,7 +136,7 @@ class Ownership:
                 yield "file", path, fingerprint(content, content) if self._tree.is_committed(path) else "unknown"
         for entry in own_entries():
             for path in self.places.real(entry.path):
-                yield "entry", path, entry.slot, value_digest(entry.value)
+                yield "entry", path, str(entry.slot), value_digest(entry.value)
 
     def _start_of(self, path: str, size: int = 8192) -> bytes:
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from majordomus.errors import Refusal
 from majordomus.generate.own_entries import own_entries
 from majordomus.git.tree import Tree
-from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.parts import SHARED_INSTRUCTIONS, Hooks
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 
@@ -36,11 +36,12 @@ _HOOKS = {provider.id: provider.hooks for provider in _ALL if provider.hooks}
 # We always look for our block in these, so the record does not list them.
 BLOCK_FILES = (".envrc", *sorted({file for provider in _ALL for file in _block_files(provider)}))
 SHIMS = tuple(hooks.shim(event) for hooks in _HOOKS.values() for event in hooks.commands)
+HOOK_FILES = (*SHIMS, *(path for hooks in _HOOKS.values() for path in hooks.files))
 SETTINGS_FILES = _distinct([*(provider.servers.file for provider in _ALL), *(entry.path for entry in own_entries())])
 SINGLE_RULE_FILES = tuple(file for provider in _ALL if provider.rules for file in provider.rules.single_files)
 SKILL_FOLDERS = _distinct(folder for provider in _ALL for folder in provider.skills)
 CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_folders(provider))
-EVERY_PLACE = (*BLOCK_FILES, *SHIMS, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
+EVERY_PLACE = (*BLOCK_FILES, *HOOK_FILES, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
 _EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$")
 
 
@@ -55,13 +56,20 @@ class Places:
         return path in SINGLE_RULE_FILES or f"{path}/".startswith(self._content_folders)
 
     def holds_wiring(self, path: str) -> bool:
-        return self.is_shim(path) or bool(_EXPORTED.search(path))
+        return self.is_hook_file(path) or bool(_EXPORTED.search(path))
 
-    def is_shim(self, path: str) -> bool:
-        return path in self._shims
+    def is_hook_file(self, path: str) -> bool:
+        return path in self._hook_files
 
     def is_settings_file(self, path: str) -> bool:
         return path in self.real(*SETTINGS_FILES)
+
+    def hooks_in(self, path: str) -> Hooks | None:
+        """The hooks that are defined in this settings file, which say what a hook's entry looks like there."""
+        for hooks in _HOOKS.values():
+            if path in self.real(*{setting.file for setting in hooks.settings}):
+                return hooks
+        return None
 
     def real(self, *paths: str) -> dict[str, str]:
         """Each path by its real place. A link that leads elsewhere is an error only where we write through it."""
@@ -74,9 +82,10 @@ class Places:
         return found
 
     @functools.cached_property
-    def _shims(self) -> set[str]:
-        folders = {folder: real for real, folder in self.real(*{os.path.dirname(shim) for shim in SHIMS}).items()}
-        return {f"{folders.get(os.path.dirname(shim))}/{os.path.basename(shim)}" for shim in SHIMS}
+    def _hook_files(self) -> set[str]:
+        """Only their folders are resolved: a file that is itself a link is not one that we wrote."""
+        places = (os.path.split(path) for path in HOOK_FILES)
+        return {os.path.normpath(f"{real}/{name}") for folder, name in places for real in self.real(folder)}
 
     @functools.cached_property
     def _content_folders(self) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
     file PATH FINGERPRINT        we own the whole file
     block PATH                   it has our block, and is not a place where we always look
-    entry PATH SLOT DIGEST       we own this entry of a JSON file
+    entry PATH SLOT DIGEST       we own this entry of a JSON file; `slots.py` spells SLOT and KEYS
     was-empty PATH KEYS SPACE    the file, or this part of it, was there before us with nothing in it
     no-final-newline PATH        as the user's file was before our block followed it
     adopted PATH OUTPUT          the user's file or entry, imported; it stands for this output

@@ -13,6 +13,7 @@ from majordomus.files import clean, decode, read_bytes
 from majordomus.generate.digests import value_digest
 from majordomus.generate.importing.intake import Intake, Report
 from majordomus.generate.outputs.mcp_servers import existing_servers, means_the_same, servers_in
+from majordomus.generate.slots import Slot
 from majordomus.guard.copying import private
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import POLICY
@@ -66,7 +67,7 @@ def _take_in(intake: Intake, provider: Provider, entries: dict[str, Any], held: 
             continue
         intake.reports.append(Report(source, "merged" if known else "copied", POLICY))
         if provider.id in intake.layer.policy.providers and not path.endswith(".toml"):
-            slot = f"{provider.servers.key}/{name}"
+            slot = _slot_text(provider, name)
             intake.lines |= {("entry", path, slot, value_digest(entry)), ("adopted", path, slot)}
 
 
@@ -78,8 +79,12 @@ def _entries(intake: Intake, provider: Provider) -> dict[str, Any]:
         return {}
 
 
+def _slot_text(provider: Provider, name: str) -> str:
+    return str(Slot((provider.servers.key, name)))
+
+
 def _is_ours(intake: Intake, provider: Provider, path: str, name: str) -> bool:
-    return any(line[2] == f"{provider.servers.key}/{name}" for line in intake.ours.about(path, "entry"))
+    return any(line[2] == _slot_text(provider, name) for line in intake.ours.about(path, "entry"))
 
 
 def _committed(intake: Intake, provider: Provider, path: str) -> dict[str, Any]:

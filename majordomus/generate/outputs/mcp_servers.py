@@ -10,6 +10,7 @@ from majordomus.generate.artifacts import Artifact, Block, Entry
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.own_entries import own_server, own_server_settings
+from majordomus.generate.slots import Slot
 from majordomus.generate.toml import parse_toml, toml_table
 from majordomus.jsonc import Document
 from majordomus.layer.paths import POLICY
@@ -33,7 +34,7 @@ def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterat
     if not form.is_toml:
         for name, entry in entries.items():
             same = functools.partial(means_the_same, provider, servers.get(name))
-            yield Entry(form.file, (form.key, name), entry, provider.json_dialect, is_equivalent=same)
+            yield Entry(form.file, Slot((form.key, name)), entry, provider.json_dialect, is_equivalent=same)
         return
     theirs = existing_servers(reader, provider) if entries else {}
     for name in entries.keys() & theirs.keys():
