@@ -4,18 +4,16 @@
 covers what it matches and everything below that, except that `*.ext` names files only.
 """
 
-from __future__ import annotations
-
 import functools
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from majordomus.errors import Refusal
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
 MOST_ALTERNATIVES = 64
 LONGEST_PATTERN = 4096
+
+Item = TypeVar("Item")
 
 
 def is_literal(pattern: str) -> bool:
@@ -86,14 +84,17 @@ def split_list(patterns: str) -> list[str]:
     """Split `a/*.{x,y}, b` at the commas outside braces."""
     cuts, depth = [-1], 0
     for position, character in enumerate(patterns):
-        depth += (character == "{") - (character == "}")
-        if character == "," and depth <= 0:
+        if character == "{":
+            depth += 1
+        elif character == "}":
+            depth -= 1
+        elif character == "," and depth <= 0:
             cuts.append(position)
     parts = [patterns[start + 1 : end] for start, end in zip(cuts, [*cuts[1:], len(patterns)], strict=True)]
     return [part.strip() for part in parts if part.strip()]
 
 
-# A name is a tuple of tokens: a literal character, or one of these or a class, which are all longer.
+# A name is a tuple of tokens. A token of one character is literal; a wildcard or a class is spelt with more.
 _ANY_RUN, _ANY_CHARACTER = "[*]*", "[?]?"
 _ANY_DEPTH = ("[**]",)
 
@@ -161,12 +162,6 @@ def _in_class(character: str, members: str) -> bool:
     return False
 
 
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    Item = TypeVar("Item")
-
-
 def _meet(one: Sequence[Item], other: Sequence[Item], star: Item, same: Callable[[Item, Item], bool]) -> bool:
     """Whether two sequences, in which `star` stands for any run, can spell the same thing."""
     seen, pending = set(), [(0, 0)]
@@ -179,7 +174,10 @@ def _meet(one: Sequence[Item], other: Sequence[Item], star: Item, same: Callable
         if not left and not right:
             return True
         if (left and one[i] == star) or (right and other[j] == star):
-            pending += [(i + 1, j)] * left + [(i, j + 1)] * right
+            if left:
+                pending.append((i + 1, j))
+            if right:
+                pending.append((i, j + 1))
         elif left and right and same(one[i], other[j]):
             pending.append((i + 1, j + 1))
     return False

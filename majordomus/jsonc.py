@@ -1,7 +1,5 @@
 """JSON with comments, parsed with positions so that one entry can change and no other byte does."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any
@@ -23,7 +21,7 @@ class Node:
         self.children: list[Node] = []
         self.comma: int | None = None
 
-    def member(self, key: str) -> Node | None:
+    def member(self, key: str) -> "Node | None":
         # Of two equal keys the last one counts, as in JSON.parse.
         members = reversed(self.children) if isinstance(self.value, dict) else ()
         return next((child for child in members if child.key == key), None)
@@ -93,9 +91,10 @@ class Document:
     def _value(self, position: int, depth: int) -> Node:
         node, opening = Node(position), self.text[position : position + 1]
         if opening not in ("{", "["):
+            if not (scalar := _SCALAR.match(self.text, position)):
+                raise self._unexpected(position, "a value")
             try:
-                scalar = _SCALAR.match(self.text, position)
-                node.value, node.end = json.loads(scalar[0] if scalar else ""), scalar.end() if scalar else 0
+                node.value, node.end = json.loads(scalar[0]), scalar.end()
             except ValueError:
                 raise self._unexpected(position, "a value") from None
             return node

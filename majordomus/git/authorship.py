@@ -1,19 +1,14 @@
 """Which of the commits since a recorded head are this checkout's own work, and which came from elsewhere."""
 
-from __future__ import annotations
-
 import os
 import re
+from typing import NamedTuple
 
 from majordomus.git.changes import differing
-from majordomus.git.checkout import DETACHED, UNBORN
+from majordomus.git.checkout import DETACHED, UNBORN, Checkout
 from majordomus.git.command import Git, git_with_input
 from majordomus.git.worktrees import trunk
 from majordomus.text import legible
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.git.checkout import Checkout
 
 # What git did, as the reflog words it before the colon. The subject after that is never read.
 _ARRIVAL = r"(merge |pull\b)[^:]*(: Fast-forward|\(start\):)"
@@ -21,9 +16,9 @@ _MERGE = r"(merge |pull\b)[^:]*: Merge made|commit \(merge\)"
 _MAKING = r"commit|cherry-pick|revert|am:|[^:]*\((pick|reword|edit|squash|fixup|continue)\):(?! fast-forward$)"
 
 
-class Commit:
-    def __init__(self, title: str, paths: list[str]) -> None:
-        self.title, self.paths = title, paths
+class Commit(NamedTuple):
+    title: str
+    paths: list[str]
 
 
 def own_commits(checkout: Checkout, old: str, since: float) -> list[Commit]:
@@ -47,11 +42,10 @@ def own_commits(checkout: Checkout, old: str, since: float) -> list[Commit]:
         git_with_input(root, "rev-list", "--ignore-missing", "--stdin", content=_lines(limits)).text().split()
     )
     commits = _described(root, [one for one in candidates.text().split() if one in only_here or one in made_here])
-    if net_change:
-        still_changed = set(net_change.paths())
-        for commit in commits:
-            commit.paths = [path for path in commit.paths if path in still_changed]
-    return commits
+    if not net_change:
+        return commits
+    still_changed = set(net_change.paths())
+    return [Commit(title, [path for path in paths if path in still_changed]) for title, paths in commits]
 
 
 def _origins(checkout: Checkout, old: str) -> tuple[set[str], set[str]]:

@@ -1,14 +1,10 @@
 """What has changed: in a working tree, and between commits."""
 
-from __future__ import annotations
+from collections.abc import Collection
 
 from majordomus.git.checkout import UNBORN
 from majordomus.git.command import Git, GitTimeout, pathspec
 from majordomus.text import legible
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
 
 
 class Status:

@@ -1,7 +1,5 @@
 """Where a checkout is and what it has checked out, read as gitrepository-layout(5) describes."""
 
-from __future__ import annotations
-
 import functools
 import os
 import sys
@@ -62,7 +60,7 @@ class Checkout:
         return next((name for sign, name in _OPERATIONS.items() if os.path.exists(f"{self.git_dir}/{sign}")), None)
 
     def _ask(self, *arguments: str) -> str:
-        from majordomus.git.command import Git
+        from majordomus.git.command import Git  # Most callers read git's files only, and start no process.
 
         git = Git(self.root, *arguments)
         return git.text() if git.says_yes() else ""

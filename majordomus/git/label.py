@@ -1,18 +1,13 @@
 """How a recorded head relates to the checkout. Every label in the product comes from here."""
 
-from __future__ import annotations
-
 import os
+from typing import Literal
 
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout
 from majordomus.git.command import Git
 from majordomus.text import count, path_text
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    Label = Literal["exact", "advanced", "diverged", "different_context", "unknown"]
+Label = Literal["exact", "advanced", "diverged", "different_context", "unknown"]
 
 
 def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Label, int | None]:

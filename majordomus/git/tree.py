@@ -1,34 +1,49 @@
 """What git knows about a checkout's paths. Each question is asked once, and a failure is a refusal."""
 
-from __future__ import annotations
-
 import bisect
 import hashlib
 import os
 import stat
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, relative_inside
 from majordomus.git.checkout import UNBORN, find_checkout
 from majordomus.git.command import Git, git_with_input, nul_separated, pathspec
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
-
 _MOST_LINKS = 40
 _LONGEST_LINK = 4096
 
 
-class Tracked:
-    """One entry of the index, from a line of `git ls-files --stage -v`."""
+class Tracked(NamedTuple):
+    """One entry of the index, with the fields of `git ls-files --stage -v`."""
 
-    def __init__(self, fields: str) -> None:
-        tag, mode, self.blob, stage = fields.split(" ")
-        self.is_link, self.is_submodule = mode == "120000", mode == "160000"
-        self.is_unmerged = stage != "0"
-        self.is_skipped = tag in "Ss"
-        self.is_flagged = self.is_skipped or tag.islower()  # `git status` does not look at it.
+    tag: str
+    mode: str
+    blob: str
+    stage: str
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == "160000"
+
+    @property
+    def is_unmerged(self) -> bool:
+        return self.stage != "0"
+
+    @property
+    def is_skipped(self) -> bool:
+        return self.tag in "Ss"
+
+    @property
+    def is_flagged(self) -> bool:
+        """Whether `git status` has been told not to look at it."""
+        return self.is_skipped or self.tag.islower()
 
 
 class Tree:
@@ -49,7 +64,7 @@ class Tree:
         if tops and "." not in self._loaded:
             for line in Git(self.root, "ls-files", "-z", "--stage", "-v", *pathspec(tops)).paths():
                 fields, _, path = line.partition("\t")
-                self._index[path] = Tracked(fields)
+                self._index[path] = Tracked(*fields.split(" "))
             self._loaded |= tops
             self._sorted = sorted(self._index)
 

@@ -1,22 +1,20 @@
 """The checkouts of a repository, and its trunk."""
 
-from __future__ import annotations
-
 import os
 import re
+from typing import NamedTuple
 
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout, checkout_at
 from majordomus.git.command import Git
 from majordomus.text import legible
 
 
-class Worktree:
-    def __init__(self, path: str, fields: dict[str, str]) -> None:
-        self.path = os.path.realpath(path)
-        self.branch = legible(fields.get("branch", DETACHED).removeprefix("refs/heads/"))
-        head = fields.get("HEAD", "")
-        self.head = head if head.strip("0") else UNBORN
-        self.bare, self.locked = "bare" in fields, "locked" in fields
+class Worktree(NamedTuple):
+    path: str
+    branch: str
+    head: str
+    bare: bool
+    locked: bool
 
     @property
     def exists(self) -> bool:
@@ -28,12 +26,25 @@ def list_worktrees(checkout: Checkout) -> list[Worktree]:
     # Not `-z`, which needs git 2.36. A path may hold a line end, so it runs up to the next field.
     listed = os.fsdecode(Git(checkout.root, "worktree", "list", "--porcelain").content())
     records = re.findall(r"(?s)worktree (.*?)\n((?:HEAD [0-9a-f]{40}|bare(?=\n)).*?)\n\n", listed)
-    found = [Worktree(path, dict(line.partition(" ")[::2] for line in rest.split("\n"))) for path, rest in records]
+    found = [_parse_worktree(path, rest) for path, rest in records]
     if found[0].path == checkout.common_dir and not found[0].bare:
         # For a submodule, git names the git directory in place of the main checkout.
         asked = checkout.root if checkout.git_dir == checkout.common_dir else checkout.common_dir
-        found[0].path = Git(asked, "rev-parse", "--show-toplevel").answer() or found[0].path
+        if root := Git(asked, "rev-parse", "--show-toplevel").answer():
+            found[0] = found[0]._replace(path=root)
     return found
+
+
+def _parse_worktree(path: str, lines: str) -> Worktree:
+    fields = dict(line.partition(" ")[::2] for line in lines.split("\n"))
+    head = fields.get("HEAD", "")
+    return Worktree(
+        os.path.realpath(path),
+        branch=legible(fields.get("branch", DETACHED).removeprefix("refs/heads/")),
+        head=head if head.strip("0") else UNBORN,
+        bare="bare" in fields,
+        locked="locked" in fields,
+    )
 
 
 def trunk(checkout: Checkout) -> tuple[str, str]:

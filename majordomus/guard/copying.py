@@ -1,16 +1,11 @@
 """What must not be copied or shown, and how readable a copy may be."""
 
-from __future__ import annotations
-
 import functools
 import os
 import stat
+from collections.abc import Collection, Iterable
 
 from majordomus.git.tree import Tree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
 
 IGNORED = "git ignores it"
 HIDDEN = "it has an edit that a flag hides from git"
@@ -59,7 +54,8 @@ def mode_of_copy(root: str, sources: Iterable[str]) -> int:
 def _folder_mode(root: str, folder: str) -> int:
     mode = 0o777
     while folder:
-        mode &= _for_readers(os.stat(f"{root}/{folder}").st_mode << 2)  # To enter a folder is to read below it.
+        # Whoever may enter a folder may read below it, so its execute bits are shifted to stand for read bits.
+        mode &= _for_readers(os.stat(f"{root}/{folder}").st_mode << 2)
         folder = os.path.dirname(folder)
     return mode
 

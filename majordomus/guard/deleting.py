@@ -3,7 +3,7 @@
 import filecmp
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from majordomus.files import relative_inside
 from majordomus.git.checkout import UNBORN, Checkout, checkout_at, way_to_end
@@ -15,8 +15,7 @@ _REBUILT_FOLDERS = ("node_modules", "__pycache__")
 _CACHE_SIGNATURE = b"Signature: 8a477f597d28d172789f06886806bc55"  # From the Cache Directory Tagging standard.
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(NamedTuple):
     what: str
     remedy: str
     paths: tuple[str, ...] = ()

@@ -1,18 +1,12 @@
 """What must be known about a file before it is written or deleted."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Collection
 
 from majordomus.errors import Refusal
 from majordomus.git.command import Git
+from majordomus.git.tree import Tree
 from majordomus.text import path_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from majordomus.git.tree import Tree
 
 
 def require_checked_out(tree: Tree, paths: Collection[str]) -> None:

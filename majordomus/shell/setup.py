@@ -5,6 +5,8 @@ import os
 import shlex
 from dataclasses import dataclass
 
+import shellingham
+
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes, write_atomically
 from majordomus.resources import SHARE
@@ -97,8 +99,6 @@ class Shell:
 
 
 def detect_shell() -> Shell:
-    import shellingham
-
     try:
         running = shellingham.detect_shell()[0]
     except shellingham.ShellDetectionFailure:
