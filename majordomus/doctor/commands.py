@@ -109,7 +109,7 @@ class Judge:
                     break
                 if not os.path.isdir(folder := os.path.join(folder, words[0])):
                     missing = declared and not PLACEHOLDER.search(words[0]) and not words[0].startswith("~")
-                    return [Problem(f"there is no folder {words[0]}; mend the command")] * missing
+                    return [Problem(f"there is no folder {words[0]}; mend the command")] if missing else []
             elif problem := self._problem(folder, program, words, declared and not _COMPOUND.search(line)):
                 found.append(problem)
         return found
@@ -120,7 +120,8 @@ class Judge:
             return Problem(cause) if (cause := self._resolve(words)) else None
         if cause := self._missing_target(folder, program, words, declared):
             return Problem(cause)
-        self.checked += declared or program in ("make", "just", "npm")
+        if declared or program in ("make", "just", "npm"):
+            self.checked += 1
         if not declared or _BUILT_IN.fullmatch(program) or PLACEHOLDER.search(program):
             return None
         if "/" in program:
@@ -142,16 +143,11 @@ class Judge:
                 return None
             known = self._make_targets(os.path.join(folder, options.get("-C", "")), options.get("-f", ""))
             values = {value for key, value in options.items() if key != "-j" or value.isdigit()}
-            wanted, kind = (
-                [word for word in words if word not in values and word[:1] != "-" and "=" not in word],
-                "make target",
-            )
+            wanted = [word for word in words if word not in values and word[:1] != "-" and "=" not in word]
+            kind = "make target"
         elif program == "just" and not any(word.startswith("-") for word in words[:1]):
-            known, wanted, kind = (
-                self._just_recipes(folder),
-                [word for word in words if "=" not in word][:1],
-                "just recipe",
-            )
+            wanted = [word for word in words if "=" not in word][:1]
+            known, kind = self._just_recipes(folder), "just recipe"
         elif program in ("npm", "pnpm", "yarn", "bun") and (script := _script(program, words)):
             known, wanted, kind = self._npm_scripts(folder), [script], "package.json script"
         else:

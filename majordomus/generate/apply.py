@@ -87,11 +87,13 @@ def _stage(root: str, change: Change, temporary: str, made: list[str]) -> None:
     if change.shared:  # Ours can be made again after a power cut; the user's lines cannot.
         with open(temporary, "rb") as file:
             os.fsync(file.fileno())
-    os.chmod(temporary, mode | ((mode & 0o444) >> 2 if change.executable else 0))
+    if change.executable:
+        mode |= (mode & 0o444) >> 2  # Whoever may read it may run it.
+    os.chmod(temporary, mode)
 
 
 def _put_in_place(root: str, change: Change, temporary: str) -> None:
-    """Somebody may be saving the file just now. Then theirs stays, and the next run finishes ours."""
+    """Somebody may be saving the file just now. Then their version stays, and the next run makes our change."""
     target = f"{root}/{change.path}"
     _require_as_planned(root, change, "it is kept;")
     if change.before is None:

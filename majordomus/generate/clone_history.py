@@ -15,10 +15,9 @@ _SPARE_MEANINGS = 20_000  # For other worktrees and branches.
 class History:
     """`lines` are record lines. `meanings` maps each fingerprint or entry digest to what its content meant."""
 
-    def __init__(self, state_dir: str) -> None:
+    def __init__(self, state_dir: str, lines: frozenset[Line], meanings: dict[str, str]) -> None:
+        self.lines, self.meanings = lines, meanings
         self._state_dir = state_dir
-        self.lines: frozenset[Line] = frozenset(map(tuple, self._read(_LINES, list)))
-        self.meanings: dict[str, str] = self._read(_MEANINGS, dict)
         self._in_use: dict[str, str] = {}
 
     def note(self, digest: str, meaning: str) -> None:
@@ -32,11 +31,17 @@ class History:
                 spare = [pair for pair in self.meanings.items() if pair[0] not in self._in_use]
                 self._write(_MEANINGS, dict(spare[-_SPARE_MEANINGS:]) | self._in_use)
 
-    def _read(self, name: str, kind: type) -> Any:
-        with suppress(ValueError):
-            if isinstance(value := json.loads(read_bytes(f"{self._state_dir}/{name}") or b""), kind):
-                return value
-        return kind()
-
     def _write(self, name: str, value: object) -> None:
         write_atomically(f"{private_folder(self._state_dir)}/{name}", json.dumps(value).encode())
+
+
+def load_history(state_dir: str) -> History:
+    lines = frozenset(map(tuple, _read(f"{state_dir}/{_LINES}", list)))
+    return History(state_dir, lines, _read(f"{state_dir}/{_MEANINGS}", dict))
+
+
+def _read(path: str, kind: type) -> Any:
+    with suppress(ValueError):
+        if isinstance(value := json.loads(read_bytes(path) or b""), kind):
+            return value
+    return kind()

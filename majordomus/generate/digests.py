@@ -46,10 +46,17 @@ def meaning_digest(path: str, content: bytes) -> str:
         return exact_digest(content)
     # A formatter may widen a list's indent and move its code along, but it keeps what is inside what.
     widths = map(len, _LIST_INDENT.findall(text))
-    nesting = bytes((this > last) + 2 * (this < last) for last, this in itertools.pairwise(widths))
+    nesting = bytes(_step(last, this) for last, this in itertools.pairwise(widths))
     has_code = any(sign in text for sign in (b"```", b"~~~", b"\n\n    ", b"\n\n\t"))
     code = [_from_its_fence(found) for found in _CODE.finditer(text)] if has_code else []
     return _digest(b"\0".join([b" ".join(text.split()), nesting, *code]))
+
+
+def _step(last: int, this: int) -> int:
+    """From one list item's indent to the next: 0 for level, 1 for deeper, 2 for shallower. Stored digests hold it."""
+    if this == last:
+        return 0
+    return 1 if this > last else 2
 
 
 def _from_its_fence(code: re.Match[bytes]) -> bytes:

@@ -16,7 +16,7 @@ def keep_record_tracked(tree: Tree) -> dict[str, bytes]:
         return {}
     present = read_bytes(f"{tree.root}/{kept_file(tree, _EXCEPTIONS)}") or b""
     exception = b"!" + RECORD.removeprefix(f"{LAYER}/").encode()
-    if exception in present.split():  # In vain: git does not look inside a folder that it ignores.
+    if exception in present.split():  # It is there and has no effect: git ignores the whole folder.
         raise Refusal(f"{RECORD}: git ignores it ({tree.ignoring_rule(record)}); run `git add -f {RECORD}`")
     return {_EXCEPTIONS: b"\n".join(filter(None, [present.rstrip(b"\n"), exception])) + b"\n"}
 

@@ -11,7 +11,7 @@ from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
 from majordomus.generate.outputs.bootstrap import reads_shared_file
-from majordomus.generate.ownership import Ownership
+from majordomus.generate.ownership import load_ownership
 from majordomus.generate.plan import source_changes
 from majordomus.generate.project_commands import detect_commands
 from majordomus.generate.rendering import render
@@ -21,7 +21,7 @@ from majordomus.guard.overwriting import require_folder_checked_out
 from majordomus.layer import paths
 from majordomus.layer.contents import load_layer
 from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_policy
-from majordomus.layer.prompts import Prompt
+from majordomus.layer.prompts import parse_prompt
 from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE, fallbacks_in_use, harmless_file
@@ -37,7 +37,8 @@ _FIRST_PROMPT = "session-start.md"
 def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
     root = checkout.root
     with FolderLock(root):
-        ours = Ownership(reader := Reader(root))
+        reader = Reader(root)
+        ours = load_ownership(reader)
         require_folder_checked_out(reader.tree, reader.tree.resolve(paths.LAYER))
         files: dict[str, bytes] = {}
         notes: list[str] = []
@@ -58,7 +59,7 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
             }
             files |= {path: content for path, content in starters.items() if not os.path.lexists(f"{root}/{path}")}
             if prompt := files.get(f"{paths.PROMPTS}/{_FIRST_PROMPT}"):
-                layer = replace(layer, prompts=[*layer.prompts, Prompt(_FIRST_PROMPT, prompt.decode())])
+                layer = replace(layer, prompts=[*layer.prompts, parse_prompt(_FIRST_PROMPT, prompt.decode())])
         plan = plan_for(reader, layer, ours)
         reader.admit(path for path in files if path.startswith(f"{paths.LAYER}/repo/"))
         plan.changes = source_changes(reader.tree, files) + plan.changes

@@ -9,7 +9,7 @@ from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
 from majordomus.generate.outputs import outputs
-from majordomus.generate.ownership import Ownership
+from majordomus.generate.ownership import Ownership, load_ownership
 from majordomus.generate.places import BLOCK_FILES
 from majordomus.generate.plan import Plan, make_plan, source_changes
 from majordomus.generate.record import kept_file
@@ -48,7 +48,7 @@ def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
 
 def wired_files(root: str) -> list[str]:
     """Every file that may hold something of ours."""
-    return sorted({*BLOCK_FILES, *(line[1] for line in Ownership(Reader(root)).of_kind("file", "block", "entry"))})
+    return sorted({*BLOCK_FILES, *(line[1] for line in load_ownership(Reader(root)).of_kind("file", "block", "entry"))})
 
 
 def policy_schema(reader: Reader) -> bytes:
@@ -62,7 +62,7 @@ def policy_schema(reader: Reader) -> bytes:
 
 
 def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False, force: bool = False) -> Outcome:
-    ours = Ownership(reader)
+    ours = load_ownership(reader)
     plan = plan_for(reader, layer or load_layer(reader), ours)
     if not force:
         plan.refuse_conflicts()
@@ -71,14 +71,16 @@ def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False
 
 def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
     with FolderLock(checkout.root):
-        ours = Ownership(reader := Reader(checkout.root))
+        reader = Reader(checkout.root)
+        ours = load_ownership(reader)
         return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
 
 
 def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
     root = checkout.root
     with FolderLock(root):
-        ours = Ownership(reader := Reader(root))
+        reader = Reader(root)
+        ours = load_ownership(reader)
         # The layer may be broken or absent, and is needed only to give rewritten imports their content back.
         adopted = (read_bytes(f"{root}/{line[1]}") or b"" for line in ours.of_kind("adopted"))
         needs_layer = any(map(MARKER_LINE.search, adopted))

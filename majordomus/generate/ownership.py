@@ -1,7 +1,7 @@
 """What is ours to change.
 
-Whoever wrote the repository wrote its record, so a line of it counts only for a place that we write to, and lets
-a file go only where git or this clone's history has that content too.
+Whoever wrote the repository also wrote its record, so it may be forged. A line of it is believed only for a place
+that we write to, and lets us delete a file only if git or this clone's history knows that content too.
 """
 
 import os
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.generate.artifacts import MARKER_LINE
-from majordomus.generate.clone_history import History
+from majordomus.generate.clone_history import History, load_history
 from majordomus.generate.digests import (
     can_be_reformatted,
     exact_digest,
@@ -25,6 +25,7 @@ from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE
 from majordomus.generate.record import Line, load_record
 from majordomus.generate.slots import Slot, parse_slot
 from majordomus.git.checkout import find_checkout
+from majordomus.git.tree import Tree
 from majordomus.layer.markers import BEGIN
 from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
@@ -37,21 +38,15 @@ _SERVER_KEYS = {provider.servers.key for provider in PROVIDERS.values()}
 class Ownership:
     """`recorded` is the tracked record as it stands; `about` and `of_kind` give the lines that are believed."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader, self._tree = reader, reader.tree
-        self._tree.load([LAYER, *EVERY_PLACE])
-        self.places = Places(self._tree)
-        self._history = History(find_checkout(reader.root).state_dir)
+    def __init__(self, tree: Tree, history: History, recorded: set[Line], earlier: set[Line]) -> None:
+        self.places, self.recorded = Places(tree), recorded
+        self._tree, self._history, self._earlier = tree, history, earlier
         self._imported: set[Line] = set()
         self._by_path: dict[str, list[Line]] = defaultdict(list)
-        recorded = load_record(self._tree)
-        self.recorded = recorded or set()
-        # A pull changes the record and leaves ignored files as they were, which would look like a hand edit.
-        earlier = self._history.lines - self.recorded
-        ignored = self._tree.ignored({line[1] for line in earlier})
-        self._earlier = {line for line in earlier if line[1] in ignored}
-        claimed = set(self._recovered()) if recorded is None else set(filter(self._is_plausible, recorded))
-        self._believe(claimed | self._earlier)
+
+    def believe_record(self, *, is_missing: bool) -> None:
+        claimed = self._recovered() if is_missing else filter(self._is_plausible, self.recorded)
+        self._believe({*claimed, *self._earlier})
 
     def about(self, path: str, *kinds: str) -> list[Line]:
         return [line for line in self._by_path.get(path, ()) if line[0] in kinds]
@@ -106,6 +101,7 @@ class Ownership:
         return may_differ and (not self._tree.tracked(path) or self._tree.is_committed(path))
 
     def _has_witness(self, line: Line) -> bool:
+        """Whether something besides the record says that we wrote it, or git could give it back."""
         is_known_here = line[-1] in self._history.meanings or line in self._history.lines or line in self._imported
         return is_known_here or self._tree.is_committed(line[1])
 
@@ -132,7 +128,7 @@ class Ownership:
             files += [path for path in self._tree.tracked_under(folder) if not path.startswith(f"{LAYER}/")]
         for path in files:
             if MARKER_LINE.search(self._start_of(path)):
-                content = read_bytes(f"{self._reader.root}/{path}", name=path) or b""
+                content = read_bytes(f"{self._tree.root}/{path}", name=path) or b""
                 yield "file", path, fingerprint(content, content) if self._tree.is_committed(path) else "unknown"
         for entry in own_entries():
             for path in self.places.real(entry.path):
@@ -140,10 +136,24 @@ class Ownership:
 
     def _start_of(self, path: str, size: int = 8192) -> bytes:
         try:
-            place = f"{self._reader.root}/{self._tree.resolve(path)}"
+            place = f"{self._tree.root}/{self._tree.resolve(path)}"
         except Refusal:
             return b""
         if not os.path.isfile(place):
             return b""
         with open(place, "rb") as file:
             return file.read(size)
+
+
+def load_ownership(reader: Reader) -> Ownership:
+    tree = reader.tree
+    tree.load([LAYER, *EVERY_PLACE])
+    history = load_history(find_checkout(reader.root).state_dir)
+    record = load_record(tree)
+    recorded = record or set()
+    # A pull changes the record and leaves ignored files as they were, which would look like a hand edit.
+    dropped = history.lines - recorded
+    ignored = tree.ignored({line[1] for line in dropped})
+    ours = Ownership(tree, history, recorded, earlier={line for line in dropped if line[1] in ignored})
+    ours.believe_record(is_missing=record is None)
+    return ours

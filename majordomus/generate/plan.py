@@ -133,11 +133,7 @@ def _plan_path(
     path: str, before: bytes | None, outputs: list[Artifact], ours: Ownership, role: str, removing: bool
 ) -> Change:
     first = outputs[0] if outputs else None
-    for other in outputs[1:]:
-        if not (isinstance(first, Entry) and isinstance(other, Entry)) and first != replace(
-            other, path=outputs[0].path
-        ):
-            raise Refusal(f"{other.path} and {outputs[0].path} are one file, and need to differ; remove the link")
+    _require_agreement(outputs)
     if isinstance(first, File) or ours.about(path, "file"):
         file = first if isinstance(first, File) else None
         if removing and ours.about(path, "adopted"):
@@ -151,6 +147,15 @@ def _plan_path(
     if block and block.check and before and change.after != before:
         block.check(path, change.after or b"")
     return change
+
+
+def _require_agreement(outputs: list[Artifact]) -> None:
+    """Outputs for one file must be entries, or else the same output by several names."""
+    for other in outputs[1:]:
+        first = outputs[0]
+        are_entries = isinstance(first, Entry) and isinstance(other, Entry)
+        if not are_entries and first != replace(other, path=first.path):
+            raise Refusal(f"{other.path} and {first.path} are one file, and need to differ; remove the link")
 
 
 def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Ownership) -> set[Line]:

@@ -24,14 +24,15 @@ def make_targets(reader: Reader, folder: str, file: str = "") -> list[str] | Non
             return [*targets, "*"]
         text = re.sub(r"\\\r?\n", " ", content)
         for words in re.findall(r"(?m)^ *[-s]?include +([^#\n]+)", text):
-            targets += ["*"] if "$" in words else []
             patterns = [word for word in words.split() if is_inside(reader, os.path.join(folder, word))]
-            targets += ["*"] if patterns != words.split() else []
+            if "$" in words or patterns != words.split():
+                targets.append("*")
             included = [path for word in patterns for path in glob.glob(word, root_dir=folder)]
             pending += [path for path in included if path not in pending]
         for head in re.findall(r"(?m)^(?!\t)((?:\$\([^)\n]{0,200}\)|[^:=#\n])++)::?(?![:=])", text):
             targets += re.sub(r"\$\([^)]{0,200}\)|\$\{[^}]{0,200}\}|%", "*", head).replace(".DEFAULT ", "* ").split()
-        targets += ["*"] if re.search(r"(?m)^\.DEFAULT *:|\$\(eval ", text) else []
+        if re.search(r"(?m)^\.DEFAULT *:|\$\(eval ", text):
+            targets.append("*")
     return targets
 
 
@@ -43,7 +44,9 @@ def just_recipes(reader: Reader, folder: str) -> list[str] | None:
     recipes = re.findall(r"(?m)^@?([\w-]++)(?:\"[^\"\n]*\"|'[^'\n]*'|[^:\n\"'])*+:(?!=)", text)
     recipes += re.findall(r"(?m)^alias +([\w-]+)", text)
     recipes += [f"{module}*" for module in re.findall(r"(?m)^mod\?? +([\w-]+)", text)]
-    return recipes + ["*"] * bool(re.search(r"(?m)^import\?? |^set +fallback", text))
+    if re.search(r"(?m)^import\?? |^set +fallback", text):
+        recipes.append("*")
+    return recipes
 
 
 def npm_scripts(reader: Reader, folder: str) -> list[str] | None:

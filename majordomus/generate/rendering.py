@@ -23,8 +23,11 @@ if TYPE_CHECKING:
 class Renderer:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._checkout = reader, find_checkout(reader.root)
-        self._known: dict[str, str] = read_cache(self._checkout, "rendered") or {}
         self._used: dict[str, str] = {}
+
+    @functools.cached_property
+    def _known(self) -> dict[str, str]:
+        return read_cache(self._checkout, "rendered") or {}
 
     def ours(self, template: str, **values: Any) -> str:
         return self._remembered("ours", _source(template), values, lambda: render(template, **values))

@@ -3,8 +3,6 @@
 The expected type decides what a scalar means, so `off` and `1.10` stay text where text is wanted.
 """
 
-from __future__ import annotations
-
 import functools
 import types
 import typing

@@ -1,6 +1,6 @@
 """The comments that delimit a generated block."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
 
@@ -8,11 +8,13 @@ BEGIN, END = "majordomus:begin", "majordomus:end"
 FORMAT = 1
 
 
-class Span:
+class Span(NamedTuple):
     """A block within a text, from `start` to `end`. The last line end is not part of it."""
 
-    def __init__(self, start: int, end: int, digest: str, body: str) -> None:
-        self.start, self.end, self.digest, self.body = start, end, digest, body
+    start: int
+    end: int
+    digest: str
+    body: str
 
 
 def marker_in(line: str) -> str | None:
@@ -41,4 +43,6 @@ def find_block(text: str, name: str) -> Span | None:
     if version[1:].isdecimal() and int(version[1:9]) > FORMAT:
         raise Refusal(f"{name}:{number}: the block is from a newer release; upgrade majordomus")
     body = text[start + len(opening) + 1 : last]
-    return Span(start + opening.startswith("\ufeff"), last + len(closing.removesuffix("\r")), digest, body)
+    if opening.startswith("\ufeff"):
+        start += 1
+    return Span(start, last + len(closing.removesuffix("\r")), digest, body)

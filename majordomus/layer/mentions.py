@@ -3,17 +3,12 @@
 A prompt is sent as the user's own words, and a cloned one was not written by them.
 """
 
-from __future__ import annotations
-
 import os
 import re
 
 from majordomus.errors import Refusal
 from majordomus.git.command import Git
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.layer.reader import Reader
+from majordomus.layer.reader import Reader
 
 _MENTION = re.compile(r"(\\?)@(?=(\S{0,301}))")
 _PLAIN_PATH = re.compile(r"[\w./@#+:,;!)'`=-]{0,300}")  # No home, quoted name, escape or glob.

@@ -1,7 +1,5 @@
 """Where the layer's files are."""
 
-from __future__ import annotations
-
 import os
 
 from majordomus.errors import Refusal
@@ -24,6 +22,7 @@ def is_supervised(root: str) -> bool:
 
 def require_layer(root: str) -> None:
     if not is_supervised(root):
+        # Only this refusal needs git and the guards, which every hook would otherwise load.
         from majordomus.git.tree import Tree
         from majordomus.guard.overwriting import require_checked_out
 

@@ -17,7 +17,7 @@ from majordomus.providers.registry import PROVIDERS
 
 MANIFEST_SCHEMA = "ai-repository/v1"
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # mypy takes no Literal that is computed.
     ProviderId = str
 else:
     ProviderId = Literal[tuple(PROVIDERS)]

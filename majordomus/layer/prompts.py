@@ -1,31 +1,23 @@
 """Prompts: Jinja2 templates under `.ai/repo/prompts/`."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER, PROMPTS
+from majordomus.layer.reader import Reader
 from majordomus.text import one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-    from typing import Any
-
-    from majordomus.layer.reader import Reader
 
 COMMON_KEYS = ("description", "argument-hint")
 
 
-class Prompt:
-    def __init__(self, relative: str, text: str) -> None:
-        self.name = relative[: -len(".md")]
-        self.file = f"{PROMPTS}/{relative}"
-        self.page = Page(text, self.file)
-        # Read with no YAML parser, whose import the wrapper would wait for.
-        self.is_template = not re.search(r"(?mi)^template: *(false|no|off)\b", self.page.front)
+class Prompt(NamedTuple):
+    name: str
+    file: str
+    page: Page
+    is_template: bool
 
     def header(self, provider: str = "") -> dict[str, Any]:
         """The front matter of its slash command: the common keys, and those written `provider.key`."""
@@ -44,6 +36,13 @@ class Prompt:
         # A leading slash runs a command, unless the author wrote it, and a leading ! runs a shell.
         authored_command = body.lstrip().startswith("/")
         return "\\" + text if text.startswith("!") or (text.startswith("/") and not authored_command) else text
+
+
+def parse_prompt(relative: str, text: str) -> Prompt:
+    page = Page(text, f"{PROMPTS}/{relative}")
+    # Read with no YAML parser, whose import the wrapper would wait for.
+    is_template = not re.search(r"(?mi)^template: *(false|no|off)\b", page.front)
+    return Prompt(relative[: -len(".md")], page.name, page, is_template)
 
 
 def reads_other_files(template: str) -> bool:
@@ -66,4 +65,4 @@ def find_prompt(reader: Reader, name: str) -> Prompt:
 
 
 def _read(reader: Reader, relative: str) -> Prompt:
-    return Prompt(relative, reader.text(f"{PROMPTS}/{relative}", LAYER) or "")
+    return parse_prompt(relative, reader.text(f"{PROMPTS}/{relative}", LAYER) or "")

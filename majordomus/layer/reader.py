@@ -1,9 +1,8 @@
 """The only way to read the layer: nothing from outside the repository, and nothing that git keeps private."""
 
-from __future__ import annotations
-
 import functools
 import os
+from collections.abc import Iterable
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, clean, decode, read_bytes, relative_inside
@@ -12,13 +11,9 @@ from majordomus.guard.copying import IGNORED, private, way_to_share
 from majordomus.guard.overwriting import require_folder_checked_out
 from majordomus.layer.paths import LAYER, MANIFEST
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
 MOST_FILES = 20_000
 MOST_BYTES = 128 * MEGABYTE
-_LEAST_COST = 1024  # Of a file, so that links cannot multiply empty ones without limit either.
+_LEAST_COST = 1024  # What even an empty file counts for, so that links cannot multiply those without limit.
 
 
 class Reader:
@@ -54,7 +49,7 @@ class Reader:
         return content
 
     def setting(self, path: str) -> str | None:
-        """The manifest or the policy. As a plain file it is what it seems, so a hook need not ask git."""
+        """The manifest or the policy. Git is asked only if it is a link, so a hook seldom waits for that."""
         place = f"{self.root}/{path}"
         if self.tree.resolve(path) != path or not os.path.isfile(place) or os.stat(place).st_nlink > 1:
             return self.text(path)

@@ -3,8 +3,6 @@
 Jinja2's sandbox keeps a template away from Python. A child process with limits bounds its time and memory.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import resource
@@ -97,7 +95,9 @@ def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], o
                 break
     except Exception as error:
         file, line = _place(error, name)
-        raise Refusal(f"{file}:{line + offset * (file == name)}: {_cause(error)}") from None
+        if file == name:
+            line += offset
+        raise Refusal(f"{file}:{line}: {_cause(error)}") from None
     return _within_size(name, text)
 
 

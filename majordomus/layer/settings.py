@@ -1,40 +1,32 @@
 """The validated policy from a cache, for callers that cannot afford to import a YAML parser."""
 
-from __future__ import annotations
-
 import hashlib
 import os
+from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
+from majordomus.git.checkout import Checkout
 from majordomus.layer.paths import MANIFEST, POLICY
 from majordomus.state.cache import read_cache, write_cache
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
-    from majordomus.git.checkout import Checkout
-
-
-class Settings:
+class Settings(NamedTuple):
     """`problem` is set where the policy is broken and an earlier one, or the defaults, stand in."""
 
-    def __init__(self, policy: dict[str, Any], root: str) -> None:
-        self.problem: Refusal | None = None
-        self.name: str = policy["project"]["name"] or os.path.basename(root)
-        self.summary: str = policy["project"]["summary"]
-        self.commands: dict[str, str] = policy["commands"]
-        self.providers: dict[str, dict[str, Any]] = policy["providers"]
-        self.verification: list[str] = policy["verification"]["commands"]
-        session, coordination = policy["session"], policy["coordination"]
-        self.briefing_lines: int = session["briefing_budget_lines"]
-        self.idle_seconds: int = session["idle_minutes"] * 60
-        self.on_overlap: str = coordination["on_overlap"]
-        self.ignore: list[str] = coordination["ignore"]
-        self.claim_seconds: int = coordination["claim_expiry_minutes"] * 60
-        self.fetched_claim_seconds: int = coordination["fetched_claim_expiry_hours"] * 3600
-        self.ensure_server: bool = session["ensure_server_on_start"]
+    name: str
+    summary: str
+    commands: dict[str, str]
+    providers: dict[str, dict[str, Any]]
+    verification: list[str]
+    briefing_lines: int
+    idle_seconds: int
+    ensure_server: bool
+    on_overlap: str
+    ignore: list[str]
+    claim_seconds: int
+    fetched_claim_seconds: int
+    problem: Refusal | None = None
 
 
 def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
@@ -49,23 +41,41 @@ def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     except Refusal as problem:
         if not forgiving:
             raise
-        stand_in = earlier or Settings(_validated(None), root)
-        stand_in.problem = problem
-        return stand_in
+        stand_in = earlier or _from_policy(_validated(None), root)
+        return stand_in._replace(problem=problem)
     write_cache(checkout, "policy", {"digest": current, "policy": policy})
-    return Settings(policy, root)
+    return _from_policy(policy, root)
+
+
+def _from_policy(policy: dict[str, Any], root: str) -> Settings:
+    session, coordination = policy["session"], policy["coordination"]
+    return Settings(
+        name=policy["project"]["name"] or os.path.basename(root),
+        summary=policy["project"]["summary"],
+        commands=policy["commands"],
+        providers=policy["providers"],
+        verification=policy["verification"]["commands"],
+        briefing_lines=session["briefing_budget_lines"],
+        idle_seconds=session["idle_minutes"] * 60,
+        ensure_server=session["ensure_server_on_start"],
+        on_overlap=coordination["on_overlap"],
+        ignore=coordination["ignore"],
+        claim_seconds=coordination["claim_expiry_minutes"] * 60,
+        fetched_claim_seconds=coordination["fetched_claim_expiry_hours"] * 3600,
+    )
 
 
 def _cached(checkout: Checkout) -> tuple[str, Settings | None]:
     """Another build may have written the cache, with other keys. That is as good as none."""
     try:
         cached = read_cache(checkout, "policy")
-        return cached["digest"], Settings(cached["policy"], checkout.root)
+        return cached["digest"], _from_policy(cached["policy"], checkout.root)
     except (KeyError, TypeError):
         return "", None
 
 
 def _validated(root: str | None) -> dict[str, Any]:
+    """Without `root`, the defaults. This is what the cache spares: loading yaml and msgspec."""
     import msgspec
 
     from majordomus.layer.policy import Policy, load_policy

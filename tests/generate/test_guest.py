@@ -13,7 +13,7 @@ from majordomus.generate import operations
 from majordomus.generate.artifacts import Block
 from majordomus.generate.initialise import initialise
 from majordomus.generate.merge.blocks import plan_block
-from majordomus.generate.ownership import Ownership
+from majordomus.generate.ownership import load_ownership
 from majordomus.git.checkout import find_checkout
 from majordomus.layer.reader import Reader
 from majordomus.providers.registry import PROVIDERS
@@ -92,7 +92,7 @@ def test_init_generate_and_remove_round_trip(files):
     st.sampled_from([".envrc", "A.md"]),
 )
 def test_any_file_gets_one_block_or_a_refusal(bare, text, name):
-    ours = Ownership(Reader(str(bare.root)))
+    ours = load_ownership(Reader(str(bare.root)))
     try:
         added = plan_block(name, text.encode(), Block(name, "ours"), ours, name)
     except Refusal as refusal:

@@ -12,7 +12,7 @@ from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
-from majordomus.generate.ownership import Ownership
+from majordomus.generate.ownership import load_ownership
 from majordomus.generate.plan import as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
@@ -25,7 +25,8 @@ from majordomus.state.folder import FolderLock
 def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
     root = checkout.root
     with FolderLock(root):
-        ours = Ownership(reader := Reader(root))
+        reader = Reader(root)
+        ours = load_ownership(reader)
         intake = Intake(reader, load_layer(reader), ours)
         for step in (import_rules, import_commands, import_skills, import_servers):
             step(intake)

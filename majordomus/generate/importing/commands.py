@@ -4,7 +4,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake
 from majordomus.layer.paths import PROMPTS
-from majordomus.layer.prompts import COMMON_KEYS, Prompt
+from majordomus.layer.prompts import COMMON_KEYS, parse_prompt
 from majordomus.providers.registry import PROVIDERS
 
 
@@ -32,4 +32,4 @@ def import_commands(intake: Intake) -> None:
     for draft in drafts.values():
         if draft.is_new:
             intake.files[f"{PROMPTS}/{draft.name}.md"] = draft.text().encode()
-            intake.layer.prompts.append(Prompt(f"{draft.name}.md", draft.text()))
+            intake.layer.prompts.append(parse_prompt(f"{draft.name}.md", draft.text()))

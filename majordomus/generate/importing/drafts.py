@@ -28,7 +28,7 @@ class Draft:
 
     def text(self) -> str:
         header = {key: value for key, value in self.header.items() if value not in ("", [], False)}
-        # Without front matter of its own, a body that opens with a rule would be taken for some.
+        # A body that opens with `---` would be read as front matter, unless an empty one comes first.
         lines = header_lines(header) or ([""] if self.body.lstrip().startswith("---") else [])
         return markdown(lines, "", self.body)
 

@@ -48,7 +48,8 @@ class Intake(Struct):
     def leave(self, path: str, reason: object, *, may_block: bool = True) -> None:
         cause = str(reason).removeprefix(path).lstrip(":0123456789 ")
         self.reports.append(Report(path, "left", cause))
-        self.left += [path] * may_block
+        if may_block:
+            self.left.append(path)
 
     def carry(self, path: str, output: str, place: str, known: bool, holds_all: bool) -> None:
         """The original at `path` is now `place` in the layer, and stands for `output`."""
@@ -93,7 +94,7 @@ class Intake(Struct):
         return text
 
     def require_no_credential(self, path: str, text: str) -> None:
-        """What git holds already is copied with no guessing."""
+        """A file that git holds already is shared, so there is no need to guess whether it has a secret."""
         tree = self.reader.tree
         if not tree.is_committed(tree.resolve(path)) and (kind := credential_in(text)):
             raise Refusal(f"{os.path.basename(path)} may hold {kind}; take that out, or commit it, and import again")

@@ -28,7 +28,7 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
     text = decode(before or b"", path)
     if "\0" in text:
         raise Refusal(f"{path}: not UTF-8 text; save the file as UTF-8")
-    if (settled := settle_block(text, path)) != text and not _holds(text, wanted):
+    if (settled := settle_block(text, path)) != text and not _quotes_a_conflict(text, wanted):
         text, change.keeps_copy = settled, True
     span = find_block(text, path)
     habits = ours.about(path, "was-empty", "no-final-newline")
@@ -68,8 +68,8 @@ def own_text(text: str, name: str) -> str:
     return clean(_without(text, span, name, False) if span else text)
 
 
-def _holds(text: str, wanted: Block | None) -> bool:
-    """Then what looks like a conflict is a rule's own example of one."""
+def _quotes_a_conflict(text: str, wanted: Block | None) -> bool:
+    """Whether the text has the wanted block, and its conflict markers are only a rule's example of some."""
     return wanted is not None and "<<<<<<<" in wanted.body and wanted.body in clean(text)
 
 

@@ -6,7 +6,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.record import Line
 from majordomus.text import printable
 
-_MOST_DIFF_LINES = 10_000  # Comparing takes the square of this.
+_MOST_DIFF_LINES = 10_000  # The time to compare grows with the square of the lines.
 
 
 class Conflict(Refusal):
@@ -35,7 +35,7 @@ class Change(Struct):
 
 
 def diff(path: str, old: bytes | None, new: bytes | None) -> str:
-    import difflib
+    import difflib  # It is slow to load, and most runs show no difference.
 
     if b"\0" in (old or b"") + (new or b""):
         return f"Binary file {path} differs"

@@ -23,7 +23,8 @@ def settle_block(text: str, name: str) -> str:
             break
         before = text[position : hunk.start()]
         is_inside = _outside_block(before, is_inside)[1]
-        ours, *_, theirs = _DIVIDER.split(hunk[1] + "=======\n")[:-1] * 2
+        sides = _DIVIDER.split(hunk[1])  # With diff3, the common ancestor is between them.
+        ours, theirs = sides[0], sides[-1]
         is_ours = is_inside or any(marker_in(line) for line in hunk[1].split("\n"))
         if is_ours and _outside_block(ours, is_inside) != _outside_block(theirs, is_inside):
             line = text.count("\n", 0, hunk.start()) + 1

@@ -14,13 +14,13 @@ from majordomus.layer.markers import find_block
 from majordomus.layer.policy import Env
 
 _FILE = ".envrc"
-# How the template shows its two cases.
+# Text that the template writes where we made the file, and where we found it empty.
 _INHERITS = "majordomus_inherit"
 _WAS_EMPTY = "# This file was empty"
 
 
 def envrc_block(env: Env, present: str | None, renderer: Renderer, *, was_empty: bool) -> Block:
-    """`present` is the file's text today, or None if there is no such file. `was_empty` is the record's word."""
+    """`present` is the file's text today, or None if there is no such file. `was_empty` comes from the record."""
     present = present and settle_block(present, _FILE)
     inherits = present is None or (not was_empty and _was_made_by_us(present))
     was_empty = not inherits and not own_text(present or "", _FILE).strip()
