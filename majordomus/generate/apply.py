@@ -1,5 +1,6 @@
 """Carry out a plan, so that a refusal writes nothing and a crash leaves every file wholly old or new."""
 
+import functools
 import os
 import stat
 import time
@@ -24,11 +25,13 @@ def apply(plan: Plan, state_dir: str) -> str | None:
     _sweep(root, [*plan.examined, plan.record_path, *(change.path for change in steps)])
     made: list[str] = []
     staged = [(change, _staging_name(root, change, number)) for number, change in enumerate(steps)]
+    # Each provider has a copy of a rule, and one look at the rule serves them all.
+    allowed_mode = functools.cache(functools.partial(mode_of_copy, root))
     current = state_dir
     try:
         for change, temporary in staged:
             current = change.path
-            _stage(root, change, temporary, made)
+            _stage(root, change, temporary, allowed_mode(change.sources), made)
         current = state_dir
         copies = _keep_copies(plan, state_dir)
         for change in plan.changes:
@@ -66,7 +69,8 @@ def _staging_name(root: str, change: Change, number: int) -> str:
     return os.path.join(root, os.path.dirname(change.path), f".{number}{_STAGED}")
 
 
-def _stage(root: str, change: Change, temporary: str, made: list[str]) -> None:
+def _stage(root: str, change: Change, temporary: str, allowed: int, made: list[str]) -> None:
+    """`allowed` are the most permissions that a copy of its sources may have. `made` gathers the new folders."""
     target = f"{root}/{change.path}"
     folder = os.path.dirname(target)
     is_present = os.path.lexists(target)
@@ -75,7 +79,6 @@ def _stage(root: str, change: Change, temporary: str, made: list[str]) -> None:
     if change.after is None:
         return
     _make_folder(root, folder, made)
-    allowed = mode_of_copy(root, change.sources)
     if not is_present:
         write_new(temporary, change.after, allowed & (0o777 if change.executable else 0o666))
         return

@@ -16,7 +16,7 @@ from majordomus.generate.record import kept_file
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
-from majordomus.layer.paths import POLICY_SCHEMA, RECORD, require_layer
+from majordomus.layer.paths import MANIFEST, POLICY, POLICY_SCHEMA, RECORD, require_layer
 from majordomus.layer.reader import Reader
 from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
@@ -73,6 +73,8 @@ def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
     with FolderLock(checkout.root):
         reader = Reader(checkout.root)
         ours = load_ownership(reader)
+        # Three later checks each ask whether one of these is ignored. The tree keeps this one call's answer.
+        reader.tree.ignored(ours.places.real(MANIFEST, POLICY, RECORD))
         return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
 
 

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -104,7 +104,8 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
             change.other_names = other_names(tree, path)
             linked.update(change.other_names)
         planned.append(change)
-    changes = sorted((one for one in planned if _is_due(root, one)), key=lambda change: change.path)
+    allowed_mode = functools.cache(functools.partial(mode_of_copy, root))
+    changes = sorted((one for one in planned if _is_due(root, one, allowed_mode)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
     return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])
 
@@ -120,13 +121,14 @@ def _place_of(tree: Tree, artifact: Artifact) -> str:
     return one_name(tree, real) if isinstance(artifact, Block) else real
 
 
-def _is_due(root: str, change: Change) -> bool:
+def _is_due(root: str, change: Change, allowed_mode: Callable[[tuple[str, ...]], int]) -> bool:
+    """Its content differs, it has lost its execute bit, or it is more readable than its sources."""
     if change.before != change.after:
         return True
     if change.shared or not change.sources:
         return False
     mode = os.stat(f"{root}/{change.path}").st_mode
-    return (change.executable and not mode & 0o100) or bool(mode & 0o044 & ~mode_of_copy(root, change.sources))
+    return (change.executable and not mode & 0o100) or bool(mode & 0o044 & ~allowed_mode(change.sources))
 
 
 def _plan_path(
