@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from majordomus.capabilities import adopting, generating
 from majordomus.cli.common import Command, exit_with, formats, place, show
-from majordomus.providers import PROVIDERS
+from majordomus.providers.registry import PROVIDERS
 from majordomus.text import count, listing
 from majordomus.views.file_changes import print_changes
 from majordomus.views.terminal import say, table

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,14 +11,13 @@ from msgspec.structs import replace
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import Artifact, Block, Entry, File
-from majordomus.generate.blocks import plan_block
-from majordomus.generate.edit import Change, Conflict, diff
-from majordomus.generate.entries import plan_entries
+from majordomus.generate.merge.blocks import plan_block
+from majordomus.generate.merge.change import Change, Conflict, diff
+from majordomus.generate.merge.entries import plan_entries
+from majordomus.generate.merge.whole_files import give_back, plan_file
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
 from majordomus.generate.record import Line, kept_file
-from majordomus.generate.servers import check_toml
-from majordomus.generate.whole_files import give_back, plan_file
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import mode_of_copy, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
@@ -105,7 +104,8 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
             change.other_names = other_names(tree, path)
             linked.update(change.other_names)
         planned.append(change)
-    changes = sorted((one for one in planned if _is_due(root, one)), key=lambda change: change.path)
+    allowed_mode = functools.cache(functools.partial(mode_of_copy, root))
+    changes = sorted((one for one in planned if _is_due(root, one, allowed_mode)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
     return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])
 
@@ -121,24 +121,21 @@ def _place_of(tree: Tree, artifact: Artifact) -> str:
     return one_name(tree, real) if isinstance(artifact, Block) else real
 
 
-def _is_due(root: str, change: Change) -> bool:
+def _is_due(root: str, change: Change, allowed_mode: Callable[[tuple[str, ...]], int]) -> bool:
+    """Its content differs, it has lost its execute bit, or it is more readable than its sources."""
     if change.before != change.after:
         return True
     if change.shared or not change.sources:
         return False
     mode = os.stat(f"{root}/{change.path}").st_mode
-    return (change.executable and not mode & 0o100) or bool(mode & 0o044 & ~mode_of_copy(root, change.sources))
+    return (change.executable and not mode & 0o100) or bool(mode & 0o044 & ~allowed_mode(change.sources))
 
 
 def _plan_path(
     path: str, before: bytes | None, outputs: list[Artifact], ours: Ownership, role: str, removing: bool
 ) -> Change:
     first = outputs[0] if outputs else None
-    for other in outputs[1:]:
-        if not (isinstance(first, Entry) and isinstance(other, Entry)) and first != replace(
-            other, path=outputs[0].path
-        ):
-            raise Refusal(f"{other.path} and {outputs[0].path} are one file, and need to differ; remove the link")
+    _require_agreement(outputs)
     if isinstance(first, File) or ours.about(path, "file"):
         file = first if isinstance(first, File) else None
         if removing and ours.about(path, "adopted"):
@@ -149,9 +146,18 @@ def _plan_path(
         return plan_entries(path, before, entries, ours, removing)
     block = None if removing else first
     change = plan_block(path, before, block, ours, block.path if block else role)
-    if block and block.path.endswith(".toml") and before and change.after != before:
-        check_toml(path, change.after or b"")
+    if block and block.check and before and change.after != before:
+        block.check(path, change.after or b"")
     return change
+
+
+def _require_agreement(outputs: list[Artifact]) -> None:
+    """Outputs for one file must be entries, or else the same output by several names."""
+    for other in outputs[1:]:
+        first = outputs[0]
+        are_entries = isinstance(first, Entry) and isinstance(other, Entry)
+        if not are_entries and first != replace(other, path=first.path):
+            raise Refusal(f"{other.path} and {first.path} are one file, and need to differ; remove the link")
 
 
 def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Ownership) -> set[Line]:

@@ -1,7 +1,5 @@
 """How a recorded head relates to the checkout. Every label in the product comes from here."""
 
-from __future__ import annotations
-
 import os
 from typing import Literal
 

@@ -3,18 +3,12 @@
 A prompt is sent as the user's own words, and a cloned one was not written by them.
 """
 
-from __future__ import annotations
-
 import os
 import re
 
 from majordomus.errors import Refusal
 from majordomus.git.command import Git
-from majordomus.providers import PROVIDERS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from majordomus.layer.reader import Reader
+from majordomus.layer.reader import Reader
 
 _MENTION = re.compile(r"(\\?)@(?=(\S{0,301}))")
 _PLAIN_PATH = re.compile(r"[\w./@#+:,;!)'`=-]{0,300}")  # No home, quoted name, escape or glob.
@@ -37,9 +31,11 @@ def as_first_message(reader: Reader, text: str, folder: str) -> str:
     """Nobody has typed it, so it may not call a command of the repository's that attaches or runs anything."""
     if not (name := re.match(r"/([^\s]+)", text)):
         return text
+    from majordomus.providers.registry import PROVIDERS  # Few prompts get here, and the wrapper waits for it.
+
     stem = name[1].replace(":", "/")
-    files = [f"{one.commands_folder}/{stem}{one.command_suffix}" for one in PROVIDERS.values() if one.commands_folder]
-    files += [f"{one.skills_folder}/{stem}/SKILL.md" for one in PROVIDERS.values()]
+    files = [provider.commands.path(stem) for provider in PROVIDERS.values() if provider.commands]
+    files += [f"{provider.skills[0]}/{stem}/SKILL.md" for provider in PROVIDERS.values()]
     try:
         bodies = [reader.text(os.path.join(start, file)) or "" for file in files for start in {"", folder}]
     except Refusal:

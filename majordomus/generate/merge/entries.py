@@ -1,0 +1,87 @@
+"""Planning our entries in one of the user's JSON files."""
+
+import json
+from typing import Any
+
+from majordomus.generate.artifacts import Entry
+from majordomus.generate.digests import value_digest
+from majordomus.generate.merge.change import Change, Conflict
+from majordomus.generate.merge.json_editor import JsonEditor, open_json
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.record import Line
+from majordomus.generate.slots import parse_slot
+from majordomus.layer.paths import POLICY
+
+
+def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Ownership, removing: bool) -> Change:
+    change = Change(path, before, before, shared=True, sources=(POLICY,))
+    for entry in wanted:
+        ours.note_entry(value_digest(entry.value))
+    if before is None:
+        change.after = new_file(wanted) if wanted else None
+        change.lines = [_line(path, entry, entry.value) for entry in wanted]
+        return change
+    was_empty = {line[2]: line[3] for line in ours.about(path, "was-empty")}
+    editor = open_json(path, before, wanted[0].dialect if wanted else "lenient", was_empty, ours.places.hooks_in(path))
+    recorded = ours.about(path, "entry")
+    known = {line[2] for line in recorded}
+    adopted = {line[2] for line in ours.about(path, "adopted")}
+
+    for entry in wanted:
+        _put(change, editor, entry, ours, is_known=str(entry.slot) in known)
+    for name in sorted(known - {str(entry.slot) for entry in wanted}):
+        slot = parse_slot(name)
+        if (found := editor.find(slot)) is None:
+            continue
+        if removing and name in adopted:
+            change.lines += [line for line in recorded if line[2] == name]
+            continue
+        if not ours.owns_entry(path, slot, found):
+            change.hand_edit("an entry of your own", _shown(found), b"")
+        editor.remove(slot)
+
+    if change.lines:
+        change.lines += [("adopted", path, line[2]) for line in change.lines if line[2] in adopted]
+        change.lines += [("was-empty", path, keys, space) for keys, space in editor.was_empty.items()]
+    change.after = editor.content()
+    return change
+
+
+def new_file(entries: list[Entry]) -> bytes:
+    settings: dict[str, Any] = {}
+    for entry in entries:
+        *parents, last = entry.slot.keys
+        parent = settings
+        for key in parents:
+            parent = parent.setdefault(key, {})
+        parent[last] = [*parent.get(last, ()), entry.value] if entry.slot.item else entry.value
+    return f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode()
+
+
+def _put(change: Change, editor: JsonEditor, entry: Entry, ours: Ownership, *, is_known: bool) -> None:
+    """`is_known` says that the record has this slot as ours."""
+    path, value = change.path, entry.value
+    if (found := editor.find(entry.slot)) is None:
+        editor.add(entry.slot, value)
+    elif found == value or (entry.is_equivalent and entry.is_equivalent(found)):
+        is_hook = bool(entry.slot.item) and isinstance(value, dict)  # It runs our shim, so it is ours in any case.
+        if not is_known and not is_hook:
+            return  # The user's own entry says the same, and stays theirs.
+        value = found
+        ours.note_entry(value_digest(found))
+    else:
+        if not is_known:
+            cause = f"your own entry {entry.slot} differs from the one in {POLICY}"
+            change.conflict = Conflict(f"{path}: {cause}; rename or delete one of them")
+        elif not ours.owns_entry(path, entry.slot, found):
+            change.hand_edit(POLICY, _shown(found), _shown(value))
+        editor.replace(entry.slot, value)
+    change.lines.append(_line(path, entry, value))
+
+
+def _line(path: str, entry: Entry, value: object) -> Line:
+    return "entry", path, str(entry.slot), value_digest(value)
+
+
+def _shown(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode()

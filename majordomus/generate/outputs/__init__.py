@@ -1,0 +1,41 @@
+"""Everything that a layer asks for. Each module here makes one kind of output."""
+
+from collections.abc import Iterator
+
+from majordomus.generate.artifacts import Artifact
+from majordomus.generate.outputs.bootstrap import bootstraps
+from majordomus.generate.outputs.commands import command_body, command_file
+from majordomus.generate.outputs.envrc import envrc_block
+from majordomus.generate.outputs.export import exported_files
+from majordomus.generate.outputs.hooks import hook_outputs
+from majordomus.generate.outputs.mcp_servers import server_outputs
+from majordomus.generate.outputs.rules import rule_files
+from majordomus.generate.outputs.skills import skill_files
+from majordomus.generate.ownership import Ownership
+from majordomus.generate.rendering import Renderer
+from majordomus.layer.contents import Layer
+from majordomus.layer.reader import Reader
+from majordomus.providers.registry import PROVIDERS
+
+
+def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
+    policy = layer.policy
+    was_empty = bool(ours.about(".envrc", "was-empty"))
+    yield envrc_block(policy.env, reader.users_text(".envrc"), renderer, was_empty=was_empty)
+    instructions = bootstraps(reader, layer, renderer)
+    yield from (bootstrap.block() for bootstrap in instructions)
+    bodies = [(prompt, command_body(layer, prompt, renderer)) for prompt in layer.prompts]
+    providers = [PROVIDERS[name] for name in sorted(policy.providers)]
+    for provider in providers:
+        if policy.providers[provider.id].hooks:
+            yield from hook_outputs(provider, renderer)
+        yield from server_outputs(reader, policy, provider)
+        if provider.rules:
+            inlined = {name for one in instructions if provider in one.readers for name in one.inlined}
+            yield from rule_files(provider.rules, layer.rules, inlined)
+        if provider.commands:
+            yield from (command_file(provider.id, provider.commands, prompt, body) for prompt, body in bodies)
+    for folder in sorted({provider.skills[0] for provider in providers}):
+        yield from skill_files(folder, layer.skills)
+    if policy.export:
+        yield from exported_files(policy.export, renderer)

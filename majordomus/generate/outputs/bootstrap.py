@@ -1,0 +1,157 @@
+"""Which instruction files get a block, and what it says, so that each agent is told everything once."""
+
+import os
+import re
+from contextlib import suppress
+
+from msgspec import Struct
+
+from majordomus.errors import Refusal
+from majordomus.generate.artifacts import Block
+from majordomus.generate.merge.blocks import own_text
+from majordomus.generate.rendering import Renderer, code_span, prose
+from majordomus.guard.overwriting import one_name
+from majordomus.layer.contents import Layer
+from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
+from majordomus.layer.policy import Policy
+from majordomus.layer.reader import Reader
+from majordomus.layer.rules import Rule
+from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
+from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
+
+MOST_RULE_BYTES = 16_000
+MOST_INDEX_BYTES = 4_000
+_MOST_IMPORTS = 100
+
+
+class Bootstrap(Struct):
+    path: str
+    readers: list[Provider] = []
+    inlined: set[str] = set()  # The rules that it holds whole, by name.
+    body: str = ""
+    sources: tuple[str, ...] = ()
+
+    def block(self) -> Block:
+        return Block(self.path, self.body, self.sources)
+
+
+def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstrap]:
+    targets = {name: _targets(reader, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
+    by_file: dict[str, Bootstrap] = {}
+    # AGENTS.md first: it is the one that the others import.
+    for name in sorted(targets, key=lambda name: targets[name][0] != SHARED_INSTRUCTIONS):
+        provider = PROVIDERS[name]
+        reached = [file for file in loaded_files(reader, provider, targets[name]) if file in by_file]
+        places = {one_name(reader.tree, path): path for path in targets[name]}
+        for file in reached[:1] if reached and SHARED_INSTRUCTIONS not in targets[name] else places:
+            by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
+    for bootstrap in by_file.values():
+        _write(reader, layer, bootstrap, renderer)
+    return list(by_file.values())
+
+
+def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
+    """The real paths of these instruction files, and of what they import."""
+    found = list(dict.fromkeys(one_name(reader.tree, file) for file in files))
+    if not provider.instructions.follows_imports:
+        return found
+    for file in found:  # The list grows as imports are found.
+        text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)", "", users_text(reader, file))
+        for name in dict.fromkeys(re.findall(r"(?<!\S)@([\w./-]{1,250}\.md)\b", text)[:_MOST_IMPORTS]):
+            with suppress(Refusal):  # One from outside the repository is not ours to read.
+                path = one_name(reader.tree, os.path.join(os.path.dirname(file), name))
+                if path not in found and not name.startswith("/") and len(found) < _MOST_IMPORTS:
+                    found.append(path)
+    return found
+
+
+def users_text(reader: Reader, path: str) -> str:
+    return own_text(reader.users_text(path) or "", path)
+
+
+def reads_shared_file(reader: Reader, provider: Provider) -> bool:
+    """Whether it reads a hand-written AGENTS.md today, which a file of its own would put an end to."""
+    others = _shared_replacements(provider)
+    if provider.instructions.file not in others or any(os.path.lexists(f"{reader.root}/{file}") for file in others):
+        return False
+    return bool(users_text(reader, SHARED_INSTRUCTIONS).strip())
+
+
+def _shared_replacements(provider: Provider) -> list[str]:
+    """A .local file is one person's, so what is generated must not depend on it."""
+    return [file for file in provider.instructions.replacing if ".local." not in file]
+
+
+def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
+    root = reader.root
+    named = {name: options.bootstrap for name, options in policy.providers.items()}
+    files = (
+        [SHARED_INSTRUCTIONS]
+        if reads_shared_file(reader, provider)
+        else provider.instructions.loaded(root, personal=False)
+    )
+    chosen = named[provider.id] or harmless_file(root, files, fallbacks_in_use(root, named, personal=False))
+    if chosen != SHARED_INSTRUCTIONS:
+        return [chosen]
+    in_its_place = [file for file in _shared_replacements(provider) if users_text(reader, file).strip()][:1]
+    # Other tools read AGENTS.md too, and an override is often one person's own.
+    return (
+        [SHARED_INSTRUCTIONS, *in_its_place]
+        if provider.instructions.file == SHARED_INSTRUCTIONS
+        else in_its_place or [SHARED_INSTRUCTIONS]
+    )
+
+
+def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
+    policy = layer.policy
+    options = [policy.providers[one.id] for one in bootstrap.readers]
+    values = {
+        "project": {"name": policy.project.name, "summary": policy.project.summary},
+        "commands": policy.commands,
+        "providers": [one.id for one in bootstrap.readers],
+        "hooks": any(policy.providers[one.id].hooks for one in bootstrap.readers if one.hooks),
+        "mcp": any(option.mcp for option in options),
+    }
+    text = renderer.ours("bootstrap.md.j2", **values)
+    for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
+        if (source := reader.text(name, LAYER)) is not None:
+            text = renderer.theirs(name, source, values)
+    limits = [one.instructions.default_limit for one in bootstrap.readers if one.instructions.default_limit]
+    taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
+    room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
+    rules = [rule for rule in layer.rules if rule.is_active and rule.text]
+    forms = [one.rules for one in bootstrap.readers if one.rules]
+    if len(forms) == len(bootstrap.readers):
+        # Every reader has rule files. Only a rule on request is left, for a reader that has no form for it.
+        lacks_form = not all(form.can_be_on_request for form in forms)
+        rules = [rule for rule in rules if rule.header.on_request and lacks_form]
+    sections = [text.strip(), *_rule_sections(rules, room, bootstrap.inlined)]
+    bootstrap.sources = (POLICY, *(rule.file for rule in rules))
+    bootstrap.body = "\n" + "\n\n".join(sections) + "\n"
+
+
+def _rule_sections(rules: list[Rule], room: int, inlined: set[str]) -> list[str]:
+    """The rules that always apply, whole while they fit, blocking ones first; then an index of the rest."""
+    sections, rest = [], []
+    for rule in sorted(rules, key=lambda rule: (not rule.is_always_on, rule.header.severity != "blocking")):
+        size = len(rule.text.encode()) + 2
+        if rule.is_always_on and size <= room - min(MOST_INDEX_BYTES, room // 5):
+            sections.append(rule.text)
+            inlined.add(rule.name)
+            room -= size
+        else:
+            rest.append(rule)
+    index: list[str] = []
+    room = min(room, MOST_INDEX_BYTES)
+    for rule in rest:
+        when = "always" if rule.is_always_on else ", ".join(map(code_span, rule.paths)) or "when relevant"
+        line = f"- {code_span(rule.name + '.md')} ({when}): {prose(rule.summary)}"
+        if (room := room - len(line.encode()) - 1) < 0:
+            index.append(f"- {len(rest) - len(index)} more: `majordomus rules list --for PATH` names those for a file.")
+            break
+        index.append(line)
+    if index:
+        sections.append(f"Read each of these rules, in `{RULES}/`, before work that it covers:\n\n" + "\n".join(index))
+    return ["## Rules", *sections] if sections else []

@@ -1,0 +1,80 @@
+"""MCP servers, ours and the policy's, in each provider's file."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from majordomus.errors import Refusal
+from majordomus.files import MEGABYTE
+from majordomus.generate.artifacts import Artifact, Block, Entry
+from majordomus.generate.merge.blocks import own_text
+from majordomus.generate.merge.git_conflicts import settle_block
+from majordomus.generate.own_entries import own_server, own_server_settings
+from majordomus.generate.slots import Slot
+from majordomus.generate.toml import parse_toml, toml_table
+from majordomus.jsonc import Document
+from majordomus.layer.paths import POLICY
+from majordomus.layer.policy import Policy
+from majordomus.layer.reader import Reader
+from majordomus.providers.parts import OWN_SERVER, Server
+from majordomus.providers.provider import Provider
+
+
+def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Artifact]:
+    servers = {
+        name: server.definition()
+        for name, server in policy.mcp_servers.items()
+        if provider.id in (server.providers or [provider.id])
+    }
+    entries = {name: _translated(provider, name, server) for name, server in servers.items()}
+    if policy.providers[provider.id].mcp:
+        entries = {OWN_SERVER: own_server(provider), **entries}
+        yield from own_server_settings(provider)
+    form = provider.servers
+    if not form.is_toml:
+        for name, entry in entries.items():
+            same = functools.partial(means_the_same, provider, servers.get(name))
+            yield Entry(form.file, Slot((form.key, name)), entry, provider.json_dialect, is_equivalent=same)
+        return
+    theirs = existing_servers(reader, provider) if entries else {}
+    for name in entries.keys() & theirs.keys():
+        if theirs[name] != entries[name] and not means_the_same(provider, servers.get(name), theirs[name]):
+            cause = f"your own server '{name}' differs from the one in {POLICY}"
+            raise Refusal(f"{form.file}: {cause}; rename or delete one of them")
+    if tables := [toml_table(form.key, name, entries[name]) for name in entries if name not in theirs]:
+        yield Block(form.file, "\n\n".join(tables), check=functools.partial(_check_toml, form.key))
+
+
+def existing_servers(reader: Reader, provider: Provider) -> dict[str, Any]:
+    return servers_in(reader.users_text(provider.servers.file, MEGABYTE) or "", provider)
+
+
+def servers_in(text: str, provider: Provider) -> dict[str, Any]:
+    """The entries in the text of its file. In TOML, those outside our block."""
+    path = provider.servers.file
+    if provider.servers.is_toml:
+        parse_toml(path, settle_block(text, path), "mend the file")
+        settings = parse_toml(path, own_text(text, path), "move that line above our block")
+    else:
+        settings = Document(text.rstrip() or "{}", path, provider.json_dialect).root.value
+    servers = settings.get(provider.servers.key) if isinstance(settings, dict) else None
+    return servers if isinstance(servers, dict) else {}
+
+
+def means_the_same(provider: Provider, server: Server | None, entry: object) -> bool:
+    try:
+        return isinstance(entry, dict) and provider.servers.read(entry) == server
+    except (Refusal, TypeError, AttributeError):
+        return False
+
+
+def _check_toml(key: str, path: str, content: bytes) -> None:
+    parse_toml(path, content.decode("utf-8-sig"), f"write each server as a [{key}.NAME] table")
+
+
+def _translated(provider: Provider, name: str, server: Server) -> dict[str, Any]:
+    try:
+        return provider.servers.write(server)
+    except Refusal as cause:
+        remedy = "list the providers that can have it under its `providers` key"
+        raise Refusal(f"{POLICY}: mcp_servers.{name}: {cause}; {remedy}") from None
