@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -165,12 +166,19 @@ def test_a_browser_whose_owner_is_known_is_given_no_cookie(repo, url):
     assert status == 303 and "set-cookie" not in text.lower()
 
 
+def listening_on(port):
+    """None while the last thread of a killed process still holds the port."""
+    with suppress(OSError):
+        return socket.create_server(("127.0.0.1", port))
+
+
 def test_nothing_is_sent_to_whoever_holds_the_port_after_a_crash(repo):
     with Client(repo) as client:
         client.call("peers")
         server = repo.json("serve", "status")
         os.kill(server["pid"], signal.SIGKILL)
         eventually(lambda: not look_up(server["pid"]))
+        taken = eventually(lambda: listening_on(urlsplit(server["url"]).port))
         received = []
 
         async def listen_during_a_call():
@@ -178,7 +186,7 @@ def test_nothing_is_sent_to_whoever_holds_the_port_after_a_crash(repo):
                 received.append(await reader.read(65536))
                 writer.close()
 
-            async with await asyncio.start_server(record, "127.0.0.1", urlsplit(server["url"]).port):
+            async with await asyncio.start_server(record, sock=taken):
                 return await asyncio.to_thread(client.call, "decision", what="private", why="y")
 
         assert asyncio.run(listen_during_a_call())["what"] == "private"
