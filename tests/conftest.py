@@ -4,9 +4,12 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
+from majordomus.processes import look_up
 from tests.support import Repo, Sleepers
 
 INHERITED = ("MAJORDOMUS_", "CLAUDE", "CODEX_", "GEMINI_", "XDG_", "GIT_", "DIRENV_", "NO_COLOR")
+# The tests in these files run twice: with a server that answers their hooks, and with none.
+HOOK_DRIVEN = ("test_harmless.py", "test_collisions.py", "test_briefing.py", "test_handovers.py")
 
 settings.register_profile(
     "seeded",
@@ -17,6 +20,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    if test.path.name in HOOK_DRIVEN and "repo" in metafunc.fixturenames and not test.get_closest_marker("no_server"):
+        metafunc.parametrize("hooks_answered", ["in-process", "by-server"], indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def hooks_answered(request, home, monkeypatch):
+    """With a server, every hook must be answered by it, unless the test expects faults: a failed call is retried."""
+    if getattr(request, "param", None) != "by-server":
+        yield
+        return
+    monkeypatch.setattr(Repo, "insists_on_server", not request.node.get_closest_marker("faults"))
+    with request.getfixturevalue("repo").server() as pid:
+        yield
+        assert look_up(pid), "the server was ended"
 
 
 @pytest.fixture(autouse=True)

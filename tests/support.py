@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from majordomus.daemon import wire
+from majordomus.daemon.lease import Lease
 from majordomus.git.checkout import find_checkout
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -36,7 +38,28 @@ def eventually(condition, seconds=30):
     return result
 
 
+def preamble(tmp_path, code):
+    """The environment in which the first server to start runs this code before its own."""
+    folder = tmp_path / "site"
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(
+        "import os, signal, sys, time\n"
+        f"if 'majordomus.server' in sys.orig_argv and not os.path.exists({str(folder / 'pid')!r}):\n"
+        f"    open({str(folder / 'pid')!r}, 'w').write(str(os.getpid()))\n"
+        f"    exec({code!r})\n"
+    )
+    return {"PYTHONPATH": str(folder)}
+
+
+def imported_modules(stderr):
+    """What PYTHONPROFILEIMPORTTIME reported after the interpreter's own start, and the rest of stderr."""
+    names = re.findall(r"(?m)^import time:.*\| +([\w.]+)$", stderr.partition("| site\n")[2])
+    return set(names), re.sub(r"(?m)^import time:.*\n", "", stderr)
+
+
 class Repo:
+    insists_on_server = False  # Whether a hook that answers itself fails the test.
+
     def __init__(self, root):
         self.root = Path(root)
         self.prefix = []
@@ -95,7 +118,8 @@ class Repo:
         keys, kept, dropping = tuple(line.partition(":")[0] + ":" for line in lines), [], False
         for line in self.read(".ai/repo/policy.yaml").splitlines():
             dropping = line.startswith(keys) or (dropping and line.startswith(" "))
-            kept += [] if dropping else [line]
+            if not dropping:
+                kept.append(line)
         self.write({".ai/repo/policy.yaml": "\n".join([*kept, *lines, ""])})
 
     def snapshot(self, *without):
@@ -107,6 +131,9 @@ class Repo:
 
     def run(self, *arguments, code=0, stdin="", session=None, folder=".", env=None):
         variables = {**os.environ, **({"MAJORDOMUS_SESSION": session} if session else {}), **(env or {})}
+        is_hook = arguments[:2] == ("capture", "session")
+        if is_hook:
+            variables["PYTHONPROFILEIMPORTTIME"] = "1"
         done = subprocess.run(
             [*self.prefix, MAJORDOMUS, *map(str, arguments)],
             cwd=self / folder,
@@ -116,6 +143,11 @@ class Repo:
             timeout=120,
         )
         done.out, done.err = done.stdout.decode(), done.stderr.decode()
+        if is_hook:
+            done.imported, done.err = imported_modules(done.err)
+            assert "majordomus.hooks.client" in done.imported
+            done.by_server = "majordomus.hooks.in_process" not in done.imported
+            assert done.by_server or not self.insists_on_server, "the server did not answer"
         assert code in (None, done.returncode), done.out + done.err
         return done
 
@@ -134,6 +166,14 @@ class Repo:
         session = Session(self, name, provider, pid)
         session.briefing = session.start()
         return session
+
+    @contextlib.contextmanager
+    def server(self, env=None):
+        """Gives the pid of a server, which stays for as long as the block lasts."""
+        pid = self.json("serve", "ensure", env=env)["pid"]
+        with wire.send(Lease.read(str(self.state)), "GET", "/attach", 30) as client:
+            assert b" 200 " in client.recv(4096)
+            yield pid
 
     def peers(self):
         return {peer["session"]: peer for peer in self.json("peers")["peers"]}

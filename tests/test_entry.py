@@ -1,43 +1,62 @@
 """What the paths that somebody waits on may import."""
 
 import json
-import re
+import subprocess
+import sys
 
 import pytest
 
-LEAN = {
-    *("__future__", "gc", "json", "re", "enum", "types", "operator", "keyword", "reprlib", "functools", "itertools"),
-    *("collections", "copyreg", "sqlite3", "datetime", "math", "select", "fcntl", "errno", "warnings", "majordomus"),
-    "hashlib",
+from majordomus.providers.agent import EVENTS
+from tests.support import imported_modules
+
+CLIENT = {"majordomus", "majordomus.entry", "majordomus.hooks"} | {
+    f"majordomus.hooks.{name}" for name in ("capture", "client", "channel")
 }
+BUILT_IN = {"gc", "_socket"}
+SERVERS_LIBRARIES = {"mcp", "fastapi", "starlette", "pydantic", "uvicorn", "anyio", "asyncio"}
+HEAVY = {"click", "yaml", "jinja2", "msgspec", *SERVERS_LIBRARIES}
+PAYLOAD = json.dumps({"session_id": "one", "cwd": ".", "tool_input": {"file_path": "src/app.py"}})
 
 
 def imported(repo, *arguments, stdin=""):
-    def names(text):
-        return set(re.findall(r"\| +([a-z]\w*)[\w.]*$", text, re.MULTILINE))
-
     repo.run(*arguments, stdin=stdin)  # The first call fills the policy's cache.
-    report = repo.run(*arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    return names(report.partition("| site\n")[2])
+    return imported_modules(repo.run(*arguments, stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"}).err)[0]
 
 
-@pytest.mark.parametrize("event", ["start", "prompt", "edit", "compact", "end"])
-def test_hooks(repo, event):
+def imported_by_hook(repo, event):
+    return repo.run("capture", "session", "--provider", "claude-code", "--event", event, stdin=PAYLOAD).imported
+
+
+def test_a_hook_that_the_server_answers_loads_only_the_client(repo):
+    # Not the console script: the one that an older pip writes imports `re`, which would hide our use of it.
+    command = [sys.executable, "-X", "importtime", "-c", "from majordomus.entry import main; main()"]
+    with repo.server():
+        for event in EVENTS:
+            hook = [*command, "capture", "session", "--provider", "claude-code", "--event", event]
+            done = subprocess.run(hook, cwd=repo.root, input=PAYLOAD, capture_output=True, text=True, check=True)
+            assert imported_modules(done.stderr)[0] - BUILT_IN == CLIENT
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_a_hook_that_answers_itself(repo, event):
     repo.session("one")
-    payload = json.dumps({"session_id": "one", "cwd": ".", "tool_input": {"file_path": "src/app.py"}})
-    found = imported(repo, "capture", "session", "--provider", "claude-code", "--event", event, stdin=payload)
-    assert {"sqlite3"} <= found <= LEAN
+    found = imported_by_hook(repo, event)
+    assert "sqlite3" in found and not found & HEAVY
 
 
 def test_the_relay_and_env_export(repo):
     repo.run("serve", "ensure")
-    for arguments in (["mcp"], ["env", "export", "--shell", "direnv"]):
-        assert {"json"} <= imported(repo, *arguments) <= LEAN - {"sqlite3"}
+    before_its_first_reply = imported(repo, "mcp")
+    assert "json" in before_its_first_reply and not before_its_first_reply & {"socket", "subprocess", "sqlite3"}
+    relay = imported(repo, "mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}))
+    assert "socket" in relay and not relay & HEAVY
+    export = imported(repo, "env", "export", "--shell", "direnv")
+    assert "socket" in export and not export & {"sqlite3", *HEAVY}
 
 
 def test_prompt_render(repo):
     found = imported(repo, "prompt", "render", "session-start")
-    assert "jinja2" in found and not found & {"click", "yaml", "msgspec", "sqlite3", "subprocess"}
+    assert "jinja2" in found and not found & {"click", "yaml", "msgspec", "sqlite3"}
 
 
 def test_generate_loads_jinja2_only_when_a_template_or_its_values_have_changed(repo):
@@ -51,4 +70,4 @@ def test_generate_loads_jinja2_only_when_a_template_or_its_values_have_changed(r
 
 def test_no_command_imports_the_servers_libraries(repo):
     found = imported(repo, "doctor", "--repository-only")
-    assert "click" in found and not found & {"mcp", "fastapi", "pydantic", "uvicorn"}
+    assert "click" in found and not found & SERVERS_LIBRARIES

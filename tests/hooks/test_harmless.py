@@ -82,6 +82,7 @@ def test_a_locked_database_and_a_stdin_that_never_ends(repo):
 
 def test_a_read_only_database_can_be_read_and_a_write_says_what_to_do(repo):
     session = repo.session("s")
+    repo.insists_on_server = False  # Its socket will be read-only too.
     with repo.read_only(repo.state):
         assert each_hook(repo, GOOD) == [""] * len(EVENTS)
         assert repo.peers()["s"]["attached"] and "Git: " in session.run("context").out
@@ -89,6 +90,7 @@ def test_a_read_only_database_can_be_read_and_a_write_says_what_to_do(repo):
         assert "needs approval" in repo.refusal("evidence", "record")
 
 
+@pytest.mark.no_server
 def test_reads_work_where_no_database_can_be_made(repo):
     with repo.read_only(repo / ".git"):
         assert repo.peers() == {}
@@ -139,6 +141,7 @@ for number in range(50):
     assert (repo.sql("SELECT count(*) FROM edits"), repo.faults()) == ([(1600,)], "")
 
 
+@pytest.mark.no_server
 def test_killed_before_each_statement_the_database_stays_whole(repo):
     script = """
 import os, sqlite3, sys
@@ -171,6 +174,7 @@ capture("claude-code", "start")
     assert 20 < step < 199 and not repo.faults()
 
 
+@pytest.mark.no_server
 def test_it_takes_nothing_from_inherited_variables_and_runs_nothing_of_the_repositorys(repo, monkeypatch):
     repo.write(
         {"json.py": "open('ran', 'w')", "majordomus/__init__.py": "open('ran', 'w')", "monitor": "#!/bin/sh\ntouch ran"}

@@ -13,24 +13,11 @@ import pytest
 
 from majordomus.processes import look_up
 from tests.server.clients import Client, fetch, open_request
-from tests.support import eventually, needs
+from tests.support import eventually, needs, preamble
 
 
 def server_pid(repo):
     return repo.json("serve", "status")["pid"]
-
-
-def preamble(tmp_path, code):
-    """The environment in which the first server to start runs this code before its own."""
-    folder = tmp_path / "site"
-    folder.mkdir()
-    (folder / "sitecustomize.py").write_text(
-        "import os, signal, sys, time\n"
-        f"if 'majordomus.server' in sys.orig_argv and not os.path.exists({str(folder / 'pid')!r}):\n"
-        f"    open({str(folder / 'pid')!r}, 'w').write(str(os.getpid()))\n"
-        f"    exec({code!r})\n"
-    )
-    return {"PYTHONPATH": str(folder)}
 
 
 @pytest.mark.parametrize("padding", [0, 900_000])
