@@ -1,7 +1,6 @@
 """The one error that users see."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class Refusal(Exception):
@@ -21,6 +20,8 @@ class OutOfTime(Exception):
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """The remedy for a misspelt name."""
+    from difflib import get_close_matches  # Every command loads this module, and hardly any needs it.
+
     known = sorted(choices)
     if nearest := get_close_matches(word.lower(), known, n=1):
         return f"did you mean '{nearest[0]}'?"
