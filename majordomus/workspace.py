@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
+from majordomus.git.branches import Branches
 from majordomus.git.checkout import Checkout
 from majordomus.globs import anywhere, covers
 from majordomus.layer.settings import Settings
@@ -15,6 +16,7 @@ class Workspace(NamedTuple):
     checkout: Checkout
     settings: Settings
     db: Database
+    branches: Branches
 
     @property
     def root(self) -> str:
@@ -28,7 +30,9 @@ class Workspace(NamedTuple):
 def open_workspace(checkout: Checkout, settings: Settings, *, read_only: bool, patience: float = 15) -> Workspace:
     if legible(checkout.root) != checkout.root:
         raise Refusal(f"{legible(checkout.root)}: the folder's name is not UTF-8; rename it")
-    return Workspace(checkout, settings, Database(checkout.state_dir, patience, read_only=read_only))
+    return Workspace(
+        checkout, settings, Database(checkout.state_dir, patience, read_only=read_only), Branches(checkout)
+    )
 
 
 def age(when: float) -> int:

@@ -3,7 +3,7 @@
 import os
 from typing import Literal
 
-from majordomus.git.checkout import DETACHED, UNBORN, Checkout
+from majordomus.git.checkout import DETACHED, UNBORN, Checkout, is_commit_id
 from majordomus.git.command import Git
 from majordomus.text import count, path_text
 
@@ -30,6 +30,14 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
     if lost != "0":
         return ("advanced", _length(checkout)) if _is_just_past_the_cut(checkout, head) else ("diverged", None)
     return ("advanced", int(gained)) if int(gained) else ("exact", None)
+
+
+def is_rebased(checkout: Checkout, head: str) -> bool:
+    """For a head that has diverged: whether each of its lost commits has a copy in this history."""
+    lost = Git(
+        checkout.root, "rev-list", "--cherry-pick", "--left-only", "--no-merges", f"{head}...{checkout.head}", "--"
+    )
+    return is_commit_id(head) and lost.answer() == ""
 
 
 def _length(checkout: Checkout) -> int:

@@ -47,17 +47,30 @@ def _parse_worktree(path: str, lines: str) -> Worktree:
     )
 
 
+class BranchTips(NamedTuple):
+    """`trunk_tips` are the local trunk's commit and the fetched one's."""
+
+    trunk: str
+    local: dict[str, str]
+    trunk_tips: list[str]
+
+
+def branch_tips(checkout: Checkout) -> BranchTips:
+    fields = "--format=%(refname) %(objectname) %(symref)"
+    rows = Git(checkout.root, "for-each-ref", fields, "refs/heads", "refs/remotes/origin").text()
+    refs = {name: (commit, target) for name, commit, target in (row.split(" ") for row in rows.split("\n") if row)}
+    local = {name.removeprefix("refs/heads/"): refs[name][0] for name in refs if name.startswith("refs/heads/")}
+    default = refs.get("refs/remotes/origin/HEAD", ("", ""))[1].removeprefix("refs/remotes/origin/")
+    candidates = (name for name in (default, "main", "master", "trunk") if name in local)
+    name = next(candidates, None) or Checkout(checkout.root, checkout.common_dir).branch
+    tips = {refs[ref][0] for ref in (f"refs/heads/{name}", f"refs/remotes/origin/{name}") if ref in refs}
+    return BranchTips(name, local, sorted(tips))
+
+
 def trunk(checkout: Checkout) -> tuple[str, str]:
     """The local branch that work is merged into, and its commit."""
-    fields = "--format=%(refname) %(objectname) %(symref)"
-    rows = Git(checkout.root, "for-each-ref", fields, "refs/heads", "refs/remotes/origin/HEAD").text()
-    refs = {name: (commit, target) for name, commit, target in (row.split(" ") for row in rows.split("\n") if row)}
-    default = refs.get("refs/remotes/origin/HEAD", ("", ""))[1].removeprefix("refs/remotes/origin/")
-    for name in (default, "main", "master", "trunk"):
-        if f"refs/heads/{name}" in refs:
-            return name, refs[f"refs/heads/{name}"][0]
-    name = Checkout(checkout.root, checkout.common_dir).branch
-    return name, refs.get(f"refs/heads/{name}", (UNBORN, ""))[0]
+    tips = branch_tips(checkout)
+    return tips.trunk, tips.local.get(tips.trunk, UNBORN)
 
 
 def conflicts(root: str, one: str, other: str) -> list[str] | None:

@@ -57,14 +57,12 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
     branch, head = work.checkout.position() if work.checkout else (session.branch, session.head)
     handover = Handover(
         **signature(space, session, uid),
-        head=head,
         objective=task.intent if task else NO_OBJECTIVE,
         current_state=derived_state(work, how),
         next_action=DERIVED_NEXT_ACTION,
         changed_files=work.files,
         derived=True,
-        worktree=session.worktree,
         session_id=session.id,
         task_id=task.id if task else None,
     )
-    handovers.add(space.db, handover._replace(branch=branch))
+    handovers.add(space.db, handover._replace(branch=branch, head=head, worktree=session.worktree))

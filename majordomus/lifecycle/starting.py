@@ -32,7 +32,7 @@ def brief(space: Workspace, attach: Callable[[], Session], most_characters: int)
     snapshot = baselines.snapshot_of(space.root, dirty)
     with space.db as db:
         before = attach()
-        if not baselines.find(db, before.id):
+        if not baselines.find(db, before.id, space.root):
             baselines.take(db, before.id, space.checkout, snapshot)
         session = sessions.change(db, before, before._replace(briefed=True))
     text = compose(space, session, dirty, server, most_characters - _HEADROOM)

@@ -16,6 +16,9 @@ class Signature(TypedDict):
     uid: str
     author: str
     branch: str
+    birth: str
+    head: str
+    worktree: str
     created_at: float
 
 
@@ -23,7 +26,10 @@ def signature(space: Workspace, session: Session | None, uid: str | None = None)
     return {
         "uid": uid or os.urandom(8).hex(),
         "author": author(session),
-        "branch": space.checkout.branch,
+        "branch": space.branches.here.name,
+        "birth": space.branches.here.birthmark,
+        "head": space.checkout.head,
+        "worktree": space.root,
         "created_at": time.time(),
     }
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from majordomus.git.branches import Mark
 from majordomus.notes.authored import required, signature
 from majordomus.sessions.records import Session
 from majordomus.state import events
@@ -18,8 +19,19 @@ class Decision(NamedTuple):
     what: str
     why: str
     session_id: int | None = None
+    birth: str = ""
+    head: str = ""
+    worktree: str = ""
+    pinned: bool = False
+    replaces: str | None = None  # A uid.
+    retracted_at: float | None = None
     origin: str = ""
+    stamps: dict[str, float] = {}
     id: int = 0
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.branch, self.birth, self.head, self.created_at, self.worktree)
 
 
 DECISIONS = SharedTable("decisions", Decision)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from majordomus.git.branches import Mark
 from majordomus.git.changes import Status
 from majordomus.git.checkout import DETACHED
 from majordomus.notes.authored import required, signature
@@ -33,9 +34,15 @@ class Handover(NamedTuple):
     session_id: int | None = None
     task_id: int | None = None
     pushed: int | None = None  # For a fetched one, whether its head was on a remote.
-    settled: str | None = None
+    settled: str | None = None  # For one with no task: an outcome, or "superseded".
+    birth: str = ""
     origin: str = ""
+    stamps: dict[str, float] = {}
     id: int = 0
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.branch, self.birth, self.head, self.created_at, self.worktree)
 
 
 HANDOVERS = SharedTable("handovers", Handover)
@@ -49,12 +56,10 @@ def hand_over(
     snapshot = baselines.snapshot_of(space.root, dirty)
     handover = Handover(
         **signature(space, session, uid),
-        head=space.checkout.head,
         objective=objective,
         current_state=state,
         next_action=next_action,
         changed_files=dirty,
-        worktree=space.root,
         session_id=session.id if session else None,
         task_id=task_id,
     )

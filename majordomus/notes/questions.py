@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
+from majordomus.git.branches import Mark
 from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
 from majordomus.state import events
@@ -24,8 +25,17 @@ class Question(NamedTuple):
     answer: str | None = None
     answered_by: str | None = None
     answered_at: float | None = None
+    relayed: bool = False  # The asker recorded what it was told.
+    birth: str = ""
+    head: str = ""
+    worktree: str = ""
     origin: str = ""
+    stamps: dict[str, float] = {}
     id: int = 0
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.branch, self.birth, self.head, self.created_at, self.worktree)
 
 
 QUESTIONS = SharedTable("questions", Question)

@@ -1,4 +1,4 @@
-"""The `baselines` table: a session's checkout at one moment, so that later changes can be told from earlier ones."""
+"""The `baselines` table: a session's checkouts at one moment, so that later changes can be told from earlier ones."""
 
 import json
 import time
@@ -14,13 +14,14 @@ _MOST_FILES = 5000
 
 class Baseline(NamedTuple):
     session_id: int
+    worktree: str
     branch: str
     head: str
     dirty: str  # A snapshot.
     taken_at: float
 
 
-_BASELINES = Table("baselines", Baseline, ("session_id",))
+_BASELINES = Table("baselines", Baseline, ("session_id", "worktree"))
 
 
 def snapshot_of(root: str, dirty: list[str] | None) -> str:
@@ -35,13 +36,13 @@ def files_in(snapshot: str) -> dict[str, str] | None:
     return files
 
 
-def find(db: Database, session_id: int) -> Baseline | None:
-    return _BASELINES.first(db, "session_id = ?", session_id)
+def find(db: Database, session_id: int, worktree: str) -> Baseline | None:
+    return _BASELINES.first(db, "session_id = ? AND worktree = ?", session_id, worktree)
 
 
 def take(db: Database, session_id: int, checkout: Checkout, snapshot: str) -> None:
     branch, head = checkout.position()
-    _BASELINES.put(db, Baseline(session_id=session_id, branch=branch, head=head, dirty=snapshot, taken_at=time.time()))
+    _BASELINES.put(db, Baseline(session_id, checkout.root, branch, head, dirty=snapshot, taken_at=time.time()))
 
 
 def drop(db: Database, session_id: int) -> None:

@@ -32,7 +32,7 @@ class Work(NamedTuple):
 
 def work_of(space: Workspace, session: Session, statuses: dict[str, Status], *, is_present: bool) -> Work:
     """`statuses` holds each checkout's `git status`, so that several sessions of one can share it."""
-    root, baseline = session.worktree, baselines.find(space.db, session.id)
+    root, baseline = session.worktree, baselines.find(space.db, session.id, session.worktree)
     since = baseline.taken_at if baseline else session.started_at
     edited = [edit for edit in edits.of_sessions(space.db, [session.id]) if edit.worktree == root]
     fresh = {edit.path for edit in edited if edit.edited_at >= since}

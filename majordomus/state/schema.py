@@ -4,7 +4,12 @@ Times are seconds since the epoch. `origin` is '' for this clone's records, else
 """
 
 AUTHORED_TABLES = ("tasks", "handovers", "decisions", "questions")
-JSON_COLUMNS = {"changed_files": "[]", "dirty": "null"}  # Those of authored tables, each with its empty value.
+# Those of authored tables, each with its empty value.
+JSON_COLUMNS = {
+    "dirty": "null",
+    **dict.fromkeys(("changed_files", "after", "proves", "awaited", "rivals"), "[]"),
+    **dict.fromkeys(("work", "stamps"), "{}"),
+}
 DAMAGE_FACT = "damage"  # Set by a repair, and dropped once a briefing has told of it.
 
 MIGRATIONS = [
@@ -147,5 +152,92 @@ MIGRATIONS = [
         denies INTEGER NOT NULL,
         given_at REAL NOT NULL
     ) WITHOUT ROWID
+    """,
+    """
+    ALTER TABLE tasks ADD birth TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD stamps TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE tasks ADD planned INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tasks ADD details TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD after TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE tasks ADD parent TEXT;
+    ALTER TABLE tasks ADD proves TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE tasks ADD begun_at REAL;
+    ALTER TABLE tasks ADD verified INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tasks ADD work TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE tasks ADD landed_at REAL;
+    ALTER TABLE tasks ADD awaited TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE tasks ADD machine TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD held_by TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD rivals TEXT NOT NULL DEFAULT '[]';
+    UPDATE tasks SET begun_at = created_at, machine = origin, verified = outcome IS 'completed';
+    DROP INDEX tasks_by_outcome;
+    CREATE INDEX tasks_by_outcome ON tasks (outcome, begun_at);
+    CREATE INDEX tasks_by_uid ON tasks (uid);
+    CREATE INDEX tasks_by_parent ON tasks (parent) WHERE parent IS NOT NULL;
+
+    CREATE TABLE stints (
+        session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        task_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+        intent TEXT NOT NULL,
+        taken_at REAL NOT NULL,
+        outcome TEXT,
+        PRIMARY KEY (session_id, task_id)
+    ) WITHOUT ROWID;
+    CREATE INDEX stints_by_task ON stints (task_id);
+    INSERT INTO stints (session_id, task_id, intent, taken_at, outcome)
+        SELECT s.id, t.id, t.intent, s.started_at, t.outcome FROM sessions s JOIN tasks t ON t.id = s.task_id;
+    UPDATE sessions SET task_id = NULL WHERE task_id IN (SELECT id FROM tasks WHERE outcome IS NOT NULL);
+
+    ALTER TABLE baselines RENAME TO baselines_of_one_checkout;
+    CREATE TABLE baselines (
+        session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        worktree TEXT NOT NULL,
+        branch TEXT NOT NULL,
+        head TEXT NOT NULL,
+        dirty TEXT NOT NULL,
+        taken_at REAL NOT NULL,
+        PRIMARY KEY (session_id, worktree)
+    );
+    INSERT INTO baselines (session_id, worktree, branch, head, dirty, taken_at)
+        SELECT s.id, s.worktree, b.branch, b.head, b.dirty, b.taken_at
+        FROM baselines_of_one_checkout b JOIN sessions s ON s.id = b.session_id;
+    DROP TABLE baselines_of_one_checkout;
+    ALTER TABLE edits ADD head TEXT NOT NULL DEFAULT '';
+
+    ALTER TABLE questions ADD birth TEXT NOT NULL DEFAULT '';
+    ALTER TABLE questions ADD stamps TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE questions ADD head TEXT NOT NULL DEFAULT '';
+    ALTER TABLE questions ADD worktree TEXT NOT NULL DEFAULT '';
+    ALTER TABLE questions ADD relayed INTEGER NOT NULL DEFAULT 0;
+
+    ALTER TABLE decisions ADD birth TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decisions ADD stamps TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE decisions ADD head TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decisions ADD worktree TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decisions ADD pinned INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE decisions ADD replaces TEXT;
+    ALTER TABLE decisions ADD retracted_at REAL;
+    CREATE INDEX decisions_by_rank ON decisions (pinned, created_at);
+    CREATE INDEX decisions_by_replaced ON decisions (replaces) WHERE replaces IS NOT NULL;
+
+    ALTER TABLE handovers ADD birth TEXT NOT NULL DEFAULT '';
+    ALTER TABLE handovers ADD stamps TEXT NOT NULL DEFAULT '{}';
+    CREATE INDEX handovers_by_task ON handovers (task_id) WHERE task_id IS NOT NULL;
+    -- A handover now has its task's outcome. Version 1 tied a person's to the task only by author and time.
+    UPDATE handovers AS h SET task_id = (
+        SELECT t.id FROM tasks t WHERE t.outcome IN ('partial', 'blocked') AND t.origin = h.origin
+        AND t.branch = h.branch AND h.created_at BETWEEN t.created_at AND t.finished_at
+        AND h.author IN (t.author, 'a person')
+    ) WHERE task_id IS NULL AND settled IS NOT NULL;
+    UPDATE handovers SET settled = NULL WHERE task_id IN (SELECT id FROM tasks);
+    -- It could not reopen a task, so work went on as a new one with the same intent.
+    UPDATE tasks AS t SET outcome = 'abandoned' WHERE outcome IN ('partial', 'blocked') AND EXISTS (
+        SELECT 1 FROM tasks later WHERE later.intent = t.intent AND later.branch = t.branch AND later.id > t.id
+    );
+    -- It offered a checkout's newest handover only, so older ones with no task were replaced.
+    UPDATE handovers AS h SET settled = 'superseded' WHERE task_id IS NULL AND settled IS NULL AND EXISTS (
+        SELECT 1 FROM handovers later WHERE later.branch = h.branch AND later.derived = 0
+        AND later.created_at > h.created_at AND later.worktree = h.worktree
+    )
     """,
 ]

@@ -1,10 +1,29 @@
 """A table whose records can travel between clones. `origin` is '' for this clone's, else the author's clone."""
 
+import time
+from typing import Any
+
 from majordomus.state.database import Database
 from majordomus.state.table import Record, Table
 
 
 class SharedTable(Table[Record]):
+    """A record's `stamps` say when each column was last changed, so that clones can agree on the latest."""
+
+    def change(self, db: Database, old: Record, new: Record) -> Record:
+        changed = [name for name, was, value in zip(old._fields, old, new, strict=True) if value != was]
+        with db:
+            number: Any = old._asdict()["id"]
+            return super().change(db, old, new)._replace(stamps=self.stamp(db, number, *changed))
+
+    def stamp(self, db: Database, number: int, *names: str) -> dict[str, float]:
+        """Note that these were changed now. A name need not be a column's."""
+        if not (current := self.by_id(db, number)):
+            return {}
+        stamps: dict[str, float] = current._asdict()["stamps"] | dict.fromkeys(names, time.time())
+        super().change(db, current, current._replace(stamps=stamps))
+        return stamps
+
     def by_id(self, db: Database, number: int | None) -> Record | None:
         return self.first(db, "id = ?", number)
 

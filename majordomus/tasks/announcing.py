@@ -36,7 +36,7 @@ def starting_point(space: Workspace, session: Session | None) -> str:
 def announce(space: Workspace, session: Session, intent: str, scope: list[str], take: int, snapshot: str) -> Task:
     """Open the session's task or update it. With `take`, or the same intent, it takes over an unattended one."""
     intent = required(intent, "the intent", MOST_INTENT) if intent else ""
-    (branch, head), now = space.checkout.position(), time.time()
+    branch, now = space.checkout.branch, time.time()
     with space.db as db:
         session, attendances = sessions.by_id(db, session.id) or session, Attendances(space)
         if take:
@@ -49,7 +49,7 @@ def announce(space: Workspace, session: Session, intent: str, scope: list[str], 
                 raise Refusal("a new task needs a scope; add --scope PATH..., or `--scope .` for everything")
             intent = required(intent, "the intent")
             task = TASKS.store(
-                db, Task(**signature(space, session), head=head, intent=intent, attended_at=now, dirty=snapshot)
+                db, Task(**signature(space, session), intent=intent, begun_at=now, attended_at=now, dirty=snapshot)
             )
         elif not attendances.of(task).holds_claims:  # Others may have claimed its paths since they lapsed.
             tasks.renew_claims(db, task, now)

@@ -1,8 +1,9 @@
 """The `tasks` table, and the `claims` table that holds each task's scope."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from majordomus.git.branches import Mark
 from majordomus.globs import needle
 from majordomus.sessions.records import Session
 from majordomus.state.database import Database
@@ -11,19 +12,44 @@ from majordomus.state.table import IN_LIST, Table, as_list
 
 
 class Task(NamedTuple):
+    """`branch`, `birth`, `head`, `worktree` and `dirty` say where its work began, once it has."""
+
     uid: str
     author: str
     branch: str
     created_at: float
-    head: str  # Where its work began.
+    head: str
     intent: str
     attended_at: float
+    birth: str = ""
     worktree: str = ""
     dirty: str = "null"  # A snapshot of what was changed before it.
+    planned: bool = False  # Written down for later, and not announced.
+    details: str = ""
+    after: list[str] = []  # This, `parent` and `awaited` hold uids, which are the same in every clone.
+    parent: str | None = None
+    proves: list[str] = []
+    begun_at: float | None = None
     finished_at: float | None = None
-    outcome: str | None = None
+    outcome: str | None = None  # Or "released". Taking the task again clears it.
+    awaited: list[str] = []  # The questions and tasks that blocked it.
+    verified: bool = False
+    work: dict[str, Any] = {}  # A `landing.Work`, once it is completed.
+    landed_at: float | None = None
+    machine: str = ""  # The other clone that took it last.
+    held_by: str = ""  # The session that had it there, when that clone last published.
+    rivals: list[str] = []  # Other clones that took it without knowing of the last taker.
     origin: str = ""
+    stamps: dict[str, float] = {}
     id: int = 0
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.branch, self.birth, self.head, self.begun_at or self.created_at, self.worktree)
+
+    @property
+    def is_closed(self) -> bool:
+        return self.outcome in ("completed", "abandoned")
 
 
 class Claim(NamedTuple):
@@ -75,6 +101,8 @@ def set_scope(db: Database, task: Task, scope: list[str], when: float) -> None:
     _CLAIMS.delete(db, f"task_id = ? AND pattern {IN_LIST}", task.id, as_list(before - set(scope)))
     for pattern in set(scope) - before:
         _CLAIMS.put(db, Claim(task_id=task.id, pattern=pattern, needle=needle(pattern), claimed_at=when))
+    if before != set(scope):
+        TASKS.stamp(db, task.id, "scope")
 
 
 def renew_claims(db: Database, task: Task, when: float) -> None:
