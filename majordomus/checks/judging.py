@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from majordomus.checks.rule_checks import RuleCheck, check_rules
-from majordomus.checks.task_changes import changed_files, outside_scope
+from majordomus.tasks.changes import changed_files, outside_scope
 from majordomus.errors import Refusal
 from majordomus.git.checkout import way_to_end
 from majordomus.notes import questions
