@@ -22,6 +22,10 @@ class Workspace(NamedTuple):
     def root(self) -> str:
         return self.checkout.root
 
+    def at(self, checkout: Checkout) -> "Workspace":
+        """The same state, seen from another checkout."""
+        return self._replace(checkout=checkout, branches=Branches(checkout))
+
     def ignores(self, path: str) -> bool:
         """Whether the policy says that this file never collides, as lockfiles do not."""
         return any(covers(anywhere(pattern), path) for pattern in self.settings.ignore)

@@ -33,7 +33,7 @@ class Call(Place):
     @functools.cached_property
     def space(self) -> Workspace:
         """With the sessions that have gone closed: for a read, only in a copy that it alone sees."""
-        space = open_workspace(self.checkout, load_settings(self.checkout), read_only=not self._writes)
+        space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=not self._writes)
         if gone := closing.departed(space):
             if not self._writes:
                 space.db.go_on_with_a_copy()
@@ -47,12 +47,28 @@ class Call(Place):
     def session(self) -> Session | None:
         """None for a person who has not announced."""
         session = session_of(self.space, self.caller)
+        if session and session.end_reason in ("ended", "died") and self.door == "cli" and not session.is_person:
+            self.caller = Caller(self.caller.folder)  # A terminal that has outlived its agent is a person's.
+            session = session_of(self.space, self.caller)
         if not self._writes or not self.space.db.writable:
             return session
         if session and not session.ended_at:
             return sessions.touch(self.space.db, session)
         is_returning = session and session.end_reason == "timed out" and not session.is_person
         return self._attach(session) if is_returning or self.caller.client else session
+
+    def session_as_stored(self) -> Session | None:
+        return sessions.by_id(self.space.db, self.session.id) if self.session else None
+
+    @property
+    def is_by_a_person(self) -> bool:
+        return self.session.is_person if self.session else not self.caller.agents
+
+    def with_sound_policy(self) -> Workspace:
+        """Memory goes on under a broken policy. Judging work cannot, since the policy says how."""
+        if problem := self.space.settings.problem:
+            raise problem
+        return self.space
 
     def author(self) -> Session | None:
         """The session to credit with a write. An agent whose hooks did not run joins the board now."""
@@ -65,7 +81,7 @@ class Call(Place):
     def settle_in(self) -> None:
         """For the server, whose callers stay while their agents move, and may have no hooks to attach them."""
         require_layer(self.checkout.root)
-        space = open_workspace(self.checkout, load_settings(self.checkout), read_only=True)
+        space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=True)
         try:
             session = session_of(space, self.caller)
         finally:

@@ -3,31 +3,35 @@
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.checks.judging import judge, judge_completion
-from majordomus.notes import handovers
+from majordomus.git.changes import Status
 from majordomus.overlap.checkouts import compare_worktrees
 from majordomus.overlap.holders import Holders, holder_of
 from majordomus.overlap.pairs import find_overlaps
+from majordomus.owed import notes as owed_notes
+from majordomus.owed.next_task import Chooser
+from majordomus.sessions import baselines
 from majordomus.sessions.first_briefing import session_in_view
 from majordomus.tasks import finishing
-from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import own_task
 from majordomus.views import check_findings
 from majordomus.views.as_json import first_briefing_json, handover_json
-from majordomus.views.board import task_json
 from majordomus.views.findings import summarise
 from majordomus.views.json_types import Findings, Finished
 from majordomus.views.overlap_text import overlaps_of
+from majordomus.views.task_json import task_json
 
 
 @capability("run", TYPED)
 def check(call: Call, overlap: bool = False) -> Findings:
     """Check your changes against the scope, questions and rules."""
-    space, session = call.space, call.session
+    space, session = call.with_sound_policy(), call.session
     judgement = judge(space, task := own_task(space.db, session))
     briefing = first_briefing_json(space, session_in_view(space, session))
+    offered = owed_notes.offered(space, task, Chooser(Plan(space), session).begun_here, judgement.changes.dirty)
     findings = [
-        *check_findings.scope_and_questions(judgement),
-        *check_findings.labels(briefing, [handover_json(space.checkout, one) for one in handovers.offered(space)]),
+        *check_findings.scope_and_questions(judgement, to_a_person=call.is_by_a_person),
+        *check_findings.labels(briefing, [handover_json(space, one) for one in offered]),
         *check_findings.commands(judgement),
     ]
     if overlap:
@@ -40,10 +44,19 @@ def check(call: Call, overlap: bool = False) -> Findings:
 @capability("run", TYPED)
 def complete(call: Call, task: int = 0) -> Finished:
     """Close your task as completed, if its checks and the policy's verification pass."""
-    space = call.space
-    chosen = finishing.task_to_finish(space, call.session, task)
-    judgement = judge_completion(space, chosen)
-    verdict = summarise([*check_findings.scope_and_questions(judgement), *check_findings.commands(judgement)])
-    if verdict["passed"]:
-        chosen = finishing.close(space, call.session, chosen, "completed")
-    return {**verdict, "task": task_json(space, Attendances(space), chosen)}
+    space, session = call.with_sound_policy(), call.author()
+    plan, chosen = Plan(space), finishing.task_to_finish(space, session, task)
+    judgement = judge_completion(plan, chosen)
+    findings = [
+        *check_findings.scope_and_questions(judgement, to_a_person=call.is_by_a_person),
+        *check_findings.goal(judgement),
+        *check_findings.commands(judgement),
+    ]
+    if summarise(findings)["passed"]:
+        ended = finishing.completed(plan, chosen, judgement.changes, verified=True)
+        snapshot = baselines.snapshot_of(space.root, Status(space.root).within(10))
+        chosen = finishing.close(space, session, chosen, ended, snapshot)
+        findings += check_findings.uncommitted(judgement.changes.uncommitted or chosen.work["uncommitted"])
+    shown = task_json(Plan(space, plan.landings), chosen)
+    plan.landings.record_found()
+    return {**summarise(findings), "task": shown}

@@ -4,18 +4,27 @@ from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TOOL, capability
+from majordomus.errors import Refusal
+from majordomus.git.changes import Status
 from majordomus.git.checkout import checkout_at
 from majordomus.messages import notices
 from majordomus.messages.notices import Notice
 from majordomus.notes import decisions as decision_table
 from majordomus.notes import handovers as handover_table
 from majordomus.notes import questions as question_table
+from majordomus.notes.decisions import Choice
+from majordomus.notes.handovers import Handover
+from majordomus.owed.next_task import Chooser
+from majordomus.owed.notes import offered
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
+from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import own_task
+from majordomus.tasks.taking import follow
 from majordomus.views import json_types
 from majordomus.views.as_json import decision_json, handover_json, question_json
 from majordomus.views.note_text import answer_news
+from majordomus.workspace import Workspace
 
 
 @capability("state", TOOL)
@@ -23,34 +32,45 @@ def handover(call: Call, objective: str, current_state: str, next_action: str) -
     """Leave the next session on this branch what it needs. Git's state is added for you."""
     sections = {"objective": objective, "current_state": current_state, "next_action": next_action}
     author = call.author()
-    return handover_json(
-        call.checkout, handover_table.hand_over(call.space, author, _task_id(call, author), sections, call.uid)
-    )
+    task = own_task(call.space.db, author)
+    stored = handover_table.hand_over(call.space, author, task.id if task else None, sections, call.uid)
+    follow(call.space, task)
+    return handover_json(call.space, stored)
 
 
 @capability("read", TOOL)
 def handovers(call: Call, recent: Annotated[int, "List this many of every branch instead"] = 0) -> json_types.Handovers:
-    """The handover for this branch, in full."""
+    """Your task's handover, or else this branch's, in full."""
+    space = call.space
     if not recent:
-        return {"handovers": [handover_json(call.checkout, one) for one in handover_table.offered(call.space)]}
-    # Each is labelled against the checkout that it was left in.
-    latest = handover_table.latest(call.space.db, recent)
-    places = [checkout_at(one.worktree) if one.worktree else None for one in latest]
-    return {
-        "handovers": [handover_json(place or call.checkout, one) for place, one in zip(places, latest, strict=True)]
-    }
+        status, begun = Status(space.root), Chooser(Plan(space), call.session).begun_here
+        found = offered(space, own_task(space.db, call.session), begun, status.within(10))
+        return {"handovers": [handover_json(space, one) for one in found]}
+    return {"handovers": [handover_json(_left_in(space, one), one) for one in handover_table.latest(space.db, recent)]}
 
 
 @capability("state", TOOL)
-def decision(call: Call, what: str, why: str) -> json_types.Decision:
+def decision(
+    call: Call,
+    what: str = "",
+    why: str = "",
+    replaces: int = 0,
+    pin: Annotated[bool, "Tell it first"] = False,
+    retract: Annotated[int, "One to withdraw instead"] = 0,
+) -> json_types.Decision:
     """Record a choice that later sessions should keep to."""
-    return decision_json(decision_table.decide(call.space, call.author(), what, why, call.uid))
+    space, choice = call.space, Choice(what, why, replaces, pin)
+    if not retract:
+        return decision_json(space, decision_table.decide(space, call.author(), choice, call.uid))
+    if what or replaces or pin:
+        raise Refusal("a retraction takes no new decision; to put one in its place, use --replaces")
+    return decision_json(space, decision_table.retract(space.db, call.author(), retract))
 
 
 @capability("read", TOOL)
 def decisions(call: Call, limit: int = 20) -> json_types.Decisions:
-    """Recorded decisions, the latest first."""
-    return {"decisions": [decision_json(one) for one in decision_table.latest(call.space.db, limit)]}
+    """Decisions, the pinned and the latest first."""
+    return {"decisions": [decision_json(call.space, one) for one in decision_table.latest(call.space.db, limit)]}
 
 
 @capability("state", TOOL)
@@ -62,7 +82,7 @@ def question(call: Call, question: str) -> json_types.Question:
 
 @capability("state", TOOL)
 def answer(call: Call, id: int, answer: str) -> json_types.Question:
-    """Record the answer to an open question."""
+    """Record what a person answered to your question."""
     author = call.author()
     with call.space.db as db:
         answered = question_table.answer(db, author, id, answer)
@@ -80,6 +100,12 @@ def questions(call: Call, answered: Annotated[int, "How many answered ones to ad
     return {
         "questions": [*map(question_json, question_table.unanswered(db) + question_table.last_answered(db, answered))]
     }
+
+
+def _left_in(space: Workspace, handover: Handover) -> Workspace:
+    """Each is labelled against the checkout that it was left in."""
+    checkout = checkout_at(handover.worktree) if handover.worktree else None
+    return space.at(checkout) if checkout else space
 
 
 def _task_id(call: Call, session: Session | None) -> int | None:

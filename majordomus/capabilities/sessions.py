@@ -9,6 +9,7 @@ from majordomus.git.changes import Status
 from majordomus.notes import decisions, handovers, questions
 from majordomus.sessions import first_briefing, records
 from majordomus.sessions.roster import Roster
+from majordomus.tasks import stints
 from majordomus.views import json_types
 from majordomus.views.as_json import decision_json, first_briefing_json, handover_json, question_json
 from majordomus.views.board import peer_json
@@ -20,7 +21,7 @@ _MOST_BYTES = 9_400
 
 @capability("read", TOOL)
 def context(call: Call) -> json_types.Context:
-    """The briefing as of now: git, the open task, questions, the last handover, peers and decisions."""
+    """The briefing as of now: what is owed, questions, handovers, peers and decisions."""
     status = Status(call.checkout.root)
     space, server = call.space, read_server(call.checkout.state_dir)[0]
     first = first_briefing_json(space, first_briefing.session_in_view(space, call.session))
@@ -55,11 +56,15 @@ def session(call: Call, session: Annotated[str, "Its id, name or number"]) -> js
     """What one session was told, and what it produced."""
     space = call.space
     chosen = records.named(space.db, session)
+    peer, worked_on = peer_json(space, Roster(space), chosen, call.session), stints.of_session(space.db, chosen.id)
+    if worked_on:
+        peer["task"], peer["intent"] = worked_on[-1].task_id, worked_on[-1].intent
     return {
-        "session": peer_json(space, Roster(space), chosen, call.session),
+        "session": peer,
+        "tasks": [{"id": one.task_id, "intent": one.intent, "outcome": one.outcome} for one in worked_on],
         **briefing(call, f"#{chosen.id}"),
-        "handovers": [handover_json(space.checkout, one) for one in handovers.of_session(space.db, chosen.id)],
-        "decisions": [decision_json(one) for one in decisions.of_session(space.db, chosen.id)],
+        "handovers": [handover_json(space, one) for one in handovers.of_session(space.db, chosen.id)],
+        "decisions": [decision_json(space, one) for one in decisions.of_session(space.db, chosen.id)],
         "questions": [question_json(one) for one in questions.of_session(space.db, chosen.id)],
     }
 

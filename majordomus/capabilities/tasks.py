@@ -1,41 +1,50 @@
-"""Opening and closing tasks."""
+"""Announcing a task, and ending one unfinished."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TOOL, capability
+from majordomus.git.changes import Status
+from majordomus.notes import handovers
 from majordomus.overlap.holders import Holders, holder_of
 from majordomus.overlap.pairs import find_overlaps
+from majordomus.sessions import baselines
 from majordomus.state import events
 from majordomus.tasks import announcing, finishing
-from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.plan import Plan
 from majordomus.tasks.scope import normalise_scope
-from majordomus.views.board import task_json
 from majordomus.views.findings import failed, passed, summarise
 from majordomus.views.json_types import Announcement, Finished
 from majordomus.views.overlap_text import overlaps_of
+from majordomus.views.plan_text import announcement_cautions
+from majordomus.views.task_brief import task_brief
+from majordomus.views.task_json import task_json
 
 
 @capability("state", TOOL)
 def announce(
     call: Call,
-    intent: Annotated[str, "What you are doing, in one line"] = "",
+    intent: str = "",
     scope: Annotated[Sequence[str], "Files, folders and globs; replaces the earlier scope"] = (),
-    task: Annotated[int, "An unattended task to take over"] = 0,
+    task: Annotated[int, "One to take instead"] = 0,
+    handover: Annotated[int, "One that you take up"] = 0,
 ) -> Announcement:
     """Open or update your task before you edit, and learn who holds the same paths."""
     space = call.space
-    patterns = normalise_scope(call.checkout, call.folder, scope)
-    snapshot = announcing.starting_point(space, call.session)
+    request = announcing.Request(intent, normalise_scope(call.checkout, call.folder, scope), task, handover)
+    snapshot = announcing.starting_point(space, call.session, request)
+    landings = announcing.look_ahead(space, request)
     with space.db:  # A refusal takes back the session that it would have opened.
         session = call.attendant()
-        announced = announcing.announce(space, session, intent, patterns, task, snapshot)
-    holders = Holders(space)
-    pairs = find_overlaps(space, holders.everything(), holder_of(space, session, announced).key)
+        announced = announcing.announce(Plan(space, landings), session, request, snapshot)
+    pairs = find_overlaps(space, Holders(space).everything(), holder_of(space, session, announced.task).key)
     if pairs:
         events.emit(space.db, "overlap.found", peer=session.name, paths=[mine.path for mine, _ in pairs[:50]])
-    return {"task": task_json(space, holders.attendances, announced), "overlaps": overlaps_of(space, pairs)}
+    plan = Plan(space, landings)
+    warnings = list(announcement_cautions(plan, announced, intent))
+    brief = task_brief(plan, announced.task, warnings, is_news=not announced.was_own)
+    return {**brief, "overlaps": overlaps_of(space, pairs)}
 
 
 @capability("state", TOOL)
@@ -44,14 +53,24 @@ def finish(
     outcome: Literal["partial", "blocked", "abandoned"],
     task: Annotated[int, "By default your own"] = 0,
 ) -> Finished:
-    """Close your task unfinished, after a handover. For completed work, run `majordomus finish --outcome
-    completed` in a shell, which runs the checks."""
-    space = call.space
-    chosen = finishing.task_to_finish(space, call.session, task)
+    """Stop your task unfinished, after a handover. To complete it, run `majordomus finish --outcome completed` in a
+    shell."""
+    space, session = call.space, call.author()
+    chosen = finishing.task_to_finish(space, session, task)
     space.db.require_writable()
-    if written := [one for one in finishing.handovers_of(space, call.session, chosen) if not one.derived]:
-        finding = passed("handover", f"handover {written[0].id} says where it stands")
-        chosen = finishing.close(space, call.session, chosen, outcome)
+    if outcome == "abandoned" and not (session and session.task_id == chosen.id):
+        handover, finding = None, passed("handover", "none is needed to give up a task that you do not hold")
+    elif not chosen.begun_at:
+        handover, finding = None, failed("task", f"nobody has begun it; take it with `announce --task {chosen.id}`")
+    elif handover := finishing.last_word(space, session, chosen):
+        finding = passed("handover", f"handover {handover.id} says where it stands")
     else:
         finding = failed("handover", "this task has no handover; write one with `majordomus handover`")
-    return {**summarise([finding]), "task": task_json(space, Attendances(space), chosen)}
+    if finding["status"] == "passed":
+        ended = finishing.blocked(Plan(space), chosen) if outcome == "blocked" else chosen._replace(outcome=outcome)
+        snapshot = baselines.snapshot_of(space.root, Status(space.root).within(10))
+        with space.db as db:
+            chosen = finishing.close(space, session, chosen, ended, snapshot)
+            if handover:
+                handovers.give_to(db, handover, chosen.id)
+    return {**summarise([finding]), "task": task_json(Plan(space), chosen)}

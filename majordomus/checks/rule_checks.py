@@ -18,7 +18,7 @@ class RuleCheck(NamedTuple):
 
 
 def check_rules(root: str, changed: Collection[str]) -> Iterator[RuleCheck]:
-    for rule in load_rules(Reader(root)):
+    for rule in load_rules(Reader(root)) if changed else ():
         if rule.is_active and rule.header.check and (files := sorted(filter(rule.applies_to, changed))):
             if unlistable := tuple(path for path in files if "\n" in path):
                 yield RuleCheck(rule, unlistable=unlistable)

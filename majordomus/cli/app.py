@@ -28,6 +28,7 @@ JOBS = {
         "capture": "sessions",
     },
     "Working together": {
+        "task": "plan",
         "announce": "tasks",
         "peers": "board",
         "check": "checks",

@@ -27,15 +27,20 @@ def check(overlap: bool) -> None:
 @click.option("--task", default=0, metavar="ID", help="By default, your own.")
 @formats
 def finish(outcome: Outcome, task: int) -> None:
-    """Close your task, and release its claim.
+    """End your task, and release its claim.
 
     `completed` needs the scope kept, no open question, and the rules' checks and the policy's verification
-    passing. The other outcomes need only a handover. A refusal changes nothing.
+    passing. A goal also needs its children closed and its guarantees proven.
+    The other outcomes need only a handover. A refusal changes nothing.
     """
 
     def as_text(result: json_types.Finished) -> None:
         terminal.findings(result)
-        state = f"ended {outcome}, and its claim is released" if result["passed"] else "stays open"
+        state = (
+            f"ended {outcome}, and its claim is released; it is {result['task']['state']}"
+            if result["passed"]
+            else "stays open"
+        )
         say(f"Task {result['task']['id']} {state}.")
 
     result = checks.complete(call(), task) if outcome == "completed" else tasks.finish(call(), outcome, task)

@@ -48,13 +48,17 @@ def handover(showing: bool, **given: str | None) -> None:
 @click.argument("what", required=False)
 @click.option("--why", default="", help="The reason.")
 @click.option("--limit", default=50, type=click.IntRange(1), help="How many to list.")
+@click.option("--replaces", default=0, metavar="ID", help="The decision that it takes the place of.")
+@click.option("--pin", is_flag=True, help="Tell it before the others, however old it gets.")
+@click.option("--retract", default=0, metavar="ID", help="Withdraw this decision.")
 @formats
-def decision(what: str | None, why: str, limit: int) -> None:
+def decision(what: str | None, why: str, limit: int, replaces: int, pin: bool, retract: int) -> None:
     """Record a choice that should last, or list them."""
-    if what is None and not why:
+    if what is None and not (why or replaces or pin or retract):
         show(notes.decisions(call(), limit), print_decisions)
     else:
-        show(notes.decision(call(), what or "", why), lambda one: say(f"Decision {one['id']} is recorded."))
+        result = notes.decision(call(), what or "", why, replaces, pin, retract)
+        show(result, lambda one: say(f"Decision {one['id']} is {'retracted' if retract else 'recorded'}."))
 
 
 @click.group(cls=Group)
@@ -75,7 +79,7 @@ def question_add(text: str) -> None:
 @click.argument("text")
 @formats
 def question_answer(id: int, text: str) -> None:
-    """Answer an open question."""
+    """Answer an open question. An agent may only record what its person answered to its own."""
     show(notes.answer(call(), id, text), lambda one: say(f"Question {one['id']} is answered."))
 
 

@@ -71,11 +71,11 @@ def session_show(name: str | None) -> None:
         peer = story["session"]
         say(f"{peer['name']} ({peer['left'] or 'attached'})", bold=True)
         facts = {"id": peer["session"], "where": f"{peer['branch']}, {tilde(peer['worktree'])}"}
-        facts |= {
-            "task": quoted(peer["intent"]) if peer["intent"] else "",
-            "edited": listing(peer["edited"], 30),
-        }
-        table(fact for fact in facts.items() if fact[1])
+        worked_on = [
+            (f"task {one['id']}", quoted(one["intent"]) + (f", {one['outcome']}" if one["outcome"] else ""))
+            for one in story["tasks"]
+        ]
+        table(fact for fact in (*facts.items(), *worked_on, ("edited", listing(peer["edited"], 30))) if fact[1])
         say()
         print_told(story)
         for has_some, printer in (

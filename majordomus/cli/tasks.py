@@ -1,14 +1,12 @@
-"""Tasks."""
+"""Announcing a task."""
 
 import click
 
 from majordomus.capabilities import tasks
 from majordomus.cli.calling import call
-from majordomus.cli.common import Command, formats, show
-from majordomus.text import listing, quoted
-from majordomus.views import json_types
-from majordomus.views.overlap_text import side_text
-from majordomus.views.terminal import say
+from majordomus.cli.common import Command, folder, formats, show
+from majordomus.tasks.scope import with_swallowed_intent
+from majordomus.views.task_lists import print_announcement
 
 
 @click.command(
@@ -24,17 +22,9 @@ from majordomus.views.terminal import say
     metavar="PATH...",
     help="Files, folders and globs. It replaces the earlier scope.",
 )
-@click.option("--task", default=0, metavar="ID", help="Take over this unattended task.")
+@click.option("--task", default=0, metavar="ID", help="Take this task, which nobody has.")
+@click.option("--handover", default=0, metavar="ID", help="Take up this handover, so that finishing settles it.")
 @formats
-def announce(intent: str, scope: tuple[str, ...], task: int) -> None:
+def announce(intent: str, scope: tuple[str, ...], task: int, handover: int) -> None:
     """Say what you will work on, and learn who holds the same paths."""
-
-    def as_text(result: json_types.Announcement) -> None:
-        announced = result["task"]
-        say(f"Task {announced['id']}: {quoted(announced['intent'])}; scope {listing(announced['scope'], 20)}.")
-        for one in result["overlaps"]:
-            say(f"Overlap on {listing([one['one']['path']])}: {side_text(one['other'])}.", colour="yellow")
-        if not result["overlaps"]:
-            say("Nobody else holds these paths.")
-
-    show(tasks.announce(call(), intent, scope, task), as_text)
+    show(tasks.announce(call(), *with_swallowed_intent(folder(), intent, scope), task, handover), print_announcement)

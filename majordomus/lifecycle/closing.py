@@ -2,8 +2,9 @@
 
 import time
 
+from majordomus.errors import Refusal
 from majordomus.git.changes import Status
-from majordomus.notes import handovers
+from majordomus.notes import decisions, handovers, questions
 from majordomus.notes.authored import signature
 from majordomus.notes.handovers import Handover
 from majordomus.sessions import baselines
@@ -11,7 +12,12 @@ from majordomus.sessions import records as sessions
 from majordomus.sessions.own_work import Work, work_of
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
+from majordomus.tasks import finishing
 from majordomus.tasks import records as tasks
+from majordomus.tasks.changes import changes_of
+from majordomus.tasks.plan import Plan
+from majordomus.tasks.records import Task
+from majordomus.tasks.taking import follow
 from majordomus.views.note_text import DERIVED_NEXT_ACTION, NO_OBJECTIVE, derived_state
 from majordomus.workspace import Workspace
 
@@ -33,11 +39,19 @@ def close_departed(space: Workspace, gone: list[tuple[Session, str]], seconds: f
 
 def close(space: Workspace, session: Session, why: str, statuses: dict[str, Status]) -> None:
     work = work_of(space, session, statuses, is_present=why == "ended")
+    there = space.at(work.checkout) if work.checkout else None
+    task = tasks.own_task(space.db, session)
+    done = _as_done(there, task) if there and task and why == "ended" and not work.uncommitted else None
     with space.db as db:
         # Gemini sends its end event three times at once: only the one that closes the session goes on.
         if closed := sessions.close(db, session, why):
             tasks.note_attendance(db, closed.task_id, closed.seen_at)
-            _derive_handover(space, closed, work, why)
+            if there and task and done and tasks.own_task(db, sessions.by_id(db, session.id)):
+                finishing.close(there, closed, task, done)
+            else:
+                _derive_handover(space, closed, work, why)
+            if there:
+                decisions.note_head(db, there.branches, session.id)
             baselines.drop(db, session.id)
 
 
@@ -54,7 +68,9 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
     if not (work.files or work.commits):
         return
     task = tasks.own_task(space.db, session)
-    branch, head = work.checkout.position() if work.checkout else (session.branch, session.head)
+    if work.checkout:
+        space = space.at(work.checkout)
+        follow(space, task)
     handover = Handover(
         **signature(space, session, uid),
         objective=task.intent if task else NO_OBJECTIVE,
@@ -65,4 +81,23 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
         session_id=session.id,
         task_id=task.id if task else None,
     )
-    handovers.add(space.db, handover._replace(branch=branch, head=head, worktree=session.worktree))
+    if not work.checkout:
+        birth = task.birth if task and task.branch == session.branch else ""
+        handover = handover._replace(branch=session.branch, birth=birth, head=session.head, worktree=session.worktree)
+    handovers.add(space.db, handover)
+
+
+def _as_done(space: Workspace, task: Task) -> Task | None:
+    """An announced task whose work is all committed, and of which nobody has said that more is to come."""
+    if task.planned or task.proves or task.worktree != space.root or task.head == space.checkout.head:
+        return None
+    plan = Plan(space)
+    is_asking = any(not question.answered_at for question in questions.of_task(space.db, task.id))
+    if is_asking or handovers.last_of_task(space.db, task.id, derived=False) or plan.prerequisites(task):
+        return None
+    try:
+        changes = changes_of(space, task)
+        is_committed = changes.own and not changes.uncommitted and not space.checkout.operation()
+        return finishing.completed(plan, task, changes, verified=False) if is_committed else None
+    except Refusal:
+        return None

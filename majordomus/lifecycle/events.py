@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from majordomus.files import signature
+from majordomus.git.checkout import checkout_at
 from majordomus.git.label import label
 from majordomus.lifecycle import closing
 from majordomus.lifecycle.pruning import prune
@@ -13,7 +14,7 @@ from majordomus.messages.notices import Notice
 from majordomus.overlap.edit_guard import Verdict, judge_edits
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
-from majordomus.sessions import edits, first_briefing, receipts
+from majordomus.sessions import baselines, edits, first_briefing, receipts
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
@@ -51,6 +52,8 @@ class Hook(NamedTuple):
 
 
 def handle(hook: Hook) -> Reply:
+    if hook.event.kind != "start" and (session := hook.known()) and session.worktree != hook.space.root:
+        baselines.take_first(hook.space.db, session.id, hook.space.checkout)
     return _HANDLERS[hook.event.kind](hook)
 
 
@@ -139,8 +142,8 @@ def _movement(space: Workspace, session: Session) -> str:
 def _record(space: Workspace, session: Session, verdict: Verdict) -> None:
     if not verdict.denies:
         for worktree, path in verdict.files:
-            before = signature(f"{worktree}/{path}")
-            edits.record(space.db, EditedFile(session.id, worktree, path, before, edited_at=time.time()))
+            before, head = signature(f"{worktree}/{path}"), checkout.head if (checkout := checkout_at(worktree)) else ""
+            edits.record(space.db, EditedFile(session.id, worktree, path, before, time.time(), head))
     if verdict.files:
         kind = "overlap.found" if any(concern.kind == "overlap" for concern in verdict.concerns) else "session.edited"
         paths = [file.path for file in verdict.files[:_MOST_PATHS_IN_AN_EVENT]]

@@ -17,6 +17,7 @@ from majordomus.state import facts
 from majordomus.state.damage import SALVAGED, SET_ASIDE
 from majordomus.state.database import Database
 from majordomus.state.folder import FolderLock
+from majordomus.tasks import records as tasks
 from majordomus.tasks.records import Task
 from majordomus.workspace import Workspace
 
@@ -24,7 +25,7 @@ _WHERE_IDS_ARE_SHOWN = {
     "handover": "`majordomus handover --show` and `majordomus session show` give their ids",
     "decision": "`majordomus decision` lists them",
     "question": "`majordomus question list` shows them",
-    "task": "`majordomus peers` shows the open ones",
+    "task": "`majordomus task list --all` shows them",
 }
 _UNFINISHED = "forgetting"  # A fact, kept while the row is gone and its bytes may not be.
 
@@ -85,8 +86,19 @@ def _derived_from(db: Database, task: Task) -> list[Handover]:
 def _delete_row(db: Database, kind: str, row: Row) -> None:
     erase_quotations(db, kind, row)
     TABLES[kind].remove(db, row.id)
-    for session in sessions.of_task(db, row.id) if kind == "task" else ():
+    if isinstance(row, Task):
+        _unlink(db, row)
+
+
+def _unlink(db: Database, task: Task) -> None:
+    """Nothing is left waiting for it, and its handovers keep its outcome."""
+    for session in sessions.of_task(db, task.id):
         sessions.change(db, session, session._replace(task_id=None))
+    for later in tasks.following(db, task):
+        tasks.TASKS.change(db, later, later._replace(after=[uid for uid in later.after if uid != task.uid]))
+    for handover in handovers.of_task(db, task.id):
+        settled = task.outcome if task.is_closed else None
+        handovers.HANDOVERS.change(db, handover, handover._replace(task_id=None, settled=settled))
 
 
 def _withdraw(db: Database, uids: set[str], *, with_pruned: bool) -> list[str]:

@@ -11,6 +11,7 @@ from majordomus.sessions import receipts
 from majordomus.sessions import records as sessions
 from majordomus.state import events
 from majordomus.state.database import Database
+from majordomus.tasks import stints
 from majordomus.tasks.records import Task
 from majordomus.text import quoted
 
@@ -31,8 +32,10 @@ def erase_quotations(db: Database, kind: str, row: Row) -> None:
     if isinstance(row, Task):
         lines = _lines_about_a_task(db, row, {one.data["peer"] for one in happened if one.kind == "claim.announced"})
         _erase_from_notices(db, lines, number)
+        events.take_out(db, "task.", key, number)
     elif isinstance(row, Decision):
-        lines = rf"(?m)^Decision \(.*\): {re.escape(quoted(row.what))} because {re.escape(quoted(row.why))}$"
+        words = f"{re.escape(quoted(row.what))} because {re.escape(quoted(row.why))}"
+        lines = rf"(?m)^(?:Pinned decision|Decision)(?: \d+)? \(.*\): {words}$"
     elif kind == "handover":
         lines = rf"(?m)^(?:Derived handover|Handover) {number} \(.*(?:\n  .*)*"
     else:
@@ -45,10 +48,10 @@ def erase_quotations(db: Database, kind: str, row: Row) -> None:
 
 def _lines_about_a_task(db: Database, task: Task, announcers: set[str]) -> str:
     """A task may have been reworded since, so these go by who attended it as well as by its words."""
-    names = {f"task {task.id}", *announcers, *(session.name for session in sessions.of_task(db, task.id))}
+    names = {f"task {task.id}", *announcers, *(session.name for session in stints.sessions_of(db, task))}
     attendants = "|".join(re.escape(name) for name in sorted(names))
     marks = rf"(?:{attendants})(?![\w-])|{re.escape(quoted(task.intent))}"
-    return rf"(?m)^(?:(?:Your|Open) task {task.id}\b|(?=Peer |Claim of |(?:majordomus: )?Overlap).*?(?:{marks})).*"
+    return rf"(?m)^(?:(?:Owed: )?\w+ task {task.id}\b|(?=Peer |Claim of |(?:majordomus: )?Overlap).*?(?:{marks})).*"
 
 
 def _erase_from_notices(db: Database, lines: str, task: int) -> None:

@@ -1,13 +1,18 @@
 """The `decisions` table: choices that later sessions should keep to."""
 
+import time
 from typing import NamedTuple
 
-from majordomus.git.branches import Mark
-from majordomus.notes.authored import required, signature
+from majordomus.errors import Refusal
+from majordomus.git.branches import Branches, Mark
+from majordomus.git.checkout import DETACHED
+from majordomus.git.fate import was_discarded
+from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
+from majordomus.state.verdicts import TrunkVerdicts
 from majordomus.workspace import Workspace
 
 
@@ -37,26 +42,89 @@ class Decision(NamedTuple):
 DECISIONS = SharedTable("decisions", Decision)
 
 
-def decide(space: Workspace, session: Session | None, what: str, why: str, uid: str | None = None) -> Decision:
+class Choice(NamedTuple):
+    what: str
+    why: str
+    replaces: int = 0
+    pin: bool = False
+
+
+def decide(space: Workspace, session: Session | None, choice: Choice, uid: str | None = None) -> Decision:
+    """One that replaces a pinned decision is pinned too."""
     decision = Decision(
         **signature(space, session, uid),
-        what=required(what, "the decision"),
-        why=required(why, "the reason (--why)"),
+        what=required(choice.what, "the decision"),
+        why=required(choice.why, "the reason (--why)"),
         session_id=session.id if session else None,
+        pinned=choice.pin,
     )
+    old = _by_id(space.db, choice.replaces) if choice.replaces else None
+    if old and (later := replacement(space, old)) and later.uid != decision.uid:
+        raise Refusal(f"decision {later.id} has replaced decision {old.id}; replace that one")
     with space.db as db:
+        if old:
+            decision = decision._replace(replaces=old.uid, pinned=choice.pin or old.pinned)
         decision = DECISIONS.store(db, decision)
         events.emit(db, "decision.added", id=decision.id, peer=decision.author)
     return decision
 
 
+def retract(db: Database, session: Session | None, number: int) -> Decision:
+    with db:
+        decision = _by_id(db, number)
+        events.emit(db, "decision.retracted", id=number, peer=author(session))
+        return DECISIONS.change(db, decision, decision._replace(retracted_at=decision.retracted_at or time.time()))
+
+
+def replacement(space: Workspace, decision: Decision) -> Decision | None:
+    """One that was made on a discarded branch replaces nothing."""
+    later = DECISIONS.where(space.db, "replaces = ? ORDER BY created_at DESC", decision.uid)
+    return next((one for one in later if not is_discarded(space, one)), None)
+
+
+def is_discarded(space: Workspace, decision: Decision) -> bool:
+    """Whether its branch was deleted without reaching the trunk."""
+    if decision.origin or space.branches.is_here(decision.mark):
+        return False
+    survivors, key = TrunkVerdicts(space.branches, "decisions"), f"{decision.uid} {decision.head}"
+    if key in survivors.yes or space.branches.name_now(decision.mark):
+        return False
+    survivors.settle({key: lambda: not was_discarded(space.branches, decision.mark)})
+    return key not in survivors.yes
+
+
+def standing(space: Workspace, limit: int) -> tuple[list[Decision], int]:
+    """Those that still hold, the pinned first and then the latest; and how many there may be in all."""
+    clause = "retracted_at IS NULL"
+    read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 5 * limit)
+    holding: list[Decision] = []
+    lapsed = 0
+    for one in read:
+        if len(holding) == limit:
+            break
+        if is_discarded(space, one) or replacement(space, one):
+            lapsed += 1
+        else:
+            holding.append(one)
+    return holding, DECISIONS.count(space.db, clause) - lapsed
+
+
+def note_head(db: Database, branches: Branches, session_id: int | None) -> None:
+    """Once a worktree and its branch are gone, this head is all that says whether the branch landed."""
+    for one in of_session(db, session_id) if session_id else ():
+        if one.branch != DETACHED and branches.is_here(one.mark):
+            DECISIONS.change(db, one, one._replace(head=branches.checkout.head))
+
+
 def latest(db: Database, limit: int) -> list[Decision]:
-    return DECISIONS.where(db, "1 ORDER BY created_at DESC LIMIT ?", limit)
-
-
-def total(db: Database) -> int:
-    return DECISIONS.count(db, "1")
+    return DECISIONS.where(db, "1 ORDER BY pinned AND retracted_at IS NULL DESC, created_at DESC LIMIT ?", limit)
 
 
 def of_session(db: Database, session_id: int) -> list[Decision]:
     return DECISIONS.where(db, "session_id = ?", session_id)
+
+
+def _by_id(db: Database, number: int) -> Decision:
+    if not (decision := DECISIONS.by_id(db, number)):
+        raise Refusal(f"there is no decision {number}; `majordomus decision` lists them")
+    return decision

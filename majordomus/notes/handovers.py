@@ -1,8 +1,9 @@
 """The `handovers` table: what a session leaves for the next one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from majordomus.errors import Refusal
 from majordomus.git.branches import Mark
 from majordomus.git.changes import Status
 from majordomus.git.checkout import DETACHED
@@ -17,6 +18,8 @@ from majordomus.workspace import Workspace
 
 SECTIONS = {"objective": "Objective", "current_state": "Current State", "next_action": "Next Action"}
 MOST_FILES = 500
+SETTLING = ("completed", "abandoned", "superseded")
+_MOST_LOOSE, _MOST_DERIVED = 100, 10
 
 
 class Handover(NamedTuple):
@@ -63,7 +66,10 @@ def hand_over(
         session_id=session.id if session else None,
         task_id=task_id,
     )
+    replaced = [one for one in loose(space) if _is_replaced(one, handover)]
     with space.db as db:
+        for one in replaced:
+            HANDOVERS.change(db, one, one._replace(settled="superseded"))
         if session:  # What it has changed so far is accounted for.
             baselines.take(db, session.id, space.checkout, snapshot)
         return add(db, handover)
@@ -75,12 +81,36 @@ def add(db: Database, handover: Handover) -> Handover:
     return stored
 
 
-def offered(space: Workspace) -> list[Handover]:
-    """The authored handover for this checkout, and after it a derived one if that is newer."""
-    authored, derived = _newest(space, derived=False), _newest(space, derived=True)
-    if authored and derived and derived.created_at <= authored.created_at:
-        derived = None
-    return [handover for handover in (authored, derived) if handover]
+def loose(space: Workspace) -> list[Handover]:
+    """This branch's that have no task and are not settled: this checkout's first, then the latest."""
+    found = _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 0", _MOST_LOOSE)
+    found += _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 1", _MOST_DERIVED)
+    return sorted(found, key=lambda one: one.worktree not in (space.root, ""))
+
+
+def newest_here(space: Workspace) -> Handover | None:
+    found = [one for derived in (0, 1) for one in _on_this_branch(space, f"derived = {derived}", 1)]
+    return max(found, key=lambda one: one.created_at, default=None)
+
+
+def asking_for(space: Workspace, intent: str) -> list[Handover]:
+    """The loose ones that a session takes up by announcing their objective, or their next action."""
+    return [one for one in loose(space) if _gist(intent) in (_gist(one.objective), _gist(one.next_action))]
+
+
+def owed_by_id(db: Database, number: int) -> Handover:
+    if not (handover := HANDOVERS.by_id(db, number)) or handover.settled in SETTLING:
+        raise Refusal(f"no handover {number} is owed; `majordomus handover --show` lists those that are")
+    return handover
+
+
+def give_to(db: Database, handover: Handover, task_id: int) -> None:
+    """From now on it has that task's outcome."""
+    HANDOVERS.change(db, handover, handover._replace(task_id=task_id, settled=None))
+
+
+def last_of_task(db: Database, task_id: int, *, derived: bool) -> Handover | None:
+    return HANDOVERS.first(db, "task_id = ? AND +derived = ? ORDER BY created_at DESC", task_id, derived)
 
 
 def latest(db: Database, limit: int) -> list[Handover]:
@@ -95,34 +125,30 @@ def of_task(db: Database, task_id: int) -> list[Handover]:
     return HANDOVERS.where(db, "task_id = ? ORDER BY id DESC", task_id)
 
 
-def of_branch(db: Database, branch: str) -> list[Handover]:
-    return HANDOVERS.where(db, "branch = ? ORDER BY id DESC", branch)
-
-
 def all_derived(db: Database) -> list[Handover]:
     return HANDOVERS.where(db, "derived")
 
 
-def settle(db: Database, handovers: Collection[Handover], outcome: str) -> None:
-    for handover in handovers:
-        HANDOVERS.change(db, handover, handover._replace(settled=outcome))
-
-
 def prune_derived(db: Database, branch: str, before: float) -> None:
-    """Those that a newer derived one has replaced."""
+    """Those of no task that a newer derived one has replaced."""
     if newest := HANDOVERS.first(db, "branch = ? AND derived = 1 ORDER BY created_at DESC", branch):
-        HANDOVERS.delete(db, "branch = ? AND derived = 1 AND created_at < ?", branch, min(before, newest.created_at))
+        clause = "branch = ? AND derived = 1 AND task_id IS NULL AND created_at < ?"
+        HANDOVERS.delete(db, clause, branch, min(before, newest.created_at))
 
 
-def _newest(space: Workspace, *, derived: bool) -> Handover | None:
-    def last(condition: str, *values: object) -> Handover | None:
-        clause = f"branch = ? AND derived = ? AND {condition} ORDER BY created_at DESC"
-        return HANDOVERS.first(space.db, clause, space.checkout.branch, derived, *values)
+def _on_this_branch(space: Workspace, condition: str, limit: int) -> list[Handover]:
+    clause = f"branch = ? AND {condition} ORDER BY created_at DESC LIMIT ?"
+    names = {*space.branches.here.names, DETACHED}
+    named = [one for name in names for one in HANDOVERS.where(space.db, clause, name, limit)]
+    return sorted((one for one in named if space.branches.is_here(one.mark)), key=lambda one: -one.created_at)
 
-    here = last("worktree = ?", space.root)
-    if space.checkout.branch == DETACHED:
-        return here  # Two detached checkouts share no branch.
-    if not here:
-        return last("1")
-    # Work that went to another machine and came back is later than what this one left.
-    return last("origin != '' AND created_at > ?", here.created_at) or here
+
+def _is_replaced(old: Handover, new: Handover) -> bool:
+    """By its own session's next word, or by another on the same objective."""
+    is_same_work = _gist(old.objective) == _gist(new.objective) and old.worktree in (new.worktree, "")
+    is_own = old.session_id is not None and old.session_id == new.session_id
+    return old.uid != new.uid and (is_same_work or (is_own and (old.derived or not new.task_id)))
+
+
+def _gist(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

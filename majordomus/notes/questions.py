@@ -55,13 +55,17 @@ def ask(space: Workspace, session: Session | None, task_id: int | None, text: st
 
 
 def answer(db: Database, session: Session | None, number: int, text: str) -> Question:
+    """A person's, or the asker's record of what its person said."""
     text = required(text, "the answer")
     with db:
         if not (question := QUESTIONS.by_id(db, number)):
             raise Refusal(f"there is no question {number}; `majordomus question list` shows them")
+        relayed = session is not None and not session.is_person
+        if session and relayed and session.id != question.session_id:
+            raise Refusal(f"question {number} is for a person, and {question.author} asked it; tell your user of it")
         if question.answer and question.answer != text:
             raise Refusal(f"question {number} has an answer already, '{one_line(question.answer, 60)}'; ask a new one")
-        answered = question._replace(answer=text, answered_by=author(session), answered_at=time.time())
+        answered = question._replace(answer=text, answered_by=author(session), answered_at=time.time(), relayed=relayed)
         events.emit(db, "question.answered", id=number, peer=answered.answered_by)
         return QUESTIONS.change(db, question, answered)
 
@@ -70,9 +74,19 @@ def unanswered(db: Database) -> list[Question]:
     return QUESTIONS.where(db, "answered_at IS NULL ORDER BY id")
 
 
-def last_answered(db: Database, limit: int, branch: str | None = None) -> list[Question]:
-    clause = "answered_at IS NOT NULL AND branch = coalesce(?, branch) ORDER BY answered_at DESC LIMIT ?"
-    return QUESTIONS.where(db, clause, branch, limit)
+def last_answered(db: Database, limit: int) -> list[Question]:
+    return QUESTIONS.where(db, "answered_at IS NOT NULL ORDER BY answered_at DESC LIMIT ?", limit)
+
+
+def stands_before(space: Workspace, question: Question, task_id: int) -> bool:
+    """Those of this task do, and this machine's on its branch that have none."""
+    if question.task_id:
+        return question.task_id == task_id
+    return not question.origin and space.branches.is_here(question.mark)
+
+
+def of_task(db: Database, task_id: int) -> list[Question]:
+    return QUESTIONS.where(db, "task_id = ? ORDER BY id", task_id)
 
 
 def of_session(db: Database, session_id: int) -> list[Question]:

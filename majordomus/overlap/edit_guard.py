@@ -110,7 +110,7 @@ class _Guard(NamedTuple):
     def _is_rival(self, holder: Holder) -> bool:
         """The unattended task of this checkout and branch is not: it is this session's to take over."""
         is_left_here = not holder.session and holder.worktree == self.space.root
-        return holder.key != self.me.key and not (is_left_here and holder.branch == self.space.checkout.branch)
+        return holder.key != self.me.key and not (is_left_here and holder.branch == self.space.branches.here.name)
 
     def _was_told(self, subject: str) -> bool:
         return notices.was_given(self.space.db, self.session.id, subject)

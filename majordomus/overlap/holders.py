@@ -27,7 +27,7 @@ class Holder:
     @property
     def machine(self) -> str:
         """The other clone where it works, or ''."""
-        return self.task.origin if self.task else ""
+        return self.task.machine if self.task else ""
 
     @functools.cached_property
     def branch(self) -> str:
@@ -42,6 +42,7 @@ class Hold(NamedTuple):
     since: float
     worktree: str
     signature_before: str = ""  # Of an edit's file, just before it.
+    head: str = ""  # Of an edit's checkout.
 
 
 def holder_of(space: Workspace, session: Session | None, task: Task | None) -> Holder:
@@ -76,7 +77,7 @@ class Holders:
         """What attached sessions have edited, whether or not it still counts."""
         sessions = {session.id: session for session in self.roster.unclosed}
         return [
-            Hold(holder, edit.path, "edit", edit.edited_at, edit.worktree, edit.signature_before)
+            Hold(holder, edit.path, "edit", edit.edited_at, edit.worktree, edit.signature_before, edit.head)
             for edit in edits.of_sessions(self._space.db, sessions, path)
             if (holder := self.of_session(sessions[edit.session_id]))
         ]
@@ -90,4 +91,9 @@ class Holders:
         if not (task := TASKS.by_id(self._space.db, number)):
             return None
         attendance = self.attendances.of(task)
-        return holder_of(self._space, attendance.session, task) if attendance.holds_claims else None
+        if not attendance.holds_claims:
+            return None
+        if attendance.session or task.machine:
+            return holder_of(self._space, attendance.session, task)
+        branch = self._space.branches.name_now(task.mark)  # A deleted branch's task claims nothing.
+        return Holder(None, task, task.worktree, branch) if branch else None

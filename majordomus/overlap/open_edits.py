@@ -3,11 +3,12 @@
 import functools
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from majordomus.errors import Refusal
 from majordomus.files import signature
-from majordomus.git.changes import Status, unmerged
-from majordomus.git.checkout import Checkout, checkout_at
+from majordomus.git.changes import Status, differing, unmerged
+from majordomus.git.checkout import UNBORN, Checkout, checkout_at
 from majordomus.git.worktrees import trunk
 from majordomus.overlap.holders import Hold
 from majordomus.workspace import Workspace
@@ -28,11 +29,21 @@ def open_edits(space: Workspace, edits: list[Hold]) -> dict[Hold, bool]:
     trunk_head = functools.cache(lambda: trunk(space.checkout)[1])
     for checkout, dirty in _statuses(by_worktree):
         here = by_worktree[checkout.root]
-        paths = {edit.path for edit in here}
-        uncommitted = paths if dirty is None else set(dirty)
-        committed = _unmerged(space, checkout, paths - uncommitted, trunk_head)
-        found |= {edit: edit.path in uncommitted for edit in here if edit.path in uncommitted or edit.path in committed}
+        changed = {edit.path for edit in here} if dirty is None else set(dirty)
+        uncommitted = _not_committed_since(checkout, [edit for edit in here if edit.path in changed])
+        committed = _unmerged(space, checkout, {edit.path for edit in here if edit not in uncommitted}, trunk_head)
+        found |= {edit: edit in uncommitted for edit in here if edit in uncommitted or edit.path in committed}
     return found
+
+
+def _not_committed_since(checkout: Checkout, edits: list[Hold]) -> set[Hold]:
+    """A file that is dirty again after a commit holds somebody else's change."""
+    committed: dict[str, list[str]] = {}
+    for head in {edit.head for edit in edits} - {"", UNBORN, checkout.head}:
+        with suppress(Refusal):
+            paths = {edit.path for edit in edits if edit.head == head}
+            committed[head] = differing(checkout.root, head, checkout.head, paths=paths).paths()
+    return {edit for edit in edits if edit.path not in committed.get(edit.head, ())}
 
 
 def _statuses(by_worktree: dict[str, list[Hold]]) -> Iterator[tuple[Checkout, list[str] | None]]:

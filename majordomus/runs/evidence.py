@@ -55,12 +55,17 @@ def verdicts(space: Workspace) -> list[Proof]:
     return [_proof(space, tree, promise) for promise in promises(Reader(space.root))]
 
 
-def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
-    known = {promise.id: promise for promise in promises(Reader(space.root))}
+def promises_named(root: str, names: Sequence[str]) -> list[Promise]:
+    """With no names, all of them."""
+    known = {promise.id: promise for promise in promises(Reader(root))}
     names = [name if name in known or f"rule:{name}" not in known else f"rule:{name}" for name in names]
     if unknown := [name for name in names if name not in known]:
         raise Refusal(f"no guarantee has the id '{unknown[0]}'; {suggestion(unknown[0], known)}")
-    chosen = [known[name] for name in names or known]
+    return [known[name] for name in names or known]
+
+
+def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
+    chosen = promises_named(space.root, names)
     space.db.require_writable()  # Say so before the tests have run, not after.
     for promise in chosen:
         # Taken before the run: an input that changes during it leaves the verdict stale.

@@ -5,11 +5,13 @@ import time
 from typing import NamedTuple
 
 from majordomus.files import signature
+from majordomus.git.changes import Status
 from majordomus.git.checkout import Checkout
 from majordomus.state.database import Database
 from majordomus.state.table import Table
 
 _MOST_FILES = 5000
+_STATUS_SECONDS = 1.5
 
 
 class Baseline(NamedTuple):
@@ -43,6 +45,12 @@ def find(db: Database, session_id: int, worktree: str) -> Baseline | None:
 def take(db: Database, session_id: int, checkout: Checkout, snapshot: str) -> None:
     branch, head = checkout.position()
     _BASELINES.put(db, Baseline(session_id, checkout.root, branch, head, dirty=snapshot, taken_at=time.time()))
+
+
+def take_first(db: Database, session_id: int, checkout: Checkout) -> None:
+    """For a session that has moved to this checkout: what is dirty there already is not its work."""
+    if not find(db, session_id, checkout.root):
+        take(db, session_id, checkout, snapshot_of(checkout.root, Status(checkout.root).within(_STATUS_SECONDS)))
 
 
 def drop(db: Database, session_id: int) -> None:

@@ -13,6 +13,7 @@ class EditedFile(NamedTuple):
     path: str
     signature_before: str
     edited_at: float
+    head: str = ""  # Of its checkout, so that a later commit of the file shows.
 
 
 _EDITS = Table("edits", EditedFile, ("session_id", "path", "worktree"))

@@ -84,7 +84,7 @@ def closed_since(db: Database, when: float, limit: int = -1) -> list[Session]:
 
 
 def of_task(db: Database, task_id: int) -> list[Session]:
-    """All that have had it last, the latest first."""
+    """Those that have it, attached or not. The latest first."""
     return _SESSIONS.where(db, "task_id = ? ORDER BY seen_at DESC", task_id)
 
 

@@ -31,8 +31,8 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
     }
     if prompt.may_use("git"):
         values["git"] = _git_values(checkout)
-    if prompt.may_use("peers") or prompt.may_use("task"):
-        from majordomus.views.prompt_values import state_values  # The database, and all that reads it.
+    if any(map(prompt.may_use, ("peers", "task", "owed"))):
+        from majordomus.shell.prompt_values import state_values  # The database, and all that reads it.
 
         values |= state_values(checkout, settings)
     folder = checkout.relative(os.getcwd()) or "."

@@ -230,6 +230,9 @@ MIGRATIONS = [
         AND h.author IN (t.author, 'a person')
     ) WHERE task_id IS NULL AND settled IS NOT NULL;
     UPDATE handovers SET settled = NULL WHERE task_id IN (SELECT id FROM tasks);
+    UPDATE tasks AS t SET branch = coalesce(
+        (SELECT h.branch FROM handovers h WHERE h.task_id = t.id ORDER BY h.created_at DESC), branch
+    ) WHERE outcome IS NOT 'completed';
     -- It could not reopen a task, so work went on as a new one with the same intent.
     UPDATE tasks AS t SET outcome = 'abandoned' WHERE outcome IN ('partial', 'blocked') AND EXISTS (
         SELECT 1 FROM tasks later WHERE later.intent = t.intent AND later.branch = t.branch AND later.id > t.id

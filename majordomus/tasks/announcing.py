@@ -1,71 +1,88 @@
-"""Opening a task, changing it, and taking over one that nobody attends."""
+"""`announce`: adding a task and taking it in one step, or changing or taking one that exists."""
 
 import time
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.git.changes import Status
+from majordomus.notes import handovers
 from majordomus.notes.authored import required, signature
 from majordomus.sessions import baselines
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
-from majordomus.state import events
-from majordomus.state.database import Database
 from majordomus.tasks import records as tasks
-from majordomus.tasks.attendance import Attendances
-from majordomus.tasks.records import TASKS, Task
+from majordomus.tasks.landings import Landings
+from majordomus.tasks.plan import Plan
+from majordomus.tasks.records import MOST_INTENT, TASKS, Task
+from majordomus.tasks.taking import require_free, take
 from majordomus.workspace import Workspace
 
-MOST_INTENT = 2000
+
+class Request(NamedTuple):
+    intent: str
+    scope: list[str]
+    task: int
+    handover: int
 
 
-def open_task(db: Database, number: int) -> Task:
-    if not (task := TASKS.by_id(db, number)) or task.outcome:
-        raise Refusal(f"there is no open task {number}; `majordomus peers` shows them")
-    if task.origin:
-        raise Refusal(f"task {number} belongs to machine {task.origin}; announce one of your own")
-    return task
+class Announced(NamedTuple):
+    task: Task
+    before: Task | None  # None for a new one.
+    was_own: bool
 
 
-def starting_point(space: Workspace, session: Session | None) -> str:
-    """What is dirty before a new task, which `check` will not count against it."""
-    return baselines.snapshot_of(
-        space.root, None if tasks.own_task(space.db, session) else Status(space.root).within(10)
-    )
+def starting_point(space: Workspace, session: Session | None, request: Request) -> str:
+    """What is dirty before the task, which `check` will not count against it."""
+    own = tasks.own_task(space.db, session)
+    goes_on = own and request.task in (0, own.id) and own.worktree == space.root and space.branches.is_here(own.mark)
+    return baselines.snapshot_of(space.root, None if goes_on else Status(space.root).within(10))
 
 
-def announce(space: Workspace, session: Session, intent: str, scope: list[str], take: int, snapshot: str) -> Task:
-    """Open the session's task or update it. With `take`, or the same intent, it takes over an unattended one."""
-    intent = required(intent, "the intent", MOST_INTENT) if intent else ""
-    branch, now = space.checkout.branch, time.time()
+def look_ahead(space: Workspace, request: Request) -> Landings:
+    """Ask git about a named task's prerequisites now, before the write lock is taken."""
+    plan = Plan(space)
+    if request.task:
+        plan.state(tasks.unclosed_by_id(space.db, request.task))
+    return plan.landings
+
+
+def announce(plan: Plan, session: Session, request: Request, snapshot: str) -> Announced:
+    """A planned task keeps its intent, since whoever wrote the plan relies on it."""
+    space = plan.space
+    intent = required(request.intent, "the intent", MOST_INTENT) if request.intent else ""
     with space.db as db:
-        session, attendances = sessions.by_id(db, session.id) or session, Attendances(space)
-        if take:
-            task: Task | None = _taken(db, attendances, session, take)
+        session = sessions.by_id(db, session.id) or session
+        handover = handovers.owed_by_id(db, request.handover) if request.handover else None
+        if number := request.task or (handover and handover.task_id):
+            before: Task | None = tasks.unclosed_by_id(db, number)
         else:
-            left = (one for one in attendances.unattended(branch) if one.intent == intent and not one.origin)
-            task = tasks.own_task(db, session) or next(left, None)
-        if not task:
-            if not scope:
-                raise Refusal("a new task needs a scope; add --scope PATH..., or `--scope .` for everything")
-            intent = required(intent, "the intent")
-            task = TASKS.store(
-                db, Task(**signature(space, session), intent=intent, begun_at=now, attended_at=now, dirty=snapshot)
+            before = tasks.own_task(db, session) or _left_as(plan, intent)
+        if before:
+            require_free(plan, session, before)
+            task = TASKS.change(
+                db, before, before if before.planned else before._replace(intent=intent or before.intent)
             )
-        elif not attendances.of(task).holds_claims:  # Others may have claimed its paths since they lapsed.
-            tasks.renew_claims(db, task, now)
-        moved = task._replace(worktree=space.root, branch=branch, attended_at=now, intent=intent or task.intent)
-        task = TASKS.change(db, task, moved)
-        if session.task_id != task.id:
-            tasks.note_attendance(db, session.task_id, now)
-        sessions.change(db, session, session._replace(task_id=task.id))
-        if scope:
-            tasks.set_scope(db, task, scope, now)
-        events.emit(db, "claim.announced", task=task.id, peer=session.name, scope=tasks.scope_of(db, task)[:50])
-    return task
+        else:
+            task = _new_task(space, session, intent or (handover.objective[:MOST_INTENT] if handover else ""), request)
+        if request.scope:
+            tasks.set_scope(db, task, request.scope, time.time())
+        task = take(plan, session, task, snapshot)
+        for one in [handover] if handover else handovers.asking_for(space, task.intent):
+            handovers.give_to(db, one, task.id)
+    return Announced(task, before, was_own=session.task_id == task.id)
 
 
-def _taken(db: Database, attendances: Attendances, session: Session, number: int) -> Task:
-    holder = attendances.of(task := open_task(db, number)).session
-    if holder and not holder.is_person and session.task_id != number:
-        raise Refusal(f"{holder.name} is working on task {number}; announce one of your own")
-    return task
+def _left_as(plan: Plan, intent: str) -> Task | None:
+    """A ready task in these very words, or one of this branch that nobody has."""
+    for task in tasks.unclosed_named(plan.space.db, intent) if intent else ():
+        state = plan.state(task)
+        if state == "ready" or (state in ("paused", "blocked") and plan.space.branches.is_here(task.mark)):
+            return task
+    return None
+
+
+def _new_task(space: Workspace, session: Session, intent: str, request: Request) -> Task:
+    if not request.scope:
+        raise Refusal("a new task needs a scope; add --scope PATH..., or `--scope .` for everything")
+    task = Task(**signature(space, session), intent=required(intent, "the intent"), attended_at=time.time())
+    return TASKS.store(space.db, task._replace(worktree=""))

@@ -37,12 +37,13 @@ class Attendances:
         attendant = next((session for session in sessions if not self.roster.departure(session)), None)
         seen_at = max([task.attended_at, *(session.seen_at for session in sessions)])
         settings = self._space.settings
-        lasts = settings.fetched_claim_seconds if task.origin else settings.claim_seconds
-        if task.outcome:
+        lasts = settings.fetched_claim_seconds if task.machine else settings.claim_seconds
+        if task.outcome or not task.begun_at:
             return Attendance(None, task.attended_at, False)
         return Attendance(attendant, seen_at, attendant is not None or time.time() - seen_at < lasts)
 
-    def unattended(self, branch: str | None = None, limit: int = 200) -> list[Task]:
-        """Open tasks with no attached session, latest first. Another machine's go when their claims lapse."""
+    def unattended(self, limit: int = 200) -> list[Task]:
+        """Unfinished tasks with no attached session, latest first. Another machine's go when their claims lapse."""
         oldest = time.time() - self._space.settings.fetched_claim_seconds
-        return [task for task in tasks.open_tasks(self._space.db, branch, oldest) if not self.of(task).session][:limit]
+        found = tasks.unfinished(self._space.db, oldest, limit + len(self.sessions_by_task))
+        return [task for task in found if not self.of(task).session][:limit]

@@ -1,36 +1,89 @@
-"""Which changes are a task's, and which of them lie outside its scope."""
+"""Which of a checkout's changes are a task's. A person, or a peer, may be changing the same checkout."""
 
+from typing import NamedTuple
+
+from majordomus.files import signature
 from majordomus.git.authorship import own_commits
 from majordomus.git.changes import Status
+from majordomus.git.checkout import checkout_at
 from majordomus.globs import covers
 from majordomus.sessions import baselines, edits
-from majordomus.sessions import records as sessions
 from majordomus.tasks import records as tasks
+from majordomus.tasks import stints
 from majordomus.tasks.records import Task
 from majordomus.text import legible
 from majordomus.workspace import Workspace
 
 
-def changed_files(space: Workspace, task: Task | None) -> set[str]:
-    """Uncommitted, or committed here since the task was opened."""
+class Changes(NamedTuple):
+    """Paths as the file system spells them."""
+
+    own: set[str]
+    outside: set[str]  # Those of its own that its scope does not cover.
+    unclaimed: set[str]  # Changed outside its scope since it began, and no hook saw by whom.
+    dirty: set[str]  # All that is uncommitted, whoever's.
+
+    @property
+    def uncommitted(self) -> set[str]:
+        return self.own & self.dirty
+
+
+def changes_of(space: Workspace, task: Task | None) -> Changes:
     status = Status(space.root)
-    commits = own_commits(space.checkout, task.head, task.created_at) if task else []
-    return set(status.paths()).union(*(commit.paths for commit in commits))
+    if not (task and task.begun_at):
+        dirty = _without_worktrees(space, status.paths())
+        return Changes(set() if task else dirty, set(), set(), dirty)
+    committed = {path for commit in own_commits(space.checkout, task.head, task.begun_at) for path in commit.paths}
+    dirty = _without_worktrees(space, status.paths())
+    witness = _Witness(space, task, task.begun_at)
+    own, unclaimed = set(), set()
+    for path in committed | dirty:
+        if witness.is_own(legible(path), is_committed=path in committed):
+            own.add(path)
+        elif witness.is_new(legible(path)) and not witness.is_anothers(legible(path)):
+            unclaimed.add(path)
+    outside = {path for path in own | unclaimed if not (witness.is_in_scope(legible(path)) or space.ignores(path))}
+    return Changes(own, own & outside, unclaimed & outside, dirty)
 
 
-def outside_scope(space: Workspace, task: Task, changed: set[str]) -> list[str]:
-    """Less what was dirty before the task, and what is another's."""
-    db, scope = space.db, tasks.scope_of(space.db, task)
-    outside = {
-        path
-        for path in map(legible, changed)
-        if not any(covers(one, path) for one in scope) and not space.ignores(path)
-    }
-    if not outside:
-        return []
-    edited = edits.in_worktree(db, space.root, task.created_at)
-    attendants = {session.id for session in sessions.of_task(db, task.id)}
-    their_scopes = [pattern for other in tasks.beside(db, task) for pattern in tasks.scope_of(db, other)]
-    excused = {edit.path for edit in edited} | set(baselines.files_in(task.dirty) or ())
-    excused |= {path for path in outside if any(covers(one, path) for one in their_scopes)}
-    return sorted(outside - (excused - {edit.path for edit in edited if edit.session_id in attendants}))
+class _Witness:
+    """What the hooks, the scopes and the task's starting point say of a file."""
+
+    def __init__(self, space: Workspace, task: Task, since: float) -> None:
+        db, attendants = space.db, stints.sessions_of(space.db, task)
+        numbers = {session.id for session in attendants}
+        edited = edits.in_worktree(db, space.root, 0)
+        self._root, self._scope = space.root, tasks.scope_of(db, task)
+        self._before = baselines.files_in(task.dirty) or {}
+        self._edited_earlier = {edit.path for edit in edited if edit.session_id in numbers}
+        self._edited = {edit.path for edit in edited if edit.session_id in numbers and edit.edited_at > since}
+        self._theirs = {edit.path for edit in edited if edit.session_id not in numbers and edit.edited_at > since}
+        self._their_scopes = [one for other in tasks.beside(db, task, since) for one in tasks.scope_of(db, other)]
+        self._has_hooks = any(session.briefed for session in attendants)
+
+    def is_own(self, path: str, *, is_committed: bool) -> bool:
+        if path in self._edited:
+            return True
+        if self._scope and self.is_in_scope(path):
+            is_changed = is_committed or self.is_new(path) or path in self._edited_earlier
+            return is_changed and path not in self._theirs
+        if self.is_anothers(path):
+            return False
+        if not self._scope:
+            return is_committed or self.is_new(path)
+        return path not in self._before and (is_committed or not self._has_hooks)
+
+    def is_in_scope(self, path: str) -> bool:
+        return not self._scope or any(covers(pattern, path) for pattern in self._scope)
+
+    def is_new(self, path: str) -> bool:
+        return path not in self._before or self._before[path] != signature(f"{self._root}/{path}")
+
+    def is_anothers(self, path: str) -> bool:
+        return path in self._theirs or any(covers(pattern, path) for pattern in self._their_scopes)
+
+
+def _without_worktrees(space: Workspace, paths: list[str]) -> set[str]:
+    """`claude --worktree` makes one inside the checkout, and git lists it as untracked."""
+    nested = ((path, checkout_at(f"{space.root}/{path}")) for path in paths)
+    return {path for path, other in nested if not other or other.common_dir != space.checkout.common_dir}

@@ -1,10 +1,11 @@
-"""Closing a task."""
+"""Ending a session's work on a task: completed, given up, or left for the next."""
 
 import time
 
 from majordomus.errors import Refusal
-from majordomus.git.changes import Status
-from majordomus.notes import handovers
+from majordomus.git.landing import Work, describe_work
+from majordomus.globs import covers
+from majordomus.notes import decisions, handovers, questions
 from majordomus.notes.authored import author
 from majordomus.notes.handovers import Handover
 from majordomus.sessions import baselines
@@ -12,50 +13,78 @@ from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.tasks import records as tasks
-from majordomus.tasks.announcing import open_task
+from majordomus.tasks import stints
 from majordomus.tasks.attendance import Attendances
+from majordomus.tasks.changes import Changes
+from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import TASKS, Task
+from majordomus.tasks.taking import on_this_branch
 from majordomus.workspace import Workspace
 
 
 def task_to_finish(space: Workspace, session: Session | None, number: int) -> Task:
     """The named one, or the caller's own. A person with none means this checkout's only unattended task."""
-    task = open_task(space.db, number) if number else tasks.own_task(space.db, session)
+    task = tasks.unclosed_by_id(space.db, number) if number else tasks.own_task(space.db, session)
+    attendances = Attendances(space)
     if not task and (not session or session.is_person):
-        here = [one for one in Attendances(space).unattended(space.checkout.branch) if one.worktree == space.root]
+        here = [one for one in attendances.unattended() if one.worktree == space.root]
+        here = [one for one in here if space.branches.is_here(one.mark)]
         task = here[0] if len(here) == 1 else None
     if not task:
         raise Refusal("you have no open task; open one with `majordomus announce`, or name one with --task")
+    holder = attendances.of(task).session
+    if holder and session and not session.is_person and holder.id != session.id:
+        raise Refusal(f"{holder.name} is working on task {task.id}; leave it to that session, or ask your user")
     return task
 
 
-def handovers_of(space: Workspace, session: Session | None, task: Task) -> list[Handover]:
-    """The task's own, and those that the caller has left on its branch since it began. The latest first."""
-    loose = [
-        one
-        for one in handovers.of_branch(space.db, task.branch)
-        if one.task_id is None and one.author == author(session) and one.created_at > task.created_at
-    ]
-    return sorted([*handovers.of_task(space.db, task.id), *loose], key=lambda one: -one.id)
+def last_word(space: Workspace, session: Session | None, task: Task) -> Handover | None:
+    """The latest handover that was written for it. A caller who does not hold it can only leave one on the branch."""
+    written = [one for one in handovers.of_task(space.db, task.id) if not one.derived]
+    if not (session and session.task_id == task.id):
+        mine = (one for one in handovers.loose(space) if one.author == author(session) and not one.derived)
+        written += [one for one in mine if one.created_at > task.created_at]
+    return max(written, key=lambda one: one.created_at, default=None)
 
 
-def close(space: Workspace, session: Session | None, task: Task, outcome: str) -> Task:
-    snapshot = baselines.snapshot_of(space.root, Status(space.root).within(10))
+def completed(plan: Plan, task: Task, changes: Changes, *, verified: bool) -> Task:
+    """The task as it would be once completed here. It asks git, so call it before taking a write lock."""
+    space = plan.space
+    if not task.begun_at:
+        task = task._replace(begun_at=time.time(), head=space.checkout.head, worktree=space.root)
+    work = _work(plan, task, changes)._asdict()
+    return on_this_branch(space, task)._replace(outcome="completed", verified=verified, work=work)
+
+
+def blocked(plan: Plan, task: Task) -> Task:
+    asked = [one for one in questions.unanswered(plan.space.db) if questions.stands_before(plan.space, one, task.id)]
+    awaited = [*(one.uid for one in asked), *(one.uid for one in plan.waits_for(task))]
+    return task._replace(outcome="blocked", awaited=awaited)
+
+
+def close(space: Workspace, session: Session | None, task: Task, ended: Task, snapshot: str | None = None) -> Task:
+    """Store `ended`, which is `task` with its outcome. With `snapshot`, its holder here starts afresh from that."""
+    outcome = ended.outcome or "released"
     with space.db as db:
-        task = open_task(db, task.id)  # Somebody else may have finished it while the tests ran.
-        closed = TASKS.change(db, task, task._replace(outcome=outcome, finished_at=time.time()))
-        handovers.settle(db, handovers_of(space, session, task), outcome)
-        if outcome == "completed":
-            # What its session was offered when it began, unless another open task still answers for that.
-            still_open = {one.id for one in tasks.open_tasks(db, None, 0)}
-            earlier = [one for one in handovers.of_branch(db, task.branch) if one.created_at < task.created_at]
-            handovers.settle(
-                db, [one for one in earlier if one.settled != "abandoned" and one.task_id not in still_open], outcome
-            )
-        for attendant in (one for one in sessions.of_task(db, task.id) if not one.ended_at):
-            if attendant.is_person:
-                sessions.close(db, attendant, "ended")
-            elif attendant.worktree == space.root:
-                baselines.take(db, attendant.id, space.checkout, snapshot)
+        # Somebody else may have finished it, or taken it, while the tests ran.
+        task_to_finish(space, session, task.id)
+        closed = TASKS.change(db, task, ended._replace(outcome=outcome, finished_at=time.time(), held_by=""))
+        news = f"majordomus: {author(session)} has ended your task {task.id} as {outcome}; stop working on it."
+        for holder in stints.end_all(db, task, outcome, news, by=session):
+            if holder.is_person:
+                sessions.close(db, holder, "ended")
+            elif holder.worktree == space.root and not holder.ended_at and snapshot:
+                baselines.take(db, holder.id, space.checkout, snapshot)
+        decisions.note_head(db, space.branches, session.id if session else None)
         events.emit(db, "claim.released", task=task.id, outcome=outcome, peer=author(session))
     return closed
+
+
+def _work(plan: Plan, task: Task, changes: Changes) -> Work:
+    """One that changed nothing, as a goal may, stands for what its branch and its prerequisites hold."""
+    space, uncommitted = plan.space, changes.uncommitted
+    if not changes.own:
+        theirs = (one.task.work.get("paths", ()) for one in plan.prerequisites(task) if one.task)
+        wanted = [*tasks.scope_of(space.db, task), *(path for paths in theirs for path in paths)]
+        uncommitted = {path for path in changes.dirty if any(covers(pattern, path) for pattern in wanted)}
+    return describe_work(space.root, space.branches.tips.trunk_tips, space.checkout.head, changes.own, uncommitted)

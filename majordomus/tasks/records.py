@@ -1,9 +1,12 @@
 """The `tasks` table, and the `claims` table that holds each task's scope."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from majordomus.errors import Refusal
 from majordomus.git.branches import Mark
+from majordomus.git.checkout import DETACHED
 from majordomus.globs import needle
 from majordomus.sessions.records import Session
 from majordomus.state.database import Database
@@ -59,6 +62,11 @@ class Claim(NamedTuple):
     claimed_at: float
 
 
+MOST_INTENT = 2000
+_UNCLOSED = "(outcome IS NULL OR outcome IN ('partial', 'blocked', 'released'))"
+_NOT_BEGUN = "outcome IS NULL AND begun_at IS NULL"
+_UNFINISHED = "outcome IS NULL AND begun_at > 0"
+_PAGE = 100
 TASKS = SharedTable("tasks", Task)
 _CLAIMS = Table("claims", Claim, ("task_id", "pattern"))
 
@@ -67,16 +75,93 @@ def own_task(db: Database, session: Session | None) -> Task | None:
     return TASKS.first(db, "id = ? AND outcome IS NULL", session.task_id) if session and session.task_id else None
 
 
-def open_tasks(db: Database, branch: str | None, fetched_since: float) -> list[Task]:
-    """The latest first. Another machine's only if they were attended since then."""
-    clause = "outcome IS NULL AND branch = coalesce(?, branch) AND (origin = '' OR attended_at > ?)"
-    return TASKS.where(db, f"{clause} ORDER BY attended_at DESC", branch, fetched_since)
+def by_id(db: Database, number: int) -> Task:
+    if not (task := TASKS.by_id(db, number)):
+        raise Refusal(f"there is no task {number}; `majordomus task list --all` shows them")
+    return task
 
 
-def beside(db: Database, task: Task) -> list[Task]:
-    """The others of its worktree that were open at any time since it began."""
+def unclosed_by_id(db: Database, number: int) -> Task:
+    if (task := by_id(db, number)).is_closed:
+        how = "completed" if task.outcome == "completed" else "dropped"
+        raise Refusal(f"there is no open task {number}: it was {how}; `majordomus task list` shows the open ones")
+    return task
+
+
+def with_uid(db: Database, uid: str) -> Task | None:
+    return TASKS.first(db, "uid = ? ORDER BY id", uid)
+
+
+def everything(db: Database) -> list[Task]:
+    return TASKS.where(db, "1")
+
+
+def unclosed(db: Database) -> list[Task]:
+    return TASKS.where(db, f"{_UNCLOSED} ORDER BY id")
+
+
+def count_unclosed(db: Database) -> int:
+    return TASKS.count(db, _UNCLOSED)
+
+
+def unclosed_named(db: Database, intent: str) -> list[Task]:
+    return TASKS.where(db, f"{_UNCLOSED} AND intent = ? ORDER BY attended_at DESC", intent)
+
+
+def not_begun(db: Database, limit: int | None = None) -> Iterator[Task]:
+    """In the order in which they were added, read a page at a time."""
+    last = 0
+    while page := TASKS.where(db, f"{_NOT_BEGUN} AND id > ? ORDER BY id LIMIT ?", last, limit or _PAGE):
+        yield from page
+        if limit:
+            return
+        last = page[-1].id
+
+
+def count_not_begun(db: Database) -> int:
+    return TASKS.count(db, _NOT_BEGUN)
+
+
+def begun_on(db: Database, names: Iterable[str], limit: int) -> list[Task]:
+    """The unclosed ones of branches with these names, or of none. The last attended first."""
+    clause = f"{_UNCLOSED} AND begun_at > 0 AND branch {IN_LIST} ORDER BY attended_at DESC LIMIT ?"
+    return TASKS.where(db, clause, as_list([*names, DETACHED]), limit)
+
+
+def unfinished(db: Database, fetched_since: float, limit: int) -> list[Task]:
+    """Begun, and with no outcome; the latest first. Another machine's only if they were attended since then."""
+    clause = f"{_UNFINISHED} AND (machine = '' OR attended_at > ?) ORDER BY attended_at DESC LIMIT ?"
+    return TASKS.where(db, clause, fetched_since, limit)
+
+
+def held(db: Database, attended_now: Iterable[int]) -> list[Task]:
+    """By a session here, or on another machine."""
+    return TASKS.where(db, f"{_UNFINISHED} AND (id {IN_LIST} OR held_by != '')", as_list(attended_now))
+
+
+def done(db: Database, limit: int) -> list[Task]:
+    """Completed, and not known to have landed. The latest first."""
+    return TASKS.where(db, "outcome = 'completed' AND landed_at IS NULL ORDER BY finished_at DESC LIMIT ?", limit)
+
+
+def lately_unverified(db: Database) -> list[Task]:
+    clause = "outcome = 'completed' AND NOT verified AND finished_at > ? ORDER BY finished_at DESC LIMIT 10"
+    return TASKS.where(db, clause, time.time() - 86400)
+
+
+def children_of(db: Database, goal: Task) -> list[Task]:
+    return TASKS.where(db, "parent = ? ORDER BY id", goal.uid)
+
+
+def following(db: Database, task: Task) -> list[Task]:
+    """The unclosed ones that come after it."""
+    return TASKS.where(db, f"instr(after, ?) AND {_UNCLOSED}", f'"{task.uid}"')
+
+
+def beside(db: Database, task: Task, since: float) -> list[Task]:
+    """The others of its worktree that were being worked on at any time since then."""
     clause = "worktree = ? AND id != ? AND (finished_at IS NULL OR finished_at > ?)"
-    return TASKS.where(db, clause, task.worktree, task.id, task.created_at)
+    return TASKS.where(db, clause, task.worktree, task.id, since)
 
 
 def note_attendance(db: Database, number: int | None, when: float) -> None:
@@ -90,7 +175,7 @@ def scope_of(db: Database, task: Task | None) -> list[str]:
 
 def open_claims(db: Database, path: str | None, attended_since: float, attended_now: Iterable[int]) -> list[Claim]:
     """Those of the open tasks that may still hold them and, with `path`, could cover it."""
-    tasks = f"SELECT id FROM tasks WHERE outcome IS NULL AND (attended_at > ? OR id {IN_LIST})"
+    tasks = f"SELECT id FROM tasks WHERE {_UNFINISHED} AND (attended_at > ? OR id {IN_LIST})"
     clause = f"task_id IN ({tasks}) AND instr(coalesce(?, needle), needle)"
     return _CLAIMS.where(db, clause, attended_since, as_list(attended_now), path)
 

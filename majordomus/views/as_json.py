@@ -1,11 +1,12 @@
 """Records as scripts, tools and pages get them."""
 
-from majordomus.git.checkout import UNBORN, Checkout
+from majordomus.git.checkout import UNBORN
 from majordomus.git.command import Git
-from majordomus.git.label import label
-from majordomus.notes.decisions import Decision
+from majordomus.git.label import is_rebased, label
+from majordomus.notes.decisions import Decision, is_discarded, replacement
 from majordomus.notes.handovers import Handover
 from majordomus.notes.questions import Question
+from majordomus.owed.notes import outcome_of
 from majordomus.sessions import first_briefing
 from majordomus.sessions.records import Session
 from majordomus.views import json_types
@@ -22,8 +23,20 @@ def note_json(note: Handover | Decision | Question) -> json_types.Note:
     }
 
 
-def decision_json(decision: Decision) -> json_types.Decision:
-    return {**note_json(decision), "what": decision.what, "why": decision.why}
+def decision_json(space: Workspace, decision: Decision) -> json_types.Decision:
+    later, state = replacement(space, decision), "standing"
+    if decision.retracted_at or later:
+        state = "retracted" if decision.retracted_at else "replaced"
+    elif is_discarded(space, decision):
+        state = "never landed"
+    return {
+        **note_json(decision),
+        "what": decision.what,
+        "why": decision.why,
+        "pinned": decision.pinned,
+        "state": state,
+        "replaced_by": later.id if later else None,
+    }
 
 
 def question_json(question: Question) -> json_types.Question:
@@ -32,19 +45,25 @@ def question_json(question: Question) -> json_types.Question:
         "question": question.question,
         "answer": question.answer,
         "answered_by": question.answered_by,
+        "relayed": question.relayed,
+        "task": question.task_id,
     }
 
 
-def handover_json(checkout: Checkout, handover: Handover) -> json_types.Handover:
-    name, commits = label(checkout, handover.branch, handover.head)
+def handover_json(space: Workspace, handover: Handover) -> json_types.Handover:
+    checkout, is_here = space.checkout, space.branches.is_here(handover.mark)
+    name, commits = label(checkout, checkout.branch, handover.head) if is_here else ("different_context", None)
     may_be_unpushed = handover.pushed == 0 and handover.head != UNBORN and name not in ("exact", "advanced")
     return {
         **note_json(handover),
+        "branch": space.branches.here.name if is_here else handover.branch,
         "label": name,
         "commits": commits,
         "head": handover.head,
         "derived": handover.derived,
-        "settled": handover.settled,
+        "rebased": name == "diverged" and is_rebased(checkout, handover.head),
+        "task": handover.task_id,
+        "settled": outcome_of(space.db, handover),
         "objective": handover.objective,
         "current_state": handover.current_state,
         "next_action": handover.next_action,

@@ -12,10 +12,10 @@ from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
 from majordomus.tasks import records as tasks
-from majordomus.tasks.attendance import Attendances
-from majordomus.tasks.records import Task
+from majordomus.tasks.plan import Plan
 from majordomus.views import json_types
 from majordomus.views.overlap_text import overlaps_of
+from majordomus.views.task_json import task_json
 from majordomus.workspace import Workspace, age
 
 _DETACHED_SHOWN_FOR = 3600
@@ -24,6 +24,7 @@ _MOST_DETACHED = 100
 
 def board(space: Workspace, reader: Session | None) -> json_types.Board:
     holders = Holders(space)
+    plan = Plan(space, attendances=holders.attendances)
     still_open = list(open_edits(space, holders.edits()))
     edited: dict[int, set[str]] = defaultdict(set)
     for edit in still_open:
@@ -34,7 +35,7 @@ def board(space: Workspace, reader: Session | None) -> json_types.Board:
     peers = [peer_json(space, holders.roster, one, reader, sorted(edited[one.id])) for one in listed]
     return {
         "peers": sorted(peers, key=lambda peer: not peer["attached"]),
-        "tasks": [task_json(space, holders.attendances, task) for task in holders.attendances.unattended()],
+        "tasks": [task_json(plan, task) for task in holders.attendances.unattended()],
         "overlaps": overlaps_of(space, find_overlaps(space, [*holders.claims(), *still_open])),
     }
 
@@ -62,20 +63,4 @@ def peer_json(
         "intent": task.intent if task else None,
         "scope": tasks.scope_of(space.db, task),
         "edited": edited,
-    }
-
-
-def task_json(space: Workspace, attendances: Attendances, task: Task) -> json_types.Task:
-    attendance = attendances.of(task)
-    return {
-        "id": task.id,
-        "intent": task.intent,
-        "scope": tasks.scope_of(space.db, task),
-        "author": task.author,
-        "branch": task.branch,
-        "worktree": task.worktree or None,
-        "origin": task.origin or None,
-        "claims_live": attendance.holds_claims,
-        "outcome": task.outcome,
-        "last_seen_seconds_ago": age(attendance.seen_at),
     }

@@ -18,7 +18,7 @@ def print_board(board: json_types.Board) -> None:
         say("No session is attached.")
     for task in board["tasks"][:20]:
         state = "unattended" if task["claims_live"] else "unattended, claims expired"
-        state = f"on machine {task['origin']}" if task["origin"] else state
+        state = f"on machine {task['machine']}" if task["machine"] else state
         say(
             f"task {task['id']}  {task['branch']}  {state}  seen {ago(task['last_seen_seconds_ago'])}",
             bold=True,

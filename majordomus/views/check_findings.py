@@ -1,37 +1,65 @@
 """What `check` and `finish` have judged, as findings."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from majordomus.checks.judging import Judgement
 from majordomus.checks.rule_checks import RuleCheck
-from majordomus.git.label import label_text
 from majordomus.overlap.checkouts import Comparison
-from majordomus.text import listing, path_text, quoted
+from majordomus.text import legible, listing, path_text, quoted
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.git_text import first_briefing_line
 from majordomus.views.json_types import Finding, FrozenBriefing, Handover, Overlap
+from majordomus.views.note_text import drift_text
 from majordomus.views.overlap_text import overlap_text
 
+_ASK = "ask your user, and wait for the answer; or hand over, and finish with `--outcome blocked`"
 
-def scope_and_questions(judgement: Judgement) -> Iterator[Finding]:
-    scope = listing(judgement.scope)
-    if not judgement.task:
-        yield passed("scope", "no task is announced, so there is no scope to keep")
-    elif judgement.outside:
-        remedy = "revert them, or announce a wider scope"
-        yield failed("scope", f"changed outside {scope}: {listing(judgement.outside, 20)}; {remedy}")
+
+def scope_and_questions(judgement: Judgement, *, to_a_person: bool) -> Iterator[Finding]:
+    scope, changes = listing(judgement.scope), judgement.changes
+    if not judgement.task or not scope:
+        yield passed(
+            "scope",
+            f"{'the task names no paths' if judgement.task else 'no task is announced'}, so there is no scope to keep",
+        )
+    elif changes.outside:
+        remedy = "announce a wider scope, or undo your change there"
+        yield failed("scope", f"changed outside {scope}: {_files(changes.outside)}; {remedy}")
     else:
         yield passed("scope", f"the changes of task {judgement.task.id} are inside {scope}")
-    for question in judgement.questions:
-        report = failed if judgement.waits_for(question) else warning
-        remedy = f'settle it with `majordomus question answer {question.id} "ANSWER"`'
+    if changes.unclaimed:
+        remedy = "leave what you did not change; for what you did, announce a wider scope"
+        yield warning("scope", f"somebody has changed {_files(changes.unclaimed)}, outside the scope; {remedy}")
+    for question in (*judgement.blocking, *judgement.other_questions):
+        report = failed if question in judgement.blocking else warning
+        remedy = f'answer it with `majordomus question answer {question.id} "ANSWER"`' if to_a_person else _ASK
         yield report("questions", f"question {question.id} is open: {quoted(question.question)}; {remedy}")
-    if not judgement.questions:
+    if not (judgement.blocking or judgement.other_questions):
         yield passed("questions", "no open question")
+
+
+def goal(judgement: Judgement) -> Iterator[Finding]:
+    for child in (one.task for one in judgement.unfinished if one.task):
+        yield failed("goal", f"its child, task {child.id}, is open: {quoted(child.intent)}; finish or drop that first")
+    for name, verdict in judgement.proofs:
+        if verdict == "proven":
+            yield passed("goal", f"{path_text(name)} is proven")
+        elif verdict == "unknown":
+            yield failed("goal", f"no guarantee has the id {path_text(name)}; restore it, or use `task edit`")
+        else:
+            yield failed("goal", f"{path_text(name)} is {verdict}; prove it with `majordomus evidence record {name}`")
+
+
+def uncommitted(paths: Collection[str]) -> list[Finding]:
+    remedy = "the task lands only once that is committed, and reaches the trunk"
+    return [warning("uncommitted", f"work is still uncommitted in {_files(paths)}; {remedy}")] if paths else []
 
 
 def commands(judgement: Judgement) -> Iterator[Finding]:
     yield from map(_rule, judgement.rules)
+    for finding in map(_rule, judgement.unclaimed_rules):
+        if finding["status"] != "passed":
+            yield warning(finding["check"], f"on files that may not be yours, {finding['message']}")
     for name, command, code in judgement.verifications:
         yield failed(name, f"`{command}` exited {code}; its output is above") if code else passed(name, f"`{command}`")
 
@@ -39,9 +67,7 @@ def commands(judgement: Judgement) -> Iterator[Finding]:
 def labels(briefing: FrozenBriefing, handovers: list[Handover]) -> Iterator[Finding]:
     lines = [(briefing["label"], first_briefing_line(briefing))] if briefing["label"] else []
     for one in handovers:
-        lines.append(
-            (one["label"] or "unknown", f"handover {one['id']}: {label_text(one['label'] or '', one['commits'])}")
-        )
+        lines.append((one["label"] or "unknown", f"handover {one['id']}: {drift_text(one)}"))
     for name, line in lines:
         yield (passed if name in ("exact", "advanced") else warning)("labels", line)
 
@@ -50,6 +76,10 @@ def overlaps(root: str, claimed: list[Overlap], comparisons: list[Comparison]) -
     findings = [failed("overlap", f"{overlap_text(one)}; agree who changes it") for one in claimed]
     findings += [finding for comparison in comparisons for finding in _comparison(root, comparison)]
     return findings or [passed("overlap", "no other session or worktree holds the same files")]
+
+
+def _files(paths: Collection[str]) -> str:
+    return listing(sorted(map(legible, paths)), 20)
 
 
 def _rule(check: RuleCheck) -> Finding:

@@ -27,16 +27,39 @@ class Context(TypedDict):
 
 
 class Task(TypedDict):
+    """`branch` is null until it is begun. `machine` is the other clone that took it last."""
+
     id: int
     intent: str
+    state: Literal["active", "blocked", "paused", "ready", "waiting", "done", "landed", "dropped"]
     scope: list[str]
+    details: str
+    after: list[int]
+    parent: int | None
+    proves: list[str]
+    waits_for: list[int]
+    holder: str | None
     author: str
-    branch: str
+    branch: str | None
     worktree: str | None
     origin: str | None
+    machine: str | None
+    also_taken_on: list[str]
     claims_live: bool
     outcome: str | None
+    verified: bool
     last_seen_seconds_ago: int
+    remarks: list[str]
+
+
+class Tasks(TypedDict):
+    tasks: list[Task]
+    warnings: list[str]
+
+
+class OneTask(TypedDict):
+    task: Task
+    warnings: list[str]
 
 
 class Peer(TypedDict):
@@ -81,10 +104,6 @@ class Overlaps(TypedDict):
     overlaps: list[Overlap]
 
 
-class Announcement(Overlaps):
-    task: Task
-
-
 class Note(TypedDict):
     id: int
     author: str
@@ -98,6 +117,8 @@ class Handover(Note, Drift):
 
     head: str
     derived: bool
+    rebased: bool
+    task: int | None
     settled: str | None
     objective: str
     current_state: str
@@ -111,8 +132,13 @@ class Handovers(TypedDict):
 
 
 class Decision(Note):
+    """`state` is standing, replaced, retracted or never landed."""
+
     what: str
     why: str
+    pinned: bool
+    state: str
+    replaced_by: int | None
 
 
 class Decisions(TypedDict):
@@ -123,10 +149,46 @@ class Question(Note):
     question: str
     answer: str | None
     answered_by: str | None
+    relayed: bool
+    task: int | None
 
 
 class Questions(TypedDict):
     questions: list[Question]
+
+
+class ScopedRule(TypedDict):
+    id: str
+    file: str
+    summary: str
+
+
+class TaskContext(Handovers, Questions):
+    rules: list[ScopedRule]
+    warnings: list[str]
+
+
+class TaskBrief(TaskContext):
+    task: Task
+
+
+class NextTask(TaskContext):
+    """With no task, `reason` says why."""
+
+    task: Task | None
+    reason: str | None
+
+
+class Announcement(TaskBrief, Overlaps):
+    pass
+
+
+class Stint(TypedDict):
+    """A task in the words in which a session had it. `outcome` is null until that ends."""
+
+    id: int
+    intent: str
+    outcome: str | None
 
 
 class Sessions(TypedDict):
@@ -140,6 +202,7 @@ class Told(TypedDict):
 
 class SessionStory(Told, Handovers, Decisions, Questions):
     session: Peer
+    tasks: list[Stint]
 
 
 class Finding(TypedDict):

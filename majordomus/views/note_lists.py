@@ -38,6 +38,7 @@ def print_decisions(result: json_types.Decisions) -> None:
     table(
         (
             one["id"],
+            _standing(one),
             ago(one["seconds_ago"]),
             one["author"],
             f"{quoted(one['what'], 900)} because {quoted(one['why'], 900)}",
@@ -55,7 +56,18 @@ def print_questions(result: json_types.Questions) -> None:
             one["id"],
             one["branch"],
             one["author"],
-            quoted(one["question"], 900) + (f" -> {quoted(one['answer'], 900)}" if one["answer"] else ""),
+            quoted(one["question"], 900) + _answer(one),
         )
         for one in result["questions"]
     )
+
+
+def _standing(decision: json_types.Decision) -> str:
+    if decision["state"] == "replaced":
+        return f"replaced by {decision['replaced_by']}"
+    return "pinned" if decision["pinned"] and decision["state"] == "standing" else decision["state"]
+
+
+def _answer(question: json_types.Question) -> str:
+    relayed = f" (relayed by {question['answered_by']})" if question["relayed"] else ""
+    return f" -> {quoted(question['answer'], 900)}{relayed}" if question["answer"] else ""

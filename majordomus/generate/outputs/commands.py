@@ -7,7 +7,7 @@ from majordomus.layer.prompts import Prompt
 from majordomus.providers.parts import Commands
 
 # Values that differ from one moment to the next, which a generated file cannot hold.
-_LIVE_VALUES = ("git", "peers", "task", "provider")
+_LIVE_VALUES = ("git", "peers", "task", "owed", "provider")
 
 
 def command_body(layer: Layer, prompt: Prompt, renderer: Renderer) -> str:

@@ -1,0 +1,1 @@
+"""What a session should take up: the next task, and the handovers and questions that go with it."""

@@ -1,0 +1,69 @@
+"""The handovers and questions that belong here. Each is its task's and, with no task, its branch's."""
+
+from collections.abc import Collection, Sequence
+
+from majordomus.notes import handovers, questions
+from majordomus.notes.handovers import Handover
+from majordomus.notes.questions import Question
+from majordomus.state.database import Database
+from majordomus.tasks.records import TASKS, Task
+from majordomus.workspace import Workspace
+
+_MOST_TASKS = 20
+
+
+def outcome_of(db: Database, handover: Handover) -> str | None:
+    task = TASKS.by_id(db, handover.task_id) if handover.task_id else None
+    return task.outcome if task else handover.settled
+
+
+def is_settled(db: Database, handover: Handover) -> bool:
+    return outcome_of(db, handover) in handovers.SETTLING
+
+
+def handovers_of(db: Database, task: Task) -> list[Handover]:
+    """The last one written for it, and after that a derived one if it is newer."""
+    authored, derived = (handovers.last_of_task(db, task.id, derived=kind) for kind in (False, True))
+    if authored and derived and derived.created_at <= authored.created_at:
+        derived = None
+    return [handover for handover in (authored, derived) if handover]
+
+
+def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Handover]:
+    """Those of no task: all that were written, the newest if it is derived, and others whose files still wait."""
+    found = handovers.loose(space)
+    newest = handovers.newest_here(space)
+    derived = [one for one in found if one.derived and (one == newest or has_loose_ends(space, one, dirty or ()))]
+    return [*(one for one in found if not one.derived), *derived]
+
+
+def has_loose_ends(space: Workspace, derived: Handover, dirty: Collection[str]) -> bool:
+    """A session that announced nothing owes nothing, but for the files that it left uncommitted."""
+    return derived.worktree == space.root and not set(derived.changed_files).isdisjoint(dirty)
+
+
+def offered(
+    space: Workspace, own: Task | None, begun_here: Sequence[Task], dirty: Collection[str] | None
+) -> list[Handover]:
+    """Those of one's own task; else all that are owed on this branch; else its last, which says that none is."""
+    if own and (found := handovers_of(space.db, own)):
+        return found
+    of_tasks = [] if own else [one for task in begun_here[:_MOST_TASKS] for one in handovers_of(space.db, task)]
+    if found := [*of_tasks, *loose_handovers(space, dirty)]:
+        return found
+    newest = handovers.newest_here(space)
+    return [newest] if newest and is_settled(space.db, newest) else []
+
+
+def questions_here(space: Workspace, asked: list[Question], own: Task | None) -> list[Question]:
+    def belongs_here(question: Question) -> bool:
+        task = TASKS.by_id(space.db, question.task_id) if question.task_id else None
+        if not task:
+            return space.branches.is_here(question.mark)
+        return task == own or (task.outcome != "abandoned" and space.branches.is_here(task.mark))
+
+    return list(filter(belongs_here, asked))
+
+
+def open_questions(space: Workspace, own: Task | None) -> list[Question]:
+    return questions_here(space, questions.unanswered(space.db), own)

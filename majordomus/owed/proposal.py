@@ -1,0 +1,62 @@
+"""What a bare launch should start on, and whether to ask first."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from majordomus.git.label import label
+from majordomus.notes.handovers import Handover
+from majordomus.owed.next_task import Chooser
+from majordomus.owed.notes import handovers_of, has_loose_ends, loose_handovers
+from majordomus.tasks.plan import Plan
+from majordomus.tasks.records import Task
+from majordomus.workspace import Workspace, age
+
+OLD_SECONDS, OLD_COMMITS = 14 * 86400, 50
+LOOKED_AT = 100  # A hook must not read a long plan to its end.
+Doubt = Literal["old", "diverged", "derived", "blocked", "fetched"]
+
+
+class Proposal(NamedTuple):
+    """A task, or else a handover that has none."""
+
+    task: Task | None
+    handover: Handover | None
+    doubts: list[Doubt]
+
+
+def propose(plan: Plan, chooser: Chooser, dirty: Collection[str] | None) -> Proposal | None:
+    """What `task next` would take. A handover with no task comes before a new task, unless it is in doubt."""
+    space = plan.space
+    if paused := chooser.paused_here():
+        return _about_task(space, paused, [])
+    loose = (one for one in loose_handovers(space, dirty) if not one.derived or has_loose_ends(space, one, dirty or ()))
+    left = Proposal(None, handover, _doubts(space, handover)) if (handover := next(loose, None)) else None
+    if left and not left.doubts:
+        return left
+    if ready := chooser.ready(LOOKED_AT):
+        return Proposal(ready, None, ["fetched"] if ready.origin else [])
+    blocked = (task for task in chooser.begun_here if plan.state(task) == "blocked")
+    return left or next((_about_task(space, task, ["blocked"]) for task in blocked), None)
+
+
+def _about_task(space: Workspace, task: Task, doubts: list[Doubt]) -> Proposal:
+    found = handovers_of(space.db, task)
+    doubts = [*doubts, *(_doubts(space, found[-1]) if found else _drift(space, task.head, task.attended_at))]
+    if task.machine:
+        doubts.append("fetched")
+    return Proposal(task, found[0] if found else None, list(dict.fromkeys(doubts)))
+
+
+def _doubts(space: Workspace, handover: Handover) -> list[Doubt]:
+    doubts = _drift(space, handover.head, handover.created_at)
+    if handover.derived:
+        doubts.append("derived")
+    if handover.origin:
+        doubts.append("fetched")
+    return doubts
+
+
+def _drift(space: Workspace, head: str, when: float) -> list[Doubt]:
+    name, commits = label(space.checkout, space.checkout.branch, head)
+    doubts: list[Doubt] = ["diverged"] if name == "diverged" else []
+    return ["old", *doubts] if age(when) > OLD_SECONDS or (commits or 0) >= OLD_COMMITS else doubts

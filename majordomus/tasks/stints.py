@@ -1,0 +1,66 @@
+"""The `stints` table: which sessions have had a task, in what words, and how that ended for them."""
+
+import time
+from typing import NamedTuple
+
+from majordomus.messages import notices
+from majordomus.messages.notices import Notice
+from majordomus.sessions import records as sessions
+from majordomus.sessions.records import Session
+from majordomus.state.database import Database
+from majordomus.state.table import Table
+from majordomus.tasks.records import Task
+
+
+class Stint(NamedTuple):
+    session_id: int
+    task_id: int
+    intent: str
+    taken_at: float
+    outcome: str | None = None
+
+
+_STINTS = Table("stints", Stint, ("session_id", "task_id"))
+
+
+def begin(db: Database, session: Session, task: Task) -> None:
+    """Or go on, in the task's present words. A session has one task at a time."""
+    if session.task_id != task.id:
+        _end(db, session, "left")
+    _STINTS.put(db, Stint(session.id, task.id, task.intent, taken_at=time.time()))
+    sessions.change(db, session._replace(task_id=None), session._replace(task_id=task.id))
+
+
+def end_all(db: Database, task: Task, outcome: str, news: str | None, by: Session | None = None) -> list[Session]:
+    """Take the task from the sessions that have it. All but the one that did this are told the `news`."""
+    holders = sessions.of_task(db, task.id)
+    for session in holders:
+        _end(db, session, outcome)
+        if news and not (by and by.id == session.id):
+            notices.give(db, Notice(session.id, f"task {task.id}", news))
+    return holders
+
+
+def note_edit(db: Database, task: Task, editor: Session | None) -> None:
+    """Its holder goes on in the new words if they are its own, and is told of them if not."""
+    for session in sessions.of_task(db, task.id):
+        if editor and editor.id == session.id:
+            begin(db, session, task)
+        else:
+            news = f"majordomus: your task {task.id} has been edited; see `majordomus task show {task.id}`."
+            notices.give(db, Notice(session.id, f"task {task.id}", news))
+
+
+def of_session(db: Database, session_id: int) -> list[Stint]:
+    return _STINTS.where(db, "session_id = ? ORDER BY taken_at", session_id)
+
+
+def sessions_of(db: Database, task: Task) -> list[Session]:
+    """All that have had it."""
+    return sessions.by_ids(db, (stint.session_id for stint in _STINTS.where(db, "task_id = ?", task.id)))
+
+
+def _end(db: Database, session: Session, outcome: str) -> None:
+    if stint := _STINTS.first(db, "session_id = ? AND task_id = ?", session.id, session.task_id):
+        _STINTS.change(db, stint, stint._replace(outcome=outcome))
+    sessions.change(db, session, session._replace(task_id=None))

@@ -1,0 +1,110 @@
+"""The plan in sentences: what is owed, why nothing is, and what a session that takes a task should know."""
+
+from collections.abc import Iterator
+
+from majordomus.notes import handovers
+from majordomus.owed.next_task import Chooser
+from majordomus.owed.proposal import LOOKED_AT, OLD_COMMITS, OLD_SECONDS, Doubt, Proposal
+from majordomus.tasks import records as tasks
+from majordomus.tasks.announcing import Announced
+from majordomus.tasks.plan import Plan
+from majordomus.tasks.records import Task
+from majordomus.text import count, path_text, quoted
+from majordomus.views.task_json import task_json
+
+_MOST_NAMED = 8
+_DOUBTS: dict[Doubt, str] = {
+    "old": f"it is old (over {OLD_SECONDS // 86400} days, or {OLD_COMMITS} commits)",
+    "diverged": "the history has changed under it",
+    "derived": "its session left no handover of its own",
+    "blocked": "it is blocked",
+    "fetched": "it comes from another machine",
+}
+
+
+def owed_line(plan: Plan, proposal: Proposal | None) -> str:
+    if not proposal:
+        return _nothing_owed(plan)
+    start = f"take it with `{taking_command(proposal)}`"
+    if proposal.task:
+        what = f"{plan.state(proposal.task)} task {proposal.task.id}, {quoted(proposal.task.intent)}"
+    else:
+        what = f"handover {proposal.handover and proposal.handover.id}"
+    if proposal.doubts:
+        return f"Owed: {what}. Ask the user first, since {doubts_text(proposal)}. If they agree, {start}."
+    return f"Owed: {what}. To start on it, {start}."
+
+
+def doubts_text(proposal: Proposal) -> str:
+    return ", and ".join(_DOUBTS[doubt] for doubt in proposal.doubts)
+
+
+def taking_command(proposal: Proposal) -> str:
+    if not proposal.task:
+        return f"majordomus announce --handover {proposal.handover and proposal.handover.id} --scope PATH..."
+    return f"majordomus announce --task {proposal.task.id}" if proposal.doubts else "majordomus task next"
+
+
+def why_none(plan: Plan, chooser: Chooser) -> str:
+    if not (unclosed := tasks.unclosed(plan.space.db)):
+        return "No task is open; `majordomus task add` writes one down."
+    plan.remember(unclosed)
+    rivals = {task.id: rival for task, rival in chooser.passed_over}
+    reasons = []
+    for task in sorted(unclosed, key=lambda one: one.id not in rivals)[:_MOST_NAMED]:
+        if rival := rivals.get(task.id):
+            reasons.append(f"Task {task.id} overlaps task {rival.id}, which {plan.holder(rival)} has.")
+        else:
+            shown = task_json(plan, task)
+            take = f"; take it with `majordomus announce --task {task.id}`" if shown["state"] == "paused" else ""
+            reasons.append(f"Task {task.id} is {shown['state']}: {'; '.join(shown['remarks'])}{take}.")
+    more = [f"`majordomus task list` shows {len(unclosed) - _MOST_NAMED} more."] if unclosed[_MOST_NAMED:] else []
+    return "\n".join(["No task can be taken now.", *reasons, *more])
+
+
+def cautions(plan: Plan, task: Task, before: Task | None) -> Iterator[str]:
+    """For a session that has just taken `task`, which was `before`."""
+    branches = plan.space.branches
+    if missing := plan.missing_here(task):
+        numbers, trunk = ", ".join(str(one.id) for one in missing), path_text(branches.tips.trunk)
+        is_fetched = len(branches.tips.trunk_tips) > 1
+        merge = f"`git merge {trunk}`" + (f", or origin/{trunk} if that is ahead" if is_fetched else "")
+        yield f"This checkout lacks the work of task {numbers}. Bring in the trunk first: {merge}."
+    if before and before.begun_at and before.head != task.head and not branches.is_here(before.mark):
+        yield f"It was begun on branch {path_text(branches.name_now(before.mark) or before.branch)}; look there first."
+    if before and before.machine and before.held_by:
+        yield f"{before.held_by} on machine {before.machine} had it when that machine last published."
+
+
+def announcement_cautions(plan: Plan, announced: Announced, intent: str) -> Iterator[str]:
+    task, before = announced.task, announced.before
+    if announced.was_own and before and before.intent != task.intent:
+        yield f"This replaced {quoted(before.intent)}. To keep several pieces of work, use `majordomus task add`."
+    if task.planned and intent.strip() not in ("", task.intent):
+        yield f"A planned task keeps its intent; `majordomus task edit {task.id}` changes it, and `task add` adds one."
+    if not announced.was_own:
+        yield from cautions(plan, task, before)
+        for one in [one for one in handovers.loose(plan.space) if not one.derived][:3]:
+            remedy = f"if this is that work, run `majordomus announce --handover {one.id}`"
+            yield f"Handover {one.id}, {quoted(one.objective, 80)}, is still owed; {remedy}."
+
+
+def about_cycle(cycle: list[Task]) -> list[str]:
+    steps = " waits for ".join(str(task.id) for task in cycle)
+    return [f"There is a cycle: {steps}. Take one link out with `majordomus task edit`."] if cycle else []
+
+
+def about_stranded(following: list[Task]) -> list[str]:
+    return [
+        f"Task {one.id} comes after it, and waits until `majordomus task edit {one.id}` changes that."
+        for one in following
+    ]
+
+
+def _nothing_owed(plan: Plan) -> str:
+    planned, unclosed = tasks.count_not_begun(plan.space.db), tasks.count_unclosed(plan.space.db)
+    if planned > LOOKED_AT:
+        return f"None of the first {LOOKED_AT} planned tasks is ready; `majordomus task next` looks at all {planned}."
+    if unclosed:
+        return f"Nothing is owed here now; `majordomus task list` shows {count(unclosed, 'open task')}."
+    return "Nothing is owed."
