@@ -3,7 +3,8 @@
 import os
 from typing import Literal
 
-from majordomus.git.checkout import DETACHED, UNBORN, Checkout, is_commit_id
+from majordomus.git.ancestry import is_copied
+from majordomus.git.checkout import DETACHED, UNBORN, Checkout
 from majordomus.git.command import Git
 from majordomus.text import count, path_text
 
@@ -34,10 +35,7 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
 
 def is_rebased(checkout: Checkout, head: str) -> bool:
     """For a head that has diverged: whether each of its lost commits has a copy in this history."""
-    lost = Git(
-        checkout.root, "rev-list", "--cherry-pick", "--left-only", "--no-merges", f"{head}...{checkout.head}", "--"
-    )
-    return is_commit_id(head) and lost.answer() == ""
+    return is_copied(checkout.root, head, checkout.head)
 
 
 def _length(checkout: Checkout) -> int:

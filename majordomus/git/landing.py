@@ -5,136 +5,213 @@ Those are kept as short digests, which outlive the commits and can travel to a c
 """
 
 import os
-import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from majordomus.git.checkout import UNBORN
-from majordomus.git.command import Git, git_with_input
+from majordomus.git.ancestry import fork_point, is_ancestor, merged
+from majordomus.git.checkout import UNBORN, is_commit_id
+from majordomus.git.command import Git, git_with_input, pathspec
+from majordomus.git.patches import PATCH, FilePatch, Hunk, digest, parse
 from majordomus.text import legible
 
-MOST_PATHS, MOST_LINES = 100, 200  # Of larger work, a sample stands for the whole.
-_PATCH = (
-    "--patch",
-    "--unified=0",
-    "--raw",
-    "--no-abbrev",
-    "--no-renames",
-    "--no-color",
-    "--no-ext-diff",
-    "--no-textconv",
-)
-_MOST_UNTRACKED_BYTES = 1_000_000
+__all__ = ["Arrival", "Work", "arrival", "describe_work", "has_arrived", "merged"]
+
+MOST_LINES = 2000  # Past this, the largest files are known only by their whole change.
+_WHOLE_FILE = "--unified=100000000"
+_LAYOUT = b" \t\r\n\"'(),;\\"  # What formatters add and remove.
+_LOG = ("log", *PATCH, "--unified=1", "--root", "--reverse", "--no-follow", "--no-show-signature", "--no-notes")
 
 
 class Work(NamedTuple):
-    """What `tip`, with the `uncommitted` files, changes in `paths` since it left the trunk at `base`."""
+    """What `tip`, with the `uncommitted` files, changes in `paths` since it left the trunk at `base`.
+
+    All of `lines` must arrive, and none of `withdrawn`, which it added and took out again. `texts` know each file
+    apart from its layout, since a formatter may run before uncommitted work is committed.
+    """
 
     tip: str
     base: str
     paths: list[str]
     lines: list[int]
     uncommitted: list[str]
+    withdrawn: tuple[int, ...] = ()
+    texts: tuple[int, ...] = ()
+
+
+class Arrival(NamedTuple):
+    """The largest share of the work that a history held at one time, and whether it changed all the work's files."""
+
+    share: float = 0
+    touches_all: bool = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self.share == 1
 
 
 def describe_work(
     root: str, trunk_tips: Collection[str], tip: str, own_paths: Collection[str] = (), uncommitted: Collection[str] = ()
 ) -> Work:
     """Of the files in `own_paths` or, without any, of all that the branch has changed."""
-    base = _fork(root, tip, trunk_tips)
-    committed = (
-        set(Git(root, "diff", "--name-only", "-z", "--no-renames", base, tip, "--").paths()) if tip != UNBORN else set()
+    base = fork_point(root, tip, trunk_tips) or Git(root, "hash-object", "-t", "tree", os.devnull).text()
+    if base == tip and own_paths and not uncommitted:  # On the local trunk, a pull may yet rebase it.
+        base = next((fork for one in trunk_tips if (fork := fork_point(root, tip, [one])) and fork != tip), base)
+    loose = {legible(path) for path in uncommitted}
+    own = {*map(legible, own_paths), *loose} if own_paths else set()
+    new = _untracked(root, loose)
+    near, whole = (_patches(root, base, tip, own, loose, context) | new for context in ("--unified=1", _WHOLE_FILE))
+    signs = {path: _signs(near[path], whole[path]) for path in near.keys() & whole.keys()}
+    if tip == base:
+        loose &= signs.keys()  # Nothing can arrive of a file that is as it was.
+    lines: list[int] = []
+    for path in sorted(signs, key=lambda path: (len(signs[path]), path)):
+        fits = len(lines) + len(signs[path]) <= MOST_LINES or len(signs[path]) < 4
+        lines += signs[path] if fits else [_single_sign(near[path])]
+    withdrawn = _withdrawn(root, base, tip, own, whole) if tip not in (base, UNBORN) else ()
+    texts = [_text_sign(file) for file in whole.values()] if loose else []
+    is_told_by_text = 0 not in texts
+    return Work(
+        tip, base, sorted(signs), sorted(lines), sorted(loose), withdrawn, tuple(texts) if is_told_by_text else ()
     )
-    loose = _sample(uncommitted, MOST_PATHS)
-    kept = _sample((committed.intersection(own_paths) if own_paths else committed) - set(loose), MOST_PATHS)
-    changes: Counter[bytes] = Counter()
-    if kept:
-        changes.update(_changes(Git(root, "diff", *_PATCH, base, tip, "--", *kept).content()))
-    if loose:
-        changes.update(_changes(Git(root, "diff", *_PATCH, base, "--", *loose).content()))
-        for path in Git(root, "ls-files", "-z", "--others", "--", *loose).paths():
-            changes.update(_new_file(f"{root}/{path}"))
-    # How a diff aligns its lines depends on its neighbours. What it adds and removes on balance does not.
-    net = [line for line, times in changes.items() if times > changes[_opposite(line)]] or list(changes)
-    digests = sorted({zlib.crc32(line) for line in net if not line.startswith(b":")})
-    return Work(tip, base, sorted([*kept, *loose]), digests[:MOST_LINES], sorted(loose))
 
 
 def has_arrived(root: str, work: Work, tips: Collection[str]) -> bool:
     """Whether the history of any of these commits has it, whatever came after."""
-    if not work.paths or (not work.uncommitted and work.tip in merged(root, [work.tip], tips)):
-        return True
-    tips = [tip for tip in tips if tip != UNBORN]
-    kind = Git(root, "cat-file", "-t", work.base).answer()
-    if not tips or not kind:
+    return arrival(root, work, tips).is_complete
+
+
+def arrival(root: str, work: Work, tips: Collection[str]) -> Arrival:
+    if not work.uncommitted and is_ancestor(root, work.tip, tips):
+        return Arrival(1, touches_all=True)
+    if not work.paths or not work.lines or not is_commit_id(work.base):
+        return Arrival()
+    best = Arrival()
+    for tip in set(tips) - {UNBORN}:
+        # Along first parents, each patch starts where the last one ended. Without the base, git lists none.
+        log = Git(root, *_LOG, "--first-parent", "-m", "--format=%x00", tip, f"^{work.base}", *_limit(work.paths))
+        commits = [parse(entry) for entry in (b"\n" + log.wait().output).split(b"\n\0\n")]
+        touches_all = {_name(file) for files in commits for file in files}.issuperset(work.paths)
+        best = Arrival(max(best.share, _share(work, commits)), best.touches_all or touches_all)
+        if best.is_complete or (touches_all and _is_reformatted(root, work, commits)):
+            return Arrival(1, touches_all=True)
+    return best
+
+
+def _share(work: Work, commits: list[list[FilePatch]]) -> float:
+    wanted, best = Counter(work.lines), 0
+    gained: Counter[int] = Counter()
+    totals: dict[bytes, Counter[bytes]] = {}
+    for files in commits:
+        for file in files:
+            lines = file.lines()
+            totals.setdefault(file.path, Counter()).update(lines)
+            for balance in (lines, file.neighbours(), file.existence()):
+                for line, times in balance.items():
+                    # Never below nothing: what the trunk did before the work came must not cancel it.
+                    for sign, step in ((digest(file.path, b"+", line), times), (digest(file.path, b"-", line), -times)):
+                        gained[sign] = max(0, gained[sign] + step)
+            gained.update([digest(file.path, b"=", file.blob), _whole_change(file.path, lines)])
+            gained[_whole_change(file.path, totals[file.path])] += 1
+        is_draft = any(gained[sign] for sign in work.withdrawn)
+        best = max(best, (wanted & gained).total() - (1 if is_draft else 0))
+    return best / len(work.lines)
+
+
+def _is_reformatted(root: str, work: Work, commits: list[list[FilePatch]]) -> bool:
+    if not work.texts:
         return False
-    span = [*tips, f"^{work.base}"] if kind == "commit" else tips
-    log = Git(
-        root, "log", *_PATCH, "--root", "--full-history", "--no-show-signature", "--format=", *span, "--", *work.paths
-    )
-    found = set(_changes(log.content()))
-    touched = sum(line.startswith(b":") for line in found)
-    return touched >= len(work.paths) and set(work.lines) <= set(map(zlib.crc32, found))
+    files = [file for files in commits for file in files if _name(file) in work.paths]
+    found = {digest(file.path, b"deleted" if file.is_deletion else file.blob) for file in files}
+    readable = [file for file in files if file.hunks and file.blob and not file.is_deletion]
+    batch = git_with_input(root, "cat-file", "--batch", content=b"".join(file.blob + b"\n" for file in readable))
+    output, start = batch.content(), 0
+    for file in readable:
+        end = output.index(b"\n", start)
+        size = output[start:end].rpartition(b" ")[2]
+        start = end + 1
+        if size.isdigit():  # A submodule's commit is "missing".
+            found.add(digest(file.path, output[start : start + int(size)].translate(None, _LAYOUT)))
+            start += int(size) + 1
+    return found.issuperset(work.texts)
 
 
-def merged(root: str, commits: Collection[str], tips: Collection[str]) -> set[str]:
-    """Those of `commits` that are here, and are ancestors of any of `tips`."""
-    if not commits:
-        return set()
-    known = git_with_input(root, "cat-file", "--batch-check", content=_lines(commits)).text()
-    present = {line.partition(" ")[0] for line in known.split("\n") if " commit " in line}
-    limits = [*present, *(f"^{tip}" for tip in tips if tip != UNBORN)]
-    return present and present - set(git_with_input(root, "rev-list", "--stdin", content=_lines(limits)).text().split())
+def _signs(near: FilePatch, whole: FilePatch) -> list[int]:
+    """Digests of what any copy of this change must also do."""
+    balance = near.existence()
+    if near.is_deletion:
+        return [digest(near.path, b"-", b"\nfile\n")]
+    old, new = (set(side) for side in (whole.hunks or [Hunk([], [])])[0])
+    balance.update(near.lines())
+    neighbours = near.neighbours()
+    for hunk in near.hunks:
+        # A moved line, or one more `return None`, is only told from another by its place.
+        if not any(line.strip() and (line in old) != (line in new) for line in hunk.lines()):
+            balance.update({pair: neighbours.pop(pair, 0) for pair in hunk.neighbours()})
+    signs = [digest(near.path, b"+" if n > 0 else b"-", line) for line, n in balance.items() for _ in range(abs(n))]
+    has_no_lines = not near.lines() and not any(near.neighbours().values())
+    return [*signs, digest(near.path, b"=", near.blob)] if near.blob and has_no_lines else signs
 
 
-def is_ancestor(root: str, commit: str, tips: Collection[str]) -> bool:
-    return commit in tips or commit in merged(root, [commit], tips)
+def _single_sign(file: FilePatch) -> int:
+    return _whole_change(file.path, lines) if (lines := file.lines()) else digest(file.path, b"=", file.blob)
 
 
-def _fork(root: str, tip: str, trunk_tips: Collection[str]) -> str:
-    """The commit that it shares with the trunk or, with none, the empty tree."""
-    if tip != UNBORN and trunk_tips and (base := Git(root, "merge-base", tip, *trunk_tips)).says_yes():
-        return base.text()
-    return Git(root, "hash-object", "-t", "tree", os.devnull).text()
+def _whole_change(path: bytes, lines: Counter[bytes]) -> int:
+    return digest(path, b"*", *sorted(b"%d %s" % (times, line) for line, times in lines.items() if times))
 
 
-def _changes(patch: bytes) -> Iterator[bytes]:
-    """`:path` for each file, `+line` and `-line` for its text, and `=blob` for a change that has no lines."""
-    blobs, is_in_hunk, file = [], False, None
-    for line in patch.split(b"\n"):
-        if line.startswith(b":"):
-            blobs.append(line.split(b" ")[3])
-            yield b":" + line.partition(b"\t")[2]
-        elif line.startswith(b"diff --git "):
-            is_in_hunk, file = False, blobs.pop(0) if blobs else None
-        elif line.startswith(b"@@"):
-            is_in_hunk = True
-        elif is_in_hunk and line.startswith((b"+", b"-")):
-            yield line.rstrip()
-        elif line.startswith(b"Binary files ") and file and file.strip(b"0"):
-            yield b"=" + file
+def _text_sign(whole: FilePatch) -> int:
+    """0 for a change of layout or mode, which the file's text cannot show."""
+    if b"\nold mode " in whole.header:
+        return 0
+    if whole.is_deletion or not whole.hunks:
+        return digest(whole.path, b"deleted" if whole.is_deletion else whole.blob)
+    old, new = (b"".join(side).translate(None, _LAYOUT) for side in whole.hunks[0])
+    return digest(whole.path, new) if new != old else 0
 
 
-def _new_file(path: str) -> list[bytes]:
-    if os.path.islink(path) or not os.path.isfile(path) or os.path.getsize(path) > _MOST_UNTRACKED_BYTES:
-        return []
-    with open(path, "rb") as file:
-        content = file.read()
-    return (
-        []
-        if b"\0" in content or not content
-        else [b"+" + line.rstrip() for line in content.removesuffix(b"\n").split(b"\n")]
-    )
+def _withdrawn(root: str, base: str, tip: str, own: set[str], whole: dict[str, FilePatch]) -> tuple[int, ...]:
+    kept = {name: {line for hunk in file.hunks for side in hunk for line in side} for name, file in whole.items()}
+    drafts = parse(Git(root, *_LOG, "--no-merges", "--format=", tip, f"^{base}", *_limit(own)).content())
+    signs = {
+        digest(file.path, b"+", line)
+        for file in drafts
+        if (name := _name(file)) in kept
+        for line in +file.lines()
+        if line not in kept[name] and line.translate(None, _LAYOUT + b"{}[]")
+    }
+    return tuple(sorted(signs)[:MOST_LINES])
 
 
-def _opposite(line: bytes) -> bytes:
-    return {b"+": b"-", b"-": b"+"}.get(line[:1], b"") + line[1:]
+def _patches(root: str, base: str, tip: str, own: set[str], loose: set[str], context: str) -> dict[str, FilePatch]:
+    """By name. A file that became a link has two patches, of which the second is kept."""
+    found = {}
+    if tip not in (base, UNBORN):
+        files = parse(Git(root, "diff-tree", "-r", *PATCH, context, base, tip, *_limit(own)).content())
+        found = {name: file for file in files if (name := _name(file)) not in loose and (name in own or not own)}
+    if loose:
+        files = parse(Git(root, "diff-index", *PATCH, context, base, *_limit(loose)).content())
+        found |= {name: file for file in files if (name := _name(file)) in loose}
+    return found
 
 
-def _sample(paths: Iterable[str], most: int) -> list[str]:
-    return sorted((path for path in paths if legible(path) == path), key=lambda path: zlib.crc32(path.encode()))[:most]
+def _untracked(root: str, loose: set[str]) -> dict[str, FilePatch]:
+    """Through git, which converts line ends and runs filters as it will for the commit."""
+    listed = Git(root, "ls-files", "-z", "--others", "--exclude-standard", *_limit(loose)).paths() if loose else []
+    return {legible(path): file for path in listed if legible(path) in loose for file in _new_file(root, path)}
 
 
-def _lines(words: Iterable[str]) -> bytes:
-    return "".join(f"{word}\n" for word in words).encode()
+def _new_file(root: str, path: str) -> Iterator[FilePatch]:
+    for file in parse(Git(root, "diff", "--no-index", *PATCH, "--", os.devnull, f"./{path}").wait().output):
+        yield file._replace(path=os.fsencode(path))
+
+
+def _limit(paths: Collection[str]) -> tuple[str, ...]:
+    """A pathspec, or none if git might not take one of these names as it is stored."""
+    is_plain = all(path.isprintable() and "\\" not in path and not {"", ".."} & {*path.split("/")} for path in paths)
+    return pathspec(paths if is_plain else ())
+
+
+def _name(file: FilePatch) -> str:
+    return legible(os.fsdecode(file.path))

@@ -2,38 +2,57 @@
 
 import os
 import re
-import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from majordomus.files import read_bytes
 from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
 from majordomus.text import legible
 
+_END_BYTES = 128 * 1024  # About 800 moves. Of a longer log, only so much is read from each end.
+_LINE = re.compile(r"(\w+) (\w+) [^\t]* (\d+) [+-]\d+(?:\t(.*))?")
+
 
 class Move(NamedTuple):
     commit: str
-    at: int
+    at: float
     action: str
 
 
 class Reflog(NamedTuple):
-    """Kept as text, oldest first: the trunk's can be long, and most questions need only a search."""
+    """Kept as text, oldest first, as most questions need only a search."""
 
-    text: str
+    text: str = ""
+    written_at: float = 0
 
-    def moves(self, action: str = "") -> list[Move]:
-        """All of them, or those whose action starts as this pattern does."""
-        line = rf"(?m)^\w+ (\w+) .* (\d+) [+-]\d+\t({action}.*)$"
-        return [Move(commit, int(at), what) for commit, at, what in re.findall(line, self.text)]
+    def moves(self, action: str) -> list[Move]:
+        """Those whose action starts as this pattern does."""
+        starts = (self.text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(f"\t(?:{action})", self.text))
+        return [move for start in starts if (move := self._move_at(start))]
 
-    def mentions(self, text: str) -> bool:
-        return text in self.text
+    def since(self, commit: str = "") -> Iterator[Move]:
+        """From the first line that names this commit or, with none, from the start."""
+        found = self.text.find(f"{commit} ")
+        start = self.text.rfind("\n", 0, found) + 1
+        while found >= 0:
+            if move := self._move_at(start):
+                yield move
+            found = self.text.find("\n", start)
+            start = found + 1
+
+    def _move_at(self, start: int) -> Move | None:
+        if not (line := _LINE.match(self.text, start)):
+            return None
+        # A reflog counts whole seconds, but the file's own time dates its last line exactly.
+        at = int(line[3])
+        is_exact = line.end() + 1 == len(self.text) and at == int(self.written_at)
+        return Move(line[2], self.written_at if is_exact else at, line[4] or "")
 
 
 def of_branch(checkout: Checkout, name: str) -> Reflog:
-    ref = re.sub(r"\\x(\w\w)", lambda escape: os.fsdecode(bytes.fromhex(escape[1])), f"refs/heads/{name}")
-    return _read(checkout, checkout.common_dir, ref)
+    ref = re.sub(r"\\x([0-9a-f]{2})", lambda escape: os.fsdecode(bytes.fromhex(escape[1])), f"refs/heads/{name}")
+    is_safe = ".." not in ref and "\0" not in ref  # A fetched record may name anything.
+    return _read(checkout, checkout.common_dir, ref) if is_safe else Reflog()
 
 
 def of_head(checkout: Checkout, git_dir: str) -> Reflog:
@@ -42,10 +61,21 @@ def of_head(checkout: Checkout, git_dir: str) -> Reflog:
 
 
 def _read(checkout: Checkout, git_dir: str, ref: str) -> Reflog:
-    if not os.path.isdir(f"{checkout.common_dir}/reftable"):
-        path = f"{git_dir}/logs/{ref}"
-        is_log = ".." not in ref and os.path.isfile(path)  # A fetched record may name any branch.
-        return Reflog(legible(os.fsdecode(read_bytes(path, sys.maxsize) or b"")) if is_log else "")
+    if os.path.isdir(f"{checkout.common_dir}/reftable"):
+        return _ask_git(checkout, git_dir, ref)
+    try:
+        with open(f"{git_dir}/logs/{ref}", "rb") as file:
+            status = os.fstat(file.fileno())
+            content = file.read(_END_BYTES) + file.readline()
+            if status.st_size - file.tell() > _END_BYTES:
+                file.seek(-_END_BYTES, os.SEEK_END)
+                file.readline()
+            return Reflog(legible(os.fsdecode(content + file.read())), status.st_mtime)
+    except OSError:
+        return Reflog()
+
+
+def _ask_git(checkout: Checkout, git_dir: str, ref: str) -> Reflog:
     options = ("--walk-reflogs", "--no-show-signature", "--date=raw", "--format=0 %H %gd\t%gs")
     listed = Git(checkout.root, f"--git-dir={git_dir}", "log", *options, ref, "--").answer() or ""
     return Reflog("\n".join(re.sub(r"@\{(.*?)\}\t", r" \1\t", line, count=1) for line in reversed(listed.split("\n"))))

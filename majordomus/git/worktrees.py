@@ -8,6 +8,8 @@ from majordomus.git.checkout import DETACHED, UNBORN, Checkout, checkout_at
 from majordomus.git.command import Git
 from majordomus.text import legible
 
+USUAL_TRUNKS = ("main", "master", "trunk")
+
 
 class Worktree(NamedTuple):
     path: str
@@ -61,16 +63,19 @@ def branch_tips(checkout: Checkout) -> BranchTips:
     refs = {name: (commit, target) for name, commit, target in (row.split(" ") for row in rows.split("\n") if row)}
     local = {name.removeprefix("refs/heads/"): refs[name][0] for name in refs if name.startswith("refs/heads/")}
     default = refs.get("refs/remotes/origin/HEAD", ("", ""))[1].removeprefix("refs/remotes/origin/")
-    candidates = (name for name in (default, "main", "master", "trunk") if name in local)
-    name = next(candidates, None) or Checkout(checkout.root, checkout.common_dir).branch
-    tips = {refs[ref][0] for ref in (f"refs/heads/{name}", f"refs/remotes/origin/{name}") if ref in refs}
+    candidates = (name for name in (default, *USUAL_TRUNKS) if name in local)
+    # A clone may have no local trunk, and its only branch must not pass for one.
+    fetched = (name for name in (default, *USUAL_TRUNKS) if f"refs/remotes/origin/{name}" in refs)
+    name = next(candidates, None) or next(fetched, None) or Checkout(checkout.root, checkout.common_dir).branch
+    trunks = (f"refs/heads/{name}", f"refs/remotes/origin/{default or name}", f"refs/remotes/origin/{name}")
+    tips = {refs[ref][0] for ref in trunks if ref in refs}
     return BranchTips(name, local, sorted(tips))
 
 
 def trunk(checkout: Checkout) -> tuple[str, str]:
     """The local branch that work is merged into, and its commit."""
     tips = branch_tips(checkout)
-    return tips.trunk, tips.local.get(tips.trunk, UNBORN)
+    return tips.trunk, tips.local.get(tips.trunk) or next(iter(tips.trunk_tips), UNBORN)
 
 
 def conflicts(root: str, one: str, other: str) -> list[str] | None:
