@@ -1,15 +1,17 @@
 """The plan: writing tasks down, reading their states, and taking the next."""
 
+import time
 from collections.abc import Sequence
 from typing import Annotated
 
 from majordomus.capabilities.call import Call
-from majordomus.capabilities.registry import TOOL, capability
+from majordomus.capabilities.registry import TOOL, TYPED, capability
 from majordomus.errors import Refusal
 from majordomus.git.changes import Status
 from majordomus.owed.listing import listed
 from majordomus.owed.next_task import Chooser
 from majordomus.sessions import baselines
+from majordomus.state import events
 from majordomus.tasks import finishing, planning, stints
 from majordomus.tasks import records as tasks
 from majordomus.tasks.cycles import cycle_among
@@ -116,6 +118,19 @@ def task_drop(call: Call, id: int) -> OneTask:
     task = finishing.task_to_finish(call.space, session, id)
     dropped = finishing.close(call.space, session, task, task._replace(outcome="abandoned"))
     return {**_one(call, dropped), "warnings": plan_text.about_stranded(tasks.following(call.space.db, dropped))}
+
+
+@capability("state", TYPED)
+def task_landed(call: Call, id: int) -> OneTask:
+    """Take a person's word that a completed task has reached the trunk, where git cannot show it."""
+    if not call.is_by_a_person:
+        raise Refusal("only a person can say that work has landed; tell your user")
+    with call.space.db as db:
+        if (task := tasks.by_id(db, id)).outcome != "completed":
+            raise Refusal(f"task {id} is not completed; `majordomus finish --task {id} --outcome completed` does that")
+        events.emit(db, "task.landed", task=id)
+        task = tasks.TASKS.change(db, task, task._replace(landed_at=task.landed_at or time.time()))
+    return _one(call, task)
 
 
 def _one(call: Call, task: Task) -> OneTask:

@@ -124,3 +124,11 @@ def task_release(id: int) -> None:
 def task_drop(id: int) -> None:
     """Give a task up, from any checkout."""
     show(plan.task_drop(call(), id), print_task_line)
+
+
+@task.command("landed")
+@click.argument("id", type=_NUMBER)
+@formats
+def task_landed(id: int) -> None:
+    """Say that a done task has reached the trunk, in a form that git cannot recognise."""
+    show(plan.task_landed(call(), id), print_task_line)

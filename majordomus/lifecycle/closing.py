@@ -97,7 +97,9 @@ def _as_done(space: Workspace, task: Task) -> Task | None:
         return None
     try:
         changes = changes_of(space, task)
-        is_committed = changes.own and not changes.uncommitted and not space.checkout.operation()
+        compacted = handovers.last_of_task(space.db, task.id, derived=True)
+        loose_ends = changes.dirty.intersection([*changes.own, *(compacted.changed_files if compacted else ())])
+        is_committed = changes.own and not loose_ends and not space.checkout.operation()
         return finishing.completed(plan, task, changes, verified=False) if is_committed else None
     except Refusal:
         return None

@@ -50,7 +50,7 @@ def offered(
         return found
     of_tasks = [] if own else [one for task in begun_here[:_MOST_TASKS] for one in handovers_of(space.db, task)]
     if found := [*of_tasks, *loose_handovers(space, dirty)]:
-        return found
+        return sorted(found, key=lambda one: one.derived)
     newest = handovers.newest_here(space)
     return [newest] if newest and is_settled(space.db, newest) else []
 

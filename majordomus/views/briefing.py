@@ -16,12 +16,12 @@ from majordomus.sessions.records import Session
 from majordomus.state import facts
 from majordomus.state.schema import DAMAGE_FACT
 from majordomus.tasks.plan import Plan
-from majordomus.tasks.records import Task, own_task, scope_of
-from majordomus.text import ago, count, listing, one_line, path_text, quoted
+from majordomus.tasks.records import Task, own_task
+from majordomus.text import count, listing, one_line, path_text, quoted
 from majordomus.views.as_json import handover_json, note_json
 from majordomus.views.note_text import answerer, byline, handover_title
 from majordomus.views.overlap_text import overlap_text, overlaps_of, whereabouts
-from majordomus.views.plan_text import owed_line
+from majordomus.views.plan_text import intent_and_scope, owed_line, task_summary
 from majordomus.workspace import Workspace, age
 
 _MOST_TASKS, _MOST_HANDOVERS, _MOST_QUESTIONS = 3, 5, 8
@@ -47,11 +47,10 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     plan = Plan(space, attendances=holders.attendances)
     chooser = Chooser(plan, session)
     proposal = None if own else propose(plan, chooser, dirty)
-    # What is proposed comes first, so that its handover is the one that is told in full.
-    begun = sorted(chooser.begun_here, key=lambda task: not (proposal and task == proposal.task))
-    begun.sort(key=lambda task: plan.holder(task) is not None)
+    begun = sorted(chooser.begun_here, key=lambda task: plan.holder(task) is not None)
     offered = owed_notes.offered(space, own, begun, dirty)
-    offered.sort(key=lambda handover: not (proposal and handover == proposal.handover))
+    if proposal and proposal.handover:  # First, so that it is the one that is told in full.
+        offered = [proposal.handover, *(one for one in offered if one != proposal.handover)]
     standing, total = decisions.standing(space, space.settings.briefing_lines)
     pinned = [one for one in standing if one.pinned]
     sections = [
@@ -59,9 +58,9 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
         _whole(
             "next step",
             "task list",
-            [f"Your task {own.id}: {_described(space, own)}." if own else owed_line(plan, proposal)],
+            [f"Your task {own.id}: {intent_and_scope(space.db, own)}." if own else owed_line(plan, proposal)],
         ),
-        _tasks(plan, [task for task in begun if not plan.holder(task)]),
+        _tasks(plan, [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]),
         _questions(space, own),
         _handovers(space, offered),
         _whole("pinned decision", "decision", [*map(_decision_line, pinned)]),
@@ -109,21 +108,12 @@ def _git_line(space: Workspace, dirty: list[str] | None) -> str:
     return f"Git: {position_text(*space.checkout.position())}; {changes}."
 
 
-def _described(space: Workspace, task: Task, most: int = 6) -> str:
-    return f"{quoted(task.intent, 300)}; scope {listing(scope_of(space.db, task), most) or 'not set'}"
-
-
 def _tasks(plan: Plan, left: list[Task]) -> Section:
     lines = []
     for task in left[:_MOST_TASKS]:
-        state, where = plan.state(task), f" on machine {task.machine}" if task.machine else ""
-        how = (
-            f"See `majordomus task show {task.id}`"
-            if state == "waiting"
-            else f"Take it with `majordomus announce --task {task.id}`"
-        )
-        title = f"{state.capitalize()} task {task.id}, left{where} {ago(age(task.attended_at))}"
-        lines.append(f"{title}: {_described(plan.space, task)}. {how}.")
+        summary, can_be_taken = task_summary(plan, task), plan.state(task) != "waiting"
+        how = f"Take it with `majordomus announce --task {task.id}`" if can_be_taken else "`task show` says for what"
+        lines.append(f"{summary[0].upper()}{summary[1:]}. {how}.")
     return Section("open task", "task list", lines, len(left))
 
 
@@ -169,7 +159,7 @@ def _board(space: Workspace, session: Session | None, holders: Holders, *, has_t
     absent = [one for one in absent if one.machine or not (one.task and space.branches.is_here(one.task.mark))]
     lines = []
     for holder in [*filter(None, map(holders.of_session, others[:10])), *absent[:5]]:
-        doing = _described(space, holder.task, 4) if holder.task else "silent"
+        doing = intent_and_scope(space.db, holder.task, 4) if holder.task else "silent"
         lines.append(
             f"{'Peer' if holder.session else 'Claim of'} {holder.name} ({whereabouts(space, holder)}): {doing}."
         )

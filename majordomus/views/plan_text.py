@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from majordomus.notes import handovers
 from majordomus.owed.next_task import Chooser
 from majordomus.owed.proposal import LOOKED_AT, OLD_COMMITS, OLD_SECONDS, Doubt, Proposal
+from majordomus.state.database import Database
 from majordomus.tasks import records as tasks
 from majordomus.tasks.announcing import Announced
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
-from majordomus.text import count, path_text, quoted
+from majordomus.text import ago, count, listing, path_text, quoted
 from majordomus.views.task_json import task_json
+from majordomus.workspace import age
 
 _MOST_NAMED = 8
 _DOUBTS: dict[Doubt, str] = {
@@ -25,14 +27,23 @@ _DOUBTS: dict[Doubt, str] = {
 def owed_line(plan: Plan, proposal: Proposal | None) -> str:
     if not proposal:
         return _nothing_owed(plan)
-    start = f"take it with `{taking_command(proposal)}`"
     if proposal.task:
-        what = f"{plan.state(proposal.task)} task {proposal.task.id}, {quoted(proposal.task.intent)}"
+        line = f"Owed: {task_summary(plan, proposal.task)}."
     else:
-        what = f"handover {proposal.handover and proposal.handover.id}"
+        line = f"Owed: the Next Action of handover {proposal.handover and proposal.handover.id}."
     if proposal.doubts:
-        return f"Owed: {what}. Ask the user first, since {doubts_text(proposal)}. If they agree, {start}."
-    return f"Owed: {what}. To start on it, {start}."
+        return f"{line} Ask the user first, since {doubts_text(proposal)}; then `{taking_command(proposal)}` takes it."
+    return f"{line} Take it with `{taking_command(proposal)}`."
+
+
+def task_summary(plan: Plan, task: Task) -> str:
+    where = f" on machine {task.machine}" if task.machine else ""
+    left = f", left{where} {ago(age(task.attended_at))}" if task.begun_at else ""
+    return f"{plan.state(task)} task {task.id}{left}: {intent_and_scope(plan.space.db, task)}"
+
+
+def intent_and_scope(db: Database, task: Task, most: int = 6) -> str:
+    return f"{quoted(task.intent, 300)}; scope {listing(tasks.scope_of(db, task), most) or 'not set'}"
 
 
 def doubts_text(proposal: Proposal) -> str:
@@ -42,7 +53,7 @@ def doubts_text(proposal: Proposal) -> str:
 def taking_command(proposal: Proposal) -> str:
     if not proposal.task:
         return f"majordomus announce --handover {proposal.handover and proposal.handover.id} --scope PATH..."
-    return f"majordomus announce --task {proposal.task.id}" if proposal.doubts else "majordomus task next"
+    return f"majordomus announce --task {proposal.task.id}" if proposal.task.begun_at else "majordomus task next"
 
 
 def why_none(plan: Plan, chooser: Chooser) -> str:

@@ -96,3 +96,18 @@ def test_the_clone_still_owns_its_ref(used):
     assert published_refs(used)
     used.run("continuity", "unpublish")
     assert not published_refs(used)
+
+
+@pytest.mark.parametrize("outcome", ["partial", "blocked"])
+def test_a_handover_that_was_wrongly_settled_is_owed_again(bare, old, outcome):
+    old(bare, "init", "--provider", "claude-code")
+    bare.commit()
+    old(bare, "announce", "billing", "--scope", "src")
+    old(bare, "handover", "--objective", "billing", "--state", "half done", "--next", "THE-NEXT-ACTION")
+    old(bare, "finish", "--outcome", outcome)
+    old(bare, "announce", "a typo", "--scope", "docs")
+    old(bare, "finish", "--outcome", "completed")
+    assert "nothing is owed" in old(bare, "context")
+    assert 'Next Action: "THE-NEXT-ACTION"' in bare.run("context").out
+    states = [task["state"] for task in bare.json("task", "list", "--all")["tasks"]]
+    assert states == ["paused" if outcome == "partial" else "blocked", "landed"]

@@ -19,7 +19,8 @@ def test_only_this_tasks_changes_count_against_its_scope(repo):
     repo.commit()
     repo.write({"stray.txt": "x"})
     session.edit("docs/mine.md")
-    assert "outside src: committed.txt, docs/mine.md, stray.txt;" in session.run("check", code=1).out
+    report = session.run("check", code=1).out
+    assert "outside src: committed.txt, docs/mine.md;" in report and "somebody has changed stray.txt," in report
     repo.run("check")
 
 
@@ -39,7 +40,7 @@ def test_completed_must_be_earned_and_a_refusal_changes_nothing(repo):
     session = repo.session("s")
     session.announce("task", "src")
     session.run("question", "add", "Which?")
-    repo.write({"stray.txt": ""})
+    session.edit("stray.txt")
     refused = repo.json("finish", "--outcome", "completed", session="s", code=1)
     assert statuses(refused) == dict.fromkeys(("scope", "questions", "test"), "failed")
     assert repo.peers()["s"]["scope"] == ["src"]
