@@ -1,7 +1,6 @@
 """Who our ancestors are, and whether a recorded process still lives."""
 
 import os
-import subprocess
 from typing import NamedTuple
 
 from majordomus.on_behalf import callers_variables
@@ -112,6 +111,8 @@ def _proc(pid: int, name: str) -> str:
 
 
 def _ps(pid: int, *columns: str) -> str:
+    import subprocess  # Slow to load, and not needed where there is /proc.
+
     command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
     environment = {**callers_variables(), "LC_ALL": "C", "TZ": "UTC"}

@@ -40,6 +40,11 @@ def command_reference():
     return "\n\n".join(parts) + "\n"
 
 
+def command_summaries():
+    summaries = {name: command_named(name).get_short_help_str(70) for names in JOBS.values() for name in names}
+    return json.dumps(summaries, indent=2) + "\n"
+
+
 def capability_reference():
     lines = [
         f"{NOTICE}\n# Capabilities\n",
@@ -105,6 +110,7 @@ def main():
     derived = {
         "docs/commands.md": command_reference(),
         "docs/capabilities.md": capability_reference(),
+        "share/command-summaries.json": command_summaries(),
         "share/policy.schema.json": json.dumps(json_schema(), indent=2) + "\n",
         "share/mcp-handshake.json": handshake(),
     }

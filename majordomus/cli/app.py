@@ -1,11 +1,14 @@
 """The root command. A subcommand's module is loaded only when it is used, since each brings its subsystem."""
 
+import json
 from importlib import import_module
 
 import click
 
 from majordomus import __version__
 from majordomus.cli.common import Group
+from majordomus.files import read_bytes
+from majordomus.resources import SHARE
 
 # By job, each command with the module that defines it.
 JOBS = {
@@ -57,10 +60,12 @@ class Root(Group):
         return command_named(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        # `tools/derive.py` writes these, since asking each command would load every subsystem.
+        summaries = json.loads(read_bytes(f"{SHARE}/command-summaries.json") or b"{}")
         width = max(map(len, _MODULES))
         for job, names in JOBS.items():
             with formatter.section(job):
-                formatter.write_dl([(f"{name:{width}}", command_named(name).get_short_help_str(70)) for name in names])
+                formatter.write_dl([(f"{name:{width}}", summaries.get(name, "")) for name in names])
 
 
 @click.group(

@@ -87,7 +87,7 @@ def end_if_hung(state_dir: str, silence: Silence) -> None:
 
 
 def end_if_stopped(state_dir: str) -> None:
-    if is_locked(state_dir) and (holder := lock_holder(state_dir)) and is_stopped(holder):
+    if (holder := lock_holder(state_dir)) and is_stopped(holder):
         stop(state_dir, holder, grace=0)
 
 

@@ -7,7 +7,6 @@ from typing import Literal
 
 from majordomus import __version__
 from majordomus.daemon.lease import Lease, is_locked, lease_path, lock_path
-from majordomus.daemon.wire import request
 
 State = Literal["absent", "starting", "ready", "outdated", "stale"]
 
@@ -28,6 +27,8 @@ def read_server(state_dir: str, seconds: float = 2) -> tuple[State, Lease | None
         return ("stale" if os.path.lexists(lease_path(state_dir)) else "absent"), None
     if not (lease := Lease.read(state_dir)):
         return ("starting" if _was_locked_lately(state_dir) else "stale"), None
+    from majordomus.daemon.wire import request  # It loads `socket`, which a hook with no server does without.
+
     try:
         status, body = request(lease, "GET", "/api/v1/health", seconds=seconds)
         health = json.loads(body)

@@ -1,8 +1,7 @@
 """Running git."""
 
 import os
-import selectors
-import subprocess
+import select
 import time
 from collections.abc import Collection, Iterable
 from typing import Self
@@ -26,6 +25,8 @@ class Git:
     """A git command that starts at once and is read later, so that other work can run beside it."""
 
     def __init__(self, folder: str, *arguments: str, stdin: int | None = None) -> None:
+        import subprocess  # Slow to load, and most hooks and many commands run no git.
+
         self._verb = next(word for word in arguments if not word.startswith("-"))
         self._started = time.monotonic()
         self.code = 0
@@ -56,23 +57,25 @@ class Git:
         assert self._process.stdout and self._process.stderr
         output, errors = bytearray(), bytearray()
         deadline = min(self._started + seconds, callers_deadline())
-        with selectors.PollSelector() as pipes:
-            pipes.register(self._process.stdout, selectors.EVENT_READ, output)
-            pipes.register(self._process.stderr, selectors.EVENT_READ, errors)
-            try:
-                while pipes.get_map():
-                    if not (ready := pipes.select(deadline - time.monotonic())):
-                        if deadline == callers_deadline():
-                            raise OutOfTime
-                        raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
-                    for pipe, _ in ready:
-                        if chunk := os.read(pipe.fd, 1 << 16):
-                            pipe.data.extend(chunk)
-                        else:
-                            pipes.unregister(pipe.fd)
-            except BaseException:
-                self._process.kill()
-                raise
+        unfinished = {self._process.stdout.fileno(): output, self._process.stderr.fileno(): errors}
+        pipes = select.poll()
+        for pipe in unfinished:
+            pipes.register(pipe, select.POLLIN)
+        try:
+            while unfinished:
+                if not (ready := pipes.poll(max(0, deadline - time.monotonic()) * 1000)):
+                    if deadline == callers_deadline():
+                        raise OutOfTime
+                    raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
+                for pipe, _ in ready:
+                    if chunk := os.read(pipe, 1 << 16):
+                        unfinished[pipe].extend(chunk)
+                    else:
+                        pipes.unregister(pipe)
+                        del unfinished[pipe]
+        except BaseException:
+            self._process.kill()
+            raise
         return bytes(output), bytes(errors)
 
     def answer(self, seconds: float = 60) -> str | None:

@@ -1,7 +1,6 @@
 """What git knows about a checkout's paths. Each question is asked once, and a failure is a refusal."""
 
 import bisect
-import hashlib
 import os
 import stat
 from collections.abc import Collection, Iterable
@@ -177,5 +176,7 @@ def _top(path: str) -> str:
 
 
 def _is_blob(content: bytes, blob: str) -> bool:
+    import hashlib  # It loads OpenSSL, and only a link needs it.
+
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest() == blob

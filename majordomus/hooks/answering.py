@@ -6,7 +6,6 @@ import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
-from majordomus.capabilities.hooks import session_event
 from majordomus.capabilities.place import Place
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout, enclosing_checkout
@@ -52,6 +51,9 @@ def answer(call: HookCall, only_for: str | None = None) -> str | None:
         return ""
     if only_for not in (None, checkout.state_dir):
         return None
+    # The state and all that uses it, which a probe and an unsupervised folder do without.
+    from majordomus.capabilities.hooks import session_event
+
     origin = Origin(call.parent, call.folder, call.variables)
     patience = (call.deadline - time.monotonic()) * _PATIENCE_SHARE
     with on_behalf_of(call.variables, call.deadline):

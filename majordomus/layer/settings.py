@@ -1,7 +1,7 @@
 """The validated policy from a cache, for callers that cannot afford to import a YAML parser."""
 
-import hashlib
 import os
+from importlib.util import source_hash
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
@@ -34,7 +34,8 @@ def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     digest, earlier = _cached(checkout)
     try:
         sources = [read_bytes(f"{root}/{path}", MEGABYTE, path) or b"" for path in (MANIFEST, POLICY)]
-        current = hashlib.sha256(b"\0".join(sources)).hexdigest()  # Not the text, which may hold secrets.
+        # Not the text, which may hold secrets, and not `hashlib`, which loads OpenSSL.
+        current = source_hash(b"\0".join(sources)).hex()
         if earlier and digest == current:
             return earlier
         policy = _validated(root)

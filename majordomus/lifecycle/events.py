@@ -1,16 +1,15 @@
-"""What each of a session's events does."""
+"""What each of a session's events does.
+
+With no server, a hook waits for every import. So each event loads its own subsystem: briefing, judging or closing.
+"""
 
 import time
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from majordomus.files import signature
 from majordomus.git.label import label
-from majordomus.lifecycle import closing
-from majordomus.lifecycle.pruning import prune
-from majordomus.lifecycle.starting import brief, mark_delivered, mark_told
 from majordomus.messages import notices
 from majordomus.messages.notices import Notice
-from majordomus.overlap.edit_guard import Verdict, judge_edits
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
 from majordomus.sessions import edits, first_briefing, receipts
@@ -20,8 +19,10 @@ from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
 from majordomus.state import events
 from majordomus.views.git_text import movement_line
-from majordomus.views.overlap_text import edit_note
 from majordomus.workspace import Workspace
+
+if TYPE_CHECKING:
+    from majordomus.overlap.edit_guard import Verdict
 
 _MOST_PATHS_IN_AN_EVENT = 50
 
@@ -56,6 +57,8 @@ def handle(hook: Hook) -> Reply:
 
 def _start(hook: Hook) -> Reply:
     """Where the provider does not wait for this hook, the briefing is left for the first prompt."""
+    from majordomus.lifecycle.starting import brief, mark_delivered
+
     session, text = brief(hook.space, hook.attach, hook.agent.manners.context_limit)
     if hook.agent.manners.waits_for_start:
         mark_delivered(hook.space, session, text)
@@ -66,6 +69,8 @@ def _start(hook: Hook) -> Reply:
 
 
 def _prompt(hook: Hook) -> Reply:
+    from majordomus.lifecycle.starting import brief, mark_delivered, mark_told
+
     space, session = hook.space, hook.known() or hook.attach()
     briefing = first_briefing.text_of(space, session) if session.owed_briefing == "first" and session.briefed else None
     moved = _movement(space, session) if briefing or not session.owed_briefing else ""
@@ -83,6 +88,9 @@ def _prompt(hook: Hook) -> Reply:
 
 
 def _edit(hook: Hook) -> Reply:
+    from majordomus.overlap.edit_guard import judge_edits
+    from majordomus.views.overlap_text import edit_note
+
     space = hook.space
     verdict = judge_edits(space, hook.known() or hook.attach(), hook.event.edits)
     note = edit_note(space, verdict)
@@ -105,6 +113,8 @@ def _edited(hook: Hook) -> Reply:
 
 
 def _compact(hook: Hook) -> Reply:
+    from majordomus.lifecycle import closing
+
     if hook.known():
         closing.before_compaction(hook.space, session := hook.seen(), hook.call_id)
         if not hook.agent.manners.starts_again_after_compaction:
@@ -113,6 +123,9 @@ def _compact(hook: Hook) -> Reply:
 
 
 def _end(hook: Hook) -> Reply:
+    from majordomus.lifecycle import closing
+    from majordomus.lifecycle.pruning import prune
+
     if (session := hook.known()) and not session.ended_at:
         closing.close(hook.space, session, "ended", {})
         prune(hook.space)
@@ -136,7 +149,7 @@ def _movement(space: Workspace, session: Session) -> str:
     return "" if was == now else movement_line(was, now, *label(space.checkout, *was))
 
 
-def _record(space: Workspace, session: Session, verdict: Verdict) -> None:
+def _record(space: Workspace, session: Session, verdict: "Verdict") -> None:
     if not verdict.denies:
         for worktree, path in verdict.files:
             before = signature(f"{worktree}/{path}")

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from majordomus.capabilities.registry import Capability, capabilities
 from majordomus.server.arguments import arguments_of
 from majordomus.server.repository import ServedRepository
+from majordomus.server.results import for_pydantic
 from majordomus.views.json_types import Server
 
 PREFIX = "/api/v1"
@@ -18,7 +19,9 @@ Folder = Annotated[str, Header(alias="Majordomus-Folder", description="Act in th
 
 
 def add_api(app: FastAPI, served: ServedRepository) -> None:
-    @app.get(f"{PREFIX}/health", summary="health", tags=["read"], operation_id="health")
+    @app.get(
+        f"{PREFIX}/health", summary="health", tags=["read"], operation_id="health", response_model=for_pydantic(Server)
+    )
     async def health() -> Server:
         """The server's own reading of its state."""
         return {"state": "ready", "url": served.lease.url, "pid": served.lease.pid, "version": served.lease.version}
@@ -28,7 +31,7 @@ def add_api(app: FastAPI, served: ServedRepository) -> None:
             f"{PREFIX}/{capability.name}",
             _endpoint(served, capability),
             methods=[method_of(capability)],
-            response_model=inspect.signature(capability.function).return_annotation,
+            response_model=for_pydantic(inspect.signature(capability.function).return_annotation),
             responses={409: {"description": "Refused; `error` says why, and what mends it"}},
             summary=capability.name,
             description=capability.description,

@@ -8,7 +8,6 @@ from majordomus.errors import Refusal
 from majordomus.files import read_text, write_atomically
 from majordomus.git.checkout import checkout_at
 from majordomus.git.label import Label, label
-from majordomus.layer.front_matter import Page
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state.folder import private_folder
@@ -56,10 +55,17 @@ def look_up(space: Workspace, session: Session | None) -> FirstBriefing | None:
         return None
     if not os.path.exists(path := path_of(space, session)):
         return FirstBriefing(session.name, path, "missing")
-    try:
-        header = Page(read_text(path) or "", path).fields()
-    except Refusal:
-        header = {}
-    branch, head = (str(header.get(key, "")) or None for key in ("branch", "head"))
+    branch, head = _position_in(path)
     checkout = checkout_at(session.worktree) or space.checkout
     return FirstBriefing(session.name, path, *label(checkout, branch, head), branch, head)
+
+
+def _position_in(path: str) -> tuple[str | None, str | None]:
+    """The branch and head as `keep` writes them, which needs no YAML parser."""
+    try:
+        front, is_closed, _ = (read_text(path) or "").partition("\n---\n")
+        fields = dict(line.partition(": ")[::2] for line in front.split("\n")) if is_closed else {}
+        branch = fields.get("branch", "")
+        return (json.loads(branch) if branch.startswith('"') else branch) or None, fields.get("head") or None
+    except (Refusal, ValueError):
+        return None, None

@@ -2,7 +2,6 @@
 
 import os
 import time
-import traceback
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
@@ -20,6 +19,8 @@ def log_fault(state_dir: str, where: str, error: BaseException) -> None:
     cause = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
     entry = f"{_timestamp(time.time())} {where}: {one_line(cause, 400)}\n"
     if not isinstance(error, Refusal):
+        import traceback  # Slow to load, and every hook and command loads this module.
+
         entry += "".join(traceback.format_tb(error.__traceback__))
     try:
         path = log_path(private_folder(state_dir))
