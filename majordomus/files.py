@@ -17,7 +17,7 @@ def read_bytes(path: str, limit: int = 16 * MEGABYTE, name: str = "") -> bytes |
             raise Refusal(f"{name or path}: not a regular file; move it out of the way")
         if status.st_size > limit:
             raise Refusal(f"{name or path}: larger than the limit of {limit // MEGABYTE} MB; make it smaller")
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -42,8 +42,12 @@ def read_text(path: str, limit: int = 16 * MEGABYTE, name: str = "") -> str | No
 
 
 def write_new(path: str, content: bytes, mode: int = 0o666) -> None:
-    with open(path, "wb", opener=lambda name, flags: os.open(name, flags | os.O_NOFOLLOW, mode)) as file:
-        file.write(content)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, mode)
+    try:
+        while content:
+            content = content[os.write(descriptor, content) :]
+    finally:
+        os.close(descriptor)
 
 
 def write_atomically(path: str, content: bytes, mode: int = 0o600, *, replace: bool = True) -> None:

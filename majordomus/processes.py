@@ -104,7 +104,7 @@ def _namespace() -> str:
 
 def _proc(pid: int, name: str) -> str:
     try:
-        with open(f"/proc/{pid}/{name}", "rb") as file:
+        with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
             return os.fsdecode(file.read())
     except (FileNotFoundError, ProcessLookupError):
         return ""

@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from majordomus.providers.agent import EVENTS
+from majordomus.layer.loose_yaml import GLOB_KEYS
+from majordomus.providers.agent import EVENTS, PROBE
+from majordomus.providers.registry import PROVIDERS
 from tests.support import imported_modules
 
 CLIENT = {"majordomus", "majordomus.entry", "majordomus.hooks"} | {
@@ -41,7 +43,24 @@ def test_a_hook_that_the_server_answers_loads_only_the_client(repo):
 def test_a_hook_that_answers_itself(repo, event):
     repo.session("one")
     found = imported_by_hook(repo, event)
-    assert "sqlite3" in found and not found & HEAVY
+    assert "sqlite3" in found and not found & {"hashlib", "socket", *HEAVY}
+    assert ("majordomus.lifecycle.starting" in found) == (event in ("start", "prompt"))
+    assert event != "edit" or not found & {"subprocess", "majordomus.lifecycle.closing"}
+
+
+def test_a_probe_loads_no_state(repo):
+    hook = ("capture", "session", "--provider", "claude-code", "--event", "start")
+    assert "sqlite3" not in imported(repo, *hook, stdin=json.dumps({PROBE: True}))
+
+
+def test_help_loads_no_command(repo):
+    assert not imported(repo, "--help") & {"sqlite3", "yaml", "msgspec"}
+
+
+def test_reading_rules_loads_no_provider_yet_knows_their_keys(repo):
+    repo.write({".ai/repo/rules/sql.md": "---\npaths: *.sql\n---\nQuote names.\n"})
+    assert "majordomus.providers.registry" not in imported(repo, "rules", "list")
+    assert {"paths", *(one.rules.paths_key for one in PROVIDERS.values() if one.rules)} == GLOB_KEYS
 
 
 def test_the_relay_and_env_export(repo):
@@ -51,7 +70,7 @@ def test_the_relay_and_env_export(repo):
     relay = imported(repo, "mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}))
     assert "socket" in relay and not relay & HEAVY
     export = imported(repo, "env", "export", "--shell", "direnv")
-    assert "socket" in export and not export & {"sqlite3", *HEAVY}
+    assert "socket" in export and not export & {"sqlite3", "hashlib", "subprocess", "traceback", *HEAVY}
 
 
 def test_prompt_render(repo):

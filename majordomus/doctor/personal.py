@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from majordomus.doctor import switches
@@ -21,6 +20,7 @@ from majordomus.providers.parts import Hooks
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 from majordomus.shell.setup import SHELLS, Shell
+from majordomus.side_by_side import side_by_side
 from majordomus.text import tilde
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.json_types import Finding
@@ -78,9 +78,8 @@ def _hooks(repository: _Repository, providers: list[Provider], shims_are_ours: b
             findings.insert(0, _probe(repository, provider, provider.hooks, program, is_trusted=not untrusted))
         return findings
 
-    with ThreadPoolExecutor() as pool:
-        for findings in pool.map(examine, providers):
-            yield from findings
+    for findings in side_by_side(examine, providers):
+        yield from findings
 
 
 def _running_installation() -> str:

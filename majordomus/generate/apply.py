@@ -1,6 +1,5 @@
 """Carry out a plan, so that a refusal writes nothing and a crash leaves every file wholly old or new."""
 
-import functools
 import os
 import stat
 import time
@@ -11,7 +10,7 @@ from majordomus.files import discard, read_bytes, write_new
 from majordomus.generate.merge.change import Change
 from majordomus.generate.plan import Plan
 from majordomus.generate.record import record_content
-from majordomus.guard.copying import mode_of_copy
+from majordomus.guard.copying import modes_of_copies
 from majordomus.layer.paths import LAYER
 from majordomus.state.folder import private_folder
 
@@ -25,8 +24,7 @@ def apply(plan: Plan, state_dir: str) -> str | None:
     _sweep(root, [*plan.examined, plan.record_path, *(change.path for change in steps)])
     made: list[str] = []
     staged = [(change, _staging_name(root, change, number)) for number, change in enumerate(steps)]
-    # Each provider has a copy of a rule, and one look at the rule serves them all.
-    allowed_mode = functools.cache(functools.partial(mode_of_copy, root))
+    allowed_mode = modes_of_copies(root)
     current = state_dir
     try:
         for change, temporary in staged:
@@ -58,22 +56,25 @@ def _in_order(plan: Plan) -> list[Change]:
     path = plan.record_path
     old = read_bytes(f"{plan.root}/{path}")
     newline = b"\r\n" if b"\r\n" in (old or b"") else b"\n"
-    both, new = record_content(plan.old_lines | plan.new_lines, newline), record_content(plan.new_lines, newline)
-    first = [Change(path, old, both)] if plan.new_lines - plan.old_lines else []
-    last = [Change(path, both if first else old, new)] if plan.old_lines - plan.new_lines else []
+    first, last = [], []
+    if plan.new_lines - plan.old_lines:
+        first = [Change(path, old, record_content(plan.old_lines | plan.new_lines, newline))]
+    if plan.old_lines - plan.new_lines:
+        last = [Change(path, first[0].after if first else old, record_content(plan.new_lines, newline))]
     return [*sources, *first, *outputs, *last]
 
 
 def _staging_name(root: str, change: Change, number: int) -> str:
     """By number, since the file's own name may be as long as a name can be."""
-    return os.path.join(root, os.path.dirname(change.path), f".{number}{_STAGED}")
+    return f"{root}/{change.path}".rpartition("/")[0] + f"/.{number}{_STAGED}"
 
 
 def _stage(root: str, change: Change, temporary: str, allowed: int, made: list[str]) -> None:
     """`allowed` are the most permissions that a copy of its sources may have. `made` gathers the new folders."""
     target = f"{root}/{change.path}"
-    folder = os.path.dirname(target)
-    is_present = os.path.lexists(target)
+    folder = target.rpartition("/")[0]
+    # One that has appeared since the plan was made is noticed before anything is put in place.
+    is_present = change.before is not None and os.path.lexists(target)
     if is_present and not (os.access(target, os.W_OK) and os.access(folder, os.W_OK)):
         raise PermissionError(0, "it is read-only")
     if change.after is None:
@@ -149,7 +150,7 @@ def _prune(root: str, folder: str) -> None:
 
 def _sweep(root: str, paths: list[str]) -> None:
     """Delete what an interrupted run had staged."""
-    for folder in {os.path.dirname(f"{root}/{path}") for path in paths}:
+    for folder in {f"{root}/{path}".rpartition("/")[0] for path in paths}:
         with suppress(OSError):
             for name in os.listdir(folder):
                 if name.startswith(".") and name.endswith(_STAGED):

@@ -19,7 +19,7 @@ from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
 from majordomus.generate.record import Line, kept_file
 from majordomus.git.tree import Tree
-from majordomus.guard.copying import mode_of_copy, private
+from majordomus.guard.copying import modes_of_copies, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER, RECORD
@@ -104,7 +104,7 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
             change.other_names = other_names(tree, path)
             linked.update(change.other_names)
         planned.append(change)
-    allowed_mode = functools.cache(functools.partial(mode_of_copy, root))
+    allowed_mode = modes_of_copies(root)
     changes = sorted((one for one in planned if _is_due(root, one, allowed_mode)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
     return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])

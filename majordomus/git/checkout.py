@@ -73,6 +73,8 @@ class Checkout:
 
 def checkout_at(root: str) -> Checkout | None:
     marker = os.path.join(root, ".git")
+    if not os.path.exists(marker):
+        return None
     pointer = _first_line(marker)
     git_dir = os.path.join(root, pointer.removeprefix("gitdir: ")) if pointer else marker
     return Checkout(root, os.path.realpath(git_dir)) if os.path.isfile(f"{git_dir}/HEAD") else None
@@ -122,7 +124,7 @@ def is_commit_id(text: str) -> bool:
 
 def _first_line(path: str) -> str:
     try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.readline(8192)).rstrip("\r\n")
+        with open(path, "rb", buffering=0) as file:
+            return os.fsdecode(file.read(8192).partition(b"\n")[0]).rstrip("\r")
     except OSError:
         return ""

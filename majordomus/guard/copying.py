@@ -3,7 +3,7 @@
 import functools
 import os
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from majordomus.git.tree import Tree
 
@@ -41,14 +41,25 @@ def way_to_share(tree: Tree, path: str, reason: str) -> str:
 
 def mode_of_copy(root: str, sources: Iterable[str]) -> int:
     """The permissions that a copy may have: none for those who cannot read every source."""
-    mode = 0o777
-    for source in sources:
-        try:
-            bits = os.stat(f"{root}/{source}").st_mode
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        mode &= _for_readers(bits) & _folder_mode(root, os.path.dirname(source))
-    return mode
+    return modes_of_copies(root)(tuple(sources))
+
+
+def modes_of_copies(root: str) -> Callable[[tuple[str, ...]], int]:
+    """`mode_of_copy` for one operation's many files: it looks at each source and folder once."""
+    folder_mode = functools.cache(functools.partial(_folder_mode, root))
+
+    @functools.cache
+    def mode_for(sources: tuple[str, ...]) -> int:
+        mode = 0o777
+        for source in sources:
+            try:
+                bits = os.stat(f"{root}/{source}").st_mode
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            mode &= _for_readers(bits) & folder_mode(os.path.dirname(source))
+        return mode
+
+    return mode_for
 
 
 def _folder_mode(root: str, folder: str) -> int:

@@ -54,11 +54,13 @@ def answer(call: HookCall, only_for: str | None = None) -> str | None:
     # The state and all that uses it, which a probe and an unsupervised folder do without.
     from majordomus.capabilities.hooks import session_event
 
+    place = Place(checkout.root, "hook")
+    place.checkout = checkout
     origin = Origin(call.parent, call.folder, call.variables)
     patience = (call.deadline - time.monotonic()) * _PATIENCE_SHARE
     with on_behalf_of(call.variables, call.deadline):
         reply = session_event(
-            Place(checkout.root, "hook"),
+            place,
             agent,
             event,
             origin,

@@ -20,7 +20,6 @@ MOST_VALUES = 100_000
 _Loader: type[yaml.SafeLoader] = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 _UNSEEN = {"\t": "indent with spaces, not tabs", "\u00a0": "replace the no-break space with a plain one"}
-_fields = functools.cache(msgspec.structs.fields)
 
 Shape = TypeVar("Shape")
 
@@ -46,6 +45,8 @@ class Document:
 
     def _check_size(self, text: str) -> None:
         """Walk the events first: the composer would recurse without limit, and aliases multiply."""
+        if _is_plainly_small(text):
+            return
         values, anchored = 0, dict[str | None, int]()
         open_collections: list[tuple[str | None, int]] = []
         for event in yaml.parse(text, _Loader):
@@ -67,6 +68,8 @@ class Document:
                 raise self._refusal(event.start_mark, f"expands past the limit of {MOST_VALUES:,} values")
 
     def _convert(self, node: yaml.Node, shape: Any, where: str) -> Any:
+        if shape is str and isinstance(node, yaml.ScalarNode):
+            return node.value
         origin, parts = typing.get_origin(shape), typing.get_args(shape)
         if origin in (typing.Union, types.UnionType):
             return None if _is_null(node) else self._convert(node, parts[0], where)
@@ -84,7 +87,7 @@ class Document:
         return self._scalar(node, shape, where)
 
     def _struct(self, node: yaml.Node, shape: type[msgspec.Struct], where: str) -> msgspec.Struct:
-        fields = {str(field.encode_name): field for field in _fields(shape)}
+        fields = _fields(shape)
         values = {}
         for key, value in self._pairs(node, where):
             name = str(key.value)
@@ -94,8 +97,8 @@ class Document:
             elif shape.__struct_config__.forbid_unknown_fields or not name.startswith("x-"):
                 unknown = f"unknown key '{one_line(name)}'; {suggestion(name, fields)}"
                 raise self._refusal(key.start_mark, unknown)
-        for field in fields.values():
-            if field.required and field.name not in values:
+        for field in _required(shape):
+            if field.name not in values:
                 raise self._refusal(node.start_mark, f"{where} has no '{field.encode_name}'; add it")
         try:
             return shape(**values)
@@ -136,6 +139,21 @@ class Document:
 
     def _refusal(self, mark: Any, cause: str) -> Refusal:
         return Refusal(f"{self.name}:{self._first_line + (mark.line if mark else 0)}: {cause}")
+
+
+@functools.cache
+def _fields(shape: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(shape)}
+
+
+@functools.cache
+def _required(shape: type[msgspec.Struct]) -> list[msgspec.structs.FieldInfo]:
+    return [field for field in _fields(shape).values() if field.required]
+
+
+def _is_plainly_small(text: str) -> bool:
+    """An alias needs an anchor, and each collection needs one of these signs. A pair within `[]` may be a level too."""
+    return len(text) < MOST_VALUES // 10 and "&" not in text and sum(map(text.count, "[{-:?")) < MOST_DEPTH // 2
 
 
 def _is_null(node: yaml.Node) -> bool:

@@ -4,9 +4,9 @@ import json
 
 from majordomus.globs import split_list
 from majordomus.layer.documents import Document
-from majordomus.providers.registry import PROVIDERS
 
-_GLOB_KEYS = {"paths", *(provider.rules.paths_key for provider in PROVIDERS.values() if provider.rules)}
+# Ours, and each provider's `paths_key`. A test compares them, so that reading a rule need load no provider.
+GLOB_KEYS = {"paths", "globs", "applyTo"}
 
 
 def parse_front_matter(text: str, name: str, first_line: int) -> Document:
@@ -17,7 +17,7 @@ def _as_yaml(line: str) -> str:
     """Quote what the agents' own files leave bare, though YAML forbids it: `*.sql`, `Use when: x`."""
     key, _, value = line.partition(":")
     value = value.strip()
-    if key in _GLOB_KEYS and value[:1] not in "\"'|>#":
+    if key in GLOB_KEYS and value[:1] not in "\"'|>#":
         value = value.partition(" #")[0].strip()
         if not value.startswith("["):
             return f"{key}: {_string(value)}"

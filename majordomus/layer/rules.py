@@ -1,5 +1,6 @@
 """Rules: Markdown files under `.ai/repo/rules/`."""
 
+import functools
 import graphlib
 from typing import Annotated, Any, Literal
 
@@ -33,7 +34,7 @@ class RuleHeader(Struct, kw_only=True):
     extension: dict[str, Any] = field(default={}, name="x-majordomus")
 
 
-class Rule(Struct, frozen=True):
+class Rule(Struct, frozen=True, dict=True):
     name: str  # Its path under the rules folder, less the suffix.
     file: str
     header: RuleHeader
@@ -43,7 +44,7 @@ class Rule(Struct, frozen=True):
     def id(self) -> str:
         return self.header.id or self.name
 
-    @property
+    @functools.cached_property
     def paths(self) -> list[str]:
         return [one_line(path, 1000) for listed in self.header.paths for path in split_list(listed)]
 
@@ -52,7 +53,7 @@ class Rule(Struct, frozen=True):
         more = self.header.extension.get("tests") or []
         return [*self.header.tests, *map(str, more if isinstance(more, list) else [more])]
 
-    @property
+    @functools.cached_property
     def text(self) -> str:
         """What an agent is given."""
         statement = self.header.statement.strip()

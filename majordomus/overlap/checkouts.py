@@ -1,12 +1,12 @@
 """Comparing what the worktrees have really changed, which catches what no hook saw."""
 
 import itertools
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from majordomus.git.changes import Status, unmerged
 from majordomus.git.checkout import UNBORN
 from majordomus.git.worktrees import Worktree, conflicts, list_worktrees, trunk
+from majordomus.side_by_side import side_by_side
 from majordomus.workspace import Workspace
 
 
@@ -35,6 +35,5 @@ def compare_worktrees(space: Workspace) -> list[Comparison]:
             one, other, sorted(shared), conflicts(space.root, one.head, other.head) if may_conflict else []
         )
 
-    with ThreadPoolExecutor(4) as pool:
-        changed = dict(zip(worktrees, pool.map(really_changed, worktrees), strict=True))
-        return list(pool.map(compare, itertools.combinations(worktrees, 2)))
+    changed = dict(zip(worktrees, side_by_side(really_changed, worktrees), strict=True))
+    return side_by_side(compare, list(itertools.combinations(worktrees, 2)))

@@ -17,7 +17,9 @@ from majordomus.files import discard
 from majordomus.hooks.answering import HookCall, answer
 from majordomus.hooks.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 from majordomus.server.repository import LINGER_SECONDS, ServedRepository
+from majordomus.state.database import FILE_NAME
 from majordomus.state.faults import log_fault
+from majordomus.state.spare import keep_spares
 
 _PATIENCE_SECONDS = 10
 
@@ -32,6 +34,7 @@ def open_hook_socket(served: ServedRepository) -> None:
     except OSError as error:  # Some file systems hold no sockets.
         print(f"hooks will answer themselves: {describe(error)}", file=sys.stderr)
         return
+    keep_spares(f"{served.state_dir}/{FILE_NAME}")
     threading.Thread(target=listener.serve_forever, kwargs={"poll_interval": 3600}, daemon=True).start()
 
 

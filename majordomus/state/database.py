@@ -14,6 +14,7 @@ from majordomus.state.damage import error_code, is_damage, strict_text
 from majordomus.state.errors import ReadOnlyState
 from majordomus.state.folder import private_folder
 from majordomus.state.schema import MIGRATIONS
+from majordomus.state.spare import file_identity, leave_spare, take_spare
 
 Result = TypeVar("Result")
 
@@ -36,6 +37,7 @@ class Database:
         self._patience, self._read_only = patience, read_only
         self._is_copy = False
         self._depth = 0
+        self._opened_as: object = None  # Set while the connection is fit to serve a later writer.
         try:
             self._open()
         except CorruptState:
@@ -79,7 +81,12 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        self._connection.close()
+        """A second call does nothing."""
+        opened_as, self._opened_as = self._opened_as, None
+        if opened_as and leave_spare(self.path, opened_as, self._connection):
+            del self._connection  # It may be another thread's now, so a late use must fail.
+        elif hasattr(self, "_connection"):
+            self._connection.close()
 
     def __enter__(self) -> Self:
         if not self._depth:
@@ -96,7 +103,12 @@ class Database:
             self._depth -= 1
 
     def _open(self) -> None:
-        self._connect(self.path if os.path.exists(self.path) or self._create() else ":memory:")
+        identity = None if self._read_only else file_identity(self.path)
+        if spare := take_spare(self.path, identity) if identity else None:
+            self._connection = spare
+        else:
+            self._connect(self.path if os.path.exists(self.path) or self._create() else ":memory:")
+        self._opened_as = identity if self.writable else None
         if self._version() < len(MIGRATIONS):
             if self._read_only or not self.writable:
                 self.go_on_with_a_copy()
@@ -117,8 +129,10 @@ class Database:
         return True
 
     def _connect(self, path: str) -> None:
-        self._connection = self._guarded(lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None))
-        self._is_copy = path == ":memory:"
+        self._connection = self._guarded(
+            lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None, check_same_thread=False)
+        )
+        self._is_copy, self._opened_as = path == ":memory:", None
         self._connection.text_factory = strict_text
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")  # Or a salvage could take a deleted row for a lost one.
@@ -184,6 +198,7 @@ class Database:
             raise Refusal(f"{self.path}: damaged; run `majordomus doctor` outside the sandbox to repair it")
         from majordomus.state.repair import repair  # A whole subsystem, and seldom needed.
 
+        self._opened_as = None
         repair(self.path, self._patience)
 
 

@@ -276,3 +276,14 @@ class TestAnotherUser:
                 send_call(connection, repo, "stranger")
                 receive(connection, pytest.fail)
         assert not repo.peers()
+
+
+def test_the_server_lets_go_of_a_database_that_was_replaced(repo):
+    hook = ("capture", "session", "--provider", "claude-code", "--event", "start")
+    with repo.server():
+        for name in ("one", "two"):
+            repo.run(*hook, stdin=json.dumps({"session_id": name, "cwd": "."}))
+        os.unlink(f"{repo.root}/.git/majordomus/state.db")
+        for name in ("three", "four"):
+            assert repo.run(*hook, stdin=json.dumps({"session_id": name, "cwd": "."})).by_server
+        assert len(repo.sql("SELECT session FROM sessions")) == 2

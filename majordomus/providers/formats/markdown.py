@@ -6,6 +6,8 @@ from typing import Any
 
 from majordomus.providers.parts import Commands
 
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def markdown(header: Sequence[str], marker: str, body: str) -> str:
     """The marker goes below the front matter: above it, Claude Code would ignore `paths`."""
@@ -21,10 +23,7 @@ def markdown_commands(folder: str, suffix: str = ".md", *, has_front_matter: boo
 
 
 def header_lines(header: Mapping[str, Any]) -> list[str]:
-    return [
-        f"{key}: {scalar(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for key, value in header.items()
-    ]
+    return [f"{key}: {scalar(value) if isinstance(value, str) else _as_json(value)}" for key, value in header.items()]
 
 
 def scalar(text: str) -> str:
@@ -32,6 +31,6 @@ def scalar(text: str) -> str:
     plain = text[:1].isalpha() and " " in text and text == text.strip() and text.isprintable()
     if text in ("true", "false") or (plain and not any(mark in text + " " for mark in (": ", " #"))):
         return text
-    return "".join(
-        c if c.isprintable() else c.encode("unicode_escape").decode() for c in json.dumps(text, ensure_ascii=False)
-    )
+    if (quoted := _as_json(text)).isprintable():
+        return quoted
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in quoted)
