@@ -1,17 +1,17 @@
 """Working for another process, as the server does: with that caller's variables, and within its time."""
 
-import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_NEVER = float("inf")
 _variables: ContextVar[Mapping[str, str]] = ContextVar("variables", default=os.environ)
-_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+_deadline: ContextVar[float] = ContextVar("deadline", default=_NEVER)
 
 
 @contextmanager
-def on_behalf_of(variables: Mapping[str, str], deadline: float = math.inf) -> Iterator[None]:
+def on_behalf_of(variables: Mapping[str, str], deadline: float = _NEVER) -> Iterator[None]:
     """It holds for this thread or task alone. `deadline` is a reading of `time.monotonic`."""
     earlier_variables, earlier_deadline = _variables.set(variables), _deadline.set(deadline)
     try:

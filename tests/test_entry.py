@@ -59,7 +59,7 @@ def test_help_loads_no_command(repo):
 
 def test_reading_rules_loads_no_provider_yet_knows_their_keys(repo):
     repo.write({".ai/repo/rules/sql.md": "---\npaths: *.sql\n---\nQuote names.\n"})
-    assert "majordomus.providers.registry" not in imported(repo, "rules", "list")
+    assert "majordomus.providers.registry" not in imported(repo, "check")
     assert {"paths", *(one.rules.paths_key for one in PROVIDERS.values() if one.rules)} == GLOB_KEYS
 
 

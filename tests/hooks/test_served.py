@@ -20,15 +20,16 @@ from tests.support import PROJECT, eventually, preamble
 AROUND_THE_CALL = """
 import majordomus.capabilities.hooks as hooks
 record = hooks.session_event
-def interrupted(checkout, agent, event, *arguments, **options):
+def interrupted(place, agent, event, *arguments, **options):
     if event.kind == {kind!r}: {before}
-    reply = record(checkout, agent, event, *arguments, **options)
+    reply = record(place, agent, event, *arguments, **options)
     if event.kind == {kind!r}: {after}
     return reply
 hooks.session_event = interrupted
 """
 KILL, STOP, HANG = "signal.raise_signal(signal.SIGKILL)", "signal.raise_signal(signal.SIGSTOP)", "time.sleep(600)"
-LOCK = "import sqlite3; db = sqlite3.connect(checkout.state_dir + '/state.db', 30); db.execute('BEGIN IMMEDIATE'); "
+OPEN = "import sqlite3; db = sqlite3.connect(place.checkout.state_dir + '/state.db', 30); "
+LOCK = OPEN + "db.execute('BEGIN IMMEDIATE'); "
 
 
 def interrupted(tmp_path, kind="edit", before="pass", after="pass"):
