@@ -1,7 +1,6 @@
 """Who our ancestors are, and whether a recorded process still lives."""
 
 import os
-import subprocess
 from typing import NamedTuple
 
 from majordomus.on_behalf import callers_variables
@@ -105,13 +104,15 @@ def _namespace() -> str:
 
 def _proc(pid: int, name: str) -> str:
     try:
-        with open(f"/proc/{pid}/{name}", "rb") as file:
+        with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:
             return os.fsdecode(file.read())
     except (FileNotFoundError, ProcessLookupError):
         return ""
 
 
 def _ps(pid: int, *columns: str) -> str:
+    import subprocess  # Slow to load, and not needed where there is /proc.
+
     command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
     environment = {**callers_variables(), "LC_ALL": "C", "TZ": "UTC"}

@@ -20,15 +20,16 @@ from tests.support import PROJECT, eventually, preamble
 AROUND_THE_CALL = """
 import majordomus.capabilities.hooks as hooks
 record = hooks.session_event
-def interrupted(checkout, agent, event, *arguments, **options):
+def interrupted(place, agent, event, *arguments, **options):
     if event.kind == {kind!r}: {before}
-    reply = record(checkout, agent, event, *arguments, **options)
+    reply = record(place, agent, event, *arguments, **options)
     if event.kind == {kind!r}: {after}
     return reply
 hooks.session_event = interrupted
 """
 KILL, STOP, HANG = "signal.raise_signal(signal.SIGKILL)", "signal.raise_signal(signal.SIGSTOP)", "time.sleep(600)"
-LOCK = "import sqlite3; db = sqlite3.connect(checkout.state_dir + '/state.db', 30); db.execute('BEGIN IMMEDIATE'); "
+OPEN = "import sqlite3; db = sqlite3.connect(place.checkout.state_dir + '/state.db', 30); "
+LOCK = OPEN + "db.execute('BEGIN IMMEDIATE'); "
 
 
 def interrupted(tmp_path, kind="edit", before="pass", after="pass"):
@@ -276,3 +277,14 @@ class TestAnotherUser:
                 send_call(connection, repo, "stranger")
                 receive(connection, pytest.fail)
         assert not repo.peers()
+
+
+def test_the_server_lets_go_of_a_database_that_was_replaced(repo):
+    hook = ("capture", "session", "--provider", "claude-code", "--event", "start")
+    with repo.server():
+        for name in ("one", "two"):
+            repo.run(*hook, stdin=json.dumps({"session_id": name, "cwd": "."}))
+        os.unlink(f"{repo.root}/.git/majordomus/state.db")
+        for name in ("three", "four"):
+            assert repo.run(*hook, stdin=json.dumps({"session_id": name, "cwd": "."})).by_server
+        assert len(repo.sql("SELECT session FROM sessions")) == 2
