@@ -1,22 +1,27 @@
 """Setting a repository up, and bringing along what it has."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
-from majordomus.generate import importing
-from majordomus.generate.importing.intake import Report
-from majordomus.generate.initialise import initialise
 from majordomus.generate.operations import Outcome
+
+if TYPE_CHECKING:
+    from majordomus.generate.importing.intake import Report
 
 
 @capability("files", TYPED)
 def init(place: Place, providers: Sequence[str]) -> Outcome:
     """Write the layer, and generate from it."""
+    from majordomus.generate.initialise import initialise  # A whole subsystem, which `generate` does without.
+
     return initialise(place.checkout, providers)
 
 
 @capability("files", TYPED)
-def import_existing(place: Place, *, dry_run: bool) -> tuple[list[Report], Outcome]:
+def import_existing(place: Place, *, dry_run: bool) -> "tuple[list[Report], Outcome]":
     """Copy the providers' rules, skills, commands and servers into the layer."""
+    from majordomus.generate import importing  # Likewise.
+
     return importing.import_existing(place.checkout, dry_run=dry_run)

@@ -2,18 +2,14 @@
 
 from collections.abc import Callable
 
-from majordomus.daemon.launch import ensure_in_background
 from majordomus.daemon.status import read_server
 from majordomus.git.changes import Status
-from majordomus.lifecycle import closing
-from majordomus.lifecycle.pruning import prune
 from majordomus.sessions import baselines, first_briefing
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state import facts
 from majordomus.state.faults import log_fault
 from majordomus.state.schema import DAMAGE_FACT
-from majordomus.views.briefing import compose, damage_line
 from majordomus.workspace import Workspace
 
 _STATUS_SECONDS = 1.5
@@ -23,6 +19,11 @@ _HEADROOM = 600  # For a line that travels with the briefing.
 
 def brief(space: Workspace, attach: Callable[[], Session], most_characters: int) -> tuple[Session, str]:
     status = Status(space.root)  # It runs beside the rest.
+    # Whole subsystems, which load while git runs, and which most prompts do without.
+    from majordomus.lifecycle import closing
+    from majordomus.lifecycle.pruning import prune
+    from majordomus.views.briefing import compose
+
     server = _server_state(space)
     # First, so that a session which died here is not taken for one that shared the checkout with this.
     if gone := closing.departed(space):
@@ -42,6 +43,8 @@ def brief(space: Workspace, attach: Callable[[], Session], most_characters: int)
 
 
 def mark_delivered(space: Workspace, session: Session, briefing: str) -> None:
+    from majordomus.views.briefing import damage_line
+
     mark_told(space, session)
     if (damage := damage_line(space)) and damage in briefing:
         facts.drop(space.db, DAMAGE_FACT)
@@ -58,6 +61,8 @@ def _server_state(space: Workspace) -> str:
     state, _ = read_server(checkout.state_dir, 0.3)
     if state in ("ready", "starting") or not space.settings.ensure_server:
         return state
+    from majordomus.daemon.launch import ensure_in_background
+
     try:
         return ensure_in_background(checkout, state)
     except OSError as error:  # The briefing matters more.

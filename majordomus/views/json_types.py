@@ -1,8 +1,6 @@
 """The JSON that the command line, MCP and HTTP all return."""
 
-from typing import Literal
-
-from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
+from typing import Literal, TypedDict
 
 
 class Drift(TypedDict):
