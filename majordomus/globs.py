@@ -80,6 +80,16 @@ def expand_braces(pattern: str) -> list[str]:
     return list(dict.fromkeys(done))
 
 
+def readings(pattern: str) -> list[str]:
+    """Braces are read both ways: as alternatives, and as part of a name."""
+    return list(dict.fromkeys([*expand_braces(pattern), pattern])) if "{" in pattern else [pattern]
+
+
+def names_files_only(reading: str) -> bool:
+    stem, _, extension = reading.rpartition("/")[2].rpartition(".")
+    return "*" in stem and extension.isalnum()
+
+
 def split_list(patterns: str) -> list[str]:
     """Split `a/*.{x,y}, b` at the commas outside braces."""
     cuts, depth = [-1], 0
@@ -111,11 +121,10 @@ def _forms(pattern: str) -> list[list[tuple[str, ...]]]:
     if pattern == ".":
         return [[_ANY_DEPTH]]
     forms = []
-    # Brackets and braces are read both ways: as a pattern's, and as part of a name.
-    for alternative in dict.fromkeys([*expand_braces(pattern), pattern]):
+    # Brackets, like braces, are read both ways.
+    for alternative in readings(pattern):
         names = alternative.split("/")
-        stem, _, extension = names[-1].rpartition(".")
-        below = [] if "*" in stem and extension.isalnum() else [_ANY_DEPTH]
+        below = [] if names_files_only(alternative) else [_ANY_DEPTH]
         forms += [[_tokens(name, classes) for name in names] + below for classes in {"[" in alternative, False}]
     return forms
 
@@ -138,11 +147,18 @@ def _tokens(name: str, classes: bool) -> tuple[str, ...]:
 
 @functools.lru_cache(4096)
 def _names_meet(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    if _ANY_RUN in one and _ANY_RUN in other:
+        # Each star can take in all that the other name has between its ends.
+        return _starts_meet(one, other) and _starts_meet(one[::-1], other[::-1])
     return one == other or _meet(one, other, _ANY_RUN, _characters_meet)
 
 
+def _starts_meet(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    return all(map(_characters_meet, one[: one.index(_ANY_RUN)], other[: other.index(_ANY_RUN)]))
+
+
 def _characters_meet(one: str, other: str) -> bool:
-    literal, token = sorted((one, other), key=len)
+    literal, token = (one, other) if len(one) <= len(other) else (other, one)
     if len(token) == 1:
         return literal == token
     if len(literal) > 1 or token == _ANY_CHARACTER:

@@ -44,6 +44,9 @@ def test_overlap_never_misses(one, other):
     [
         ("docs", "docs/x.md", True),
         ("lib/a*.py", "lib/*b.py", True),
+        ("lib/*one*", "lib/*other*", True),
+        ("lib/a?c*x*y.py", "lib/[ab]b*.py", True),
+        ("lib/a*x.py", "lib/a*y.py", False),
         ("lib/auth", "lib/authz", False),
         ("lib/auth*", "lib/authz/x.py", True),
         ("**/*.py", "**/*.md", False),

@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Iterator
 
-from majordomus.globs import anchor, covers, is_literal, overlap
+from majordomus.globs import covers, is_literal, overlap
 from majordomus.overlap.holders import Hold
+from majordomus.overlap.index import Outline, PatternIndex, outline_of_file, outline_of_pattern
 from majordomus.overlap.open_edits import open_edits
 from majordomus.workspace import Workspace
 
@@ -20,11 +21,11 @@ def find_overlaps(
         return []
     deadline = time.monotonic() + seconds
     pairs = []
-    for one, other in _candidates(holds, holder):
+    for one, other in _candidates(space, holds, holder):
         if time.monotonic() > deadline:
             raise TimeoutError
         if _collide(space, one, other):
-            pairs.append((other, one) if other.holder.key == holder else (one, other))
+            pairs.append((one, other))
             if len(pairs) == MOST_OVERLAPS:
                 break
     if edits := list({side: None for pair in pairs for side in pair if side.by == "edit"}):
@@ -39,20 +40,45 @@ def _subject(one: Hold, other: Hold) -> frozenset[str]:
     return frozenset((one.holder.key, other.holder.key, one.path if one.by == "edit" else other.path))
 
 
-def _candidates(holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
-    """Two patterns can meet only where one's anchor is at or above the other's."""
-    by_anchor: dict[str, list[Hold]] = {}
+def _candidates(space: Workspace, holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
+    """Each pair of two holders' paths that the index cannot rule out, once. The holder's side comes first."""
+    keys = {hold.holder.key for hold in holds}
+    if len(keys) < 2 or (holder is not None and holder not in keys):
+        return
+    outlined = list(zip(holds, _outlines(space, holds), strict=True))
+    indexed = [(hold, outline) for hold, outline in outlined if holder in (None, hold.holder.key)]
+    index = PatternIndex([outline for _, outline in indexed])
+    held_by = dict.fromkeys(keys, 0)
+    for position, (hold, outline) in enumerate(outlined):
+        key = hold.holder.key
+        if holder is None:
+            among = (1 << position) - 1 - held_by[key]  # The other holders' paths that came before.
+            held_by[key] |= 1 << position
+        else:
+            among = 0 if key == holder else (1 << len(indexed)) - 1
+        for number in index.could_overlap(outline, among):
+            yield indexed[number][0], hold
+
+
+def _outlines(space: Workspace, holds: list[Hold]) -> list[Outline]:
+    files = _claimed_files(space, holds)
+    return [
+        outline_of_file(hold.path) if hold.by == "edit" or hold.path in files else outline_of_pattern(hold.path)
+        for hold in holds
+    ]
+
+
+def _claimed_files(space: Workspace, holds: list[Hold]) -> set[str]:
+    """Taken for folders, these would be compared with every pattern that has `**`."""
+    if not any("**" in hold.path for hold in holds):
+        return set()
+    folders = set()  # A file here may be a folder on another branch.
     for hold in holds:
-        by_anchor.setdefault(anchor(hold.path) if hold.by == "scope" else hold.path, []).append(hold)
-    for place, here in by_anchor.items():
-        above: list[Hold] = []
-        while place:
-            place = place.rpartition("/")[0]
-            above += by_anchor.get(place, ())
-        for index, one in enumerate(here):
-            for other in (*above, *here[:index]):
-                if one.holder.key != other.holder.key and holder in (None, one.holder.key, other.holder.key):
-                    yield other, one
+        folder = hold.path
+        while (folder := folder.rpartition("/")[0]) and folder not in folders:
+            folders.add(folder)
+    named = {hold.path for hold in holds if hold.by == "scope" and is_literal(hold.path)}
+    return {path for path in named - folders if os.path.isfile(f"{space.root}/{path}")}
 
 
 def _collide(space: Workspace, one: Hold, other: Hold) -> bool:
