@@ -32,6 +32,9 @@ _READS = {
     "session show": "claude-code:me",
     "session context": "Majordomus briefing",
     "peers": "claude-code:away-1",
+    "task list": "The work of beside",
+    "task list --all": "Work on src/",
+    "task show 1": "The work of me",
     "worktree": "w1",
     "serve status": "ready",
     "serve open": "/cockpit",
@@ -63,6 +66,7 @@ def everyday(scene, limit, once):
     )
     yield row(ANNOUNCE, "Add invoices", name="`announce`, same task")
     yield row(ANNOUNCE, "Add invoices", name="`announce`, new task", prepare=lambda: _drop_task(scene))
+    yield from _plan(scene, row)
     yield row(["check"], "passed  scope", prepare=settle_questions)
     yield row(["check", "--overlap"], "overlap", prepare=settle_questions)
     yield row(["finish", "--outcome", "completed"], "ended completed", prepare=ready_to_complete)
@@ -71,6 +75,18 @@ def everyday(scene, limit, once):
     yield row(
         ["generate"], "create", name="`generate`, from nothing", prepare=lambda: scene.majordomus("remove"), once=once
     )
+
+
+def _plan(scene, row):
+    def changing(line, expected, name, prepare=scene.rewind):
+        return row(["task", *line.split()], expected, name=f"`task {name}`", prepare=prepare)
+
+    yield changing("add Invoices --scope lib --after 1", "is waiting", "add")
+    yield row(["task", "list", "--ready"], "Invoices", prepare=lambda: plan_one(scene))
+    yield changing("next", "Invoices", "next", lambda: plan_one(scene))
+    yield changing("edit 1 Invoices", "Invoices", "edit")
+    yield changing("release 1", "is paused", "release")
+    yield changing("drop 1", "is dropped", "drop")
 
 
 def occasional(scene, once):
@@ -89,6 +105,14 @@ def occasional(scene, once):
 
 def reopen(scene):
     scene.sql("UPDATE questions SET answer = NULL, answered_by = NULL, answered_at = NULL")
+
+
+def plan_one(scene):
+    """Leaves one ready task, and none that the session would take before it."""
+    scene.rewind()
+    scene.sql("UPDATE tasks SET outcome = 'abandoned' WHERE intent IN ('The work of me', 'The work of earlier')")
+    scene.sql("UPDATE sessions SET task_id = NULL WHERE session = 'me'")
+    scene.majordomus("task", "add", "Invoices", "--scope", "lib")
 
 
 def hand_over(scene):

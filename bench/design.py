@@ -1,7 +1,9 @@
 """The `design` section: the limits that the product sets itself."""
 
 import generating
+import globbing
 import hooks
+import planning
 import wrapper
 from lab import require
 from relay import FirstReply
@@ -27,6 +29,8 @@ def run(lab, timer):
         with small.without_server():
             table.measure([*hooks.every_event(small), *hooks.warning_edits(small)])
         _crowded(small, timer, table)
+    globbing.run(lab, timer, table)
+    planning.run(lab, timer, table)
     generating.compare(lab, timer, table)
     _at_scale(lab, timer)
 

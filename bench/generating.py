@@ -1,14 +1,12 @@
 """`generate` beside ruler and rulesync: the same rules, from clean outputs each time."""
 
-import json
 import shutil
-import subprocess
 
-from lab import HERE, require, write
+import npm_tools
+from lab import require, write
 from repositories import INIT, rule_body, rule_glob, write_rules
 from timing import Case
 
-_MODULES = HERE / "node_modules"
 _RULER = ["apply", "--local-only", "--agents", "claude,codex,gemini-cli,cursor,copilot"]
 # rulesync 17 has no rules for Gemini CLI; Antigravity CLI, its successor there, is the fifth target.
 _RULESYNC = ["generate", "--features", "rules", "--targets", "claudecode,codexcli,antigravity-cli,cursor,copilot"]
@@ -19,7 +17,7 @@ def compare(lab, timer, table):
     for count, peer, share, words in ((10, _ruler, 2, "half of ruler"), (1000, _rulesync, 5, "a fifth of rulesync")):
         name = f"`generate`, {count:,} rules, 5 providers"
         if timer.wants(name):
-            _install()
+            npm_tools.install()
             first = _majordomus(lab, f"{name}, first run in a clone", count, cached=False)
             *ours, theirs = timer.measure(
                 _majordomus(lab, name, count, cached=True), first, peer(lab, count), seconds=5
@@ -27,15 +25,6 @@ def compare(lab, timer, table):
             for result in ours:
                 table.add(result, None if theirs.failure else theirs.ratio / share, words)
             table.add(theirs)
-
-
-def _install():
-    lock, installed = HERE / "package-lock.json", _MODULES / "installed-lock.json"
-    if not installed.exists() or installed.read_bytes() != lock.read_bytes():
-        # Not --ignore-scripts: the `node` package fetches its binary in one.
-        npm = ["npm", "ci", "--no-audit", "--no-fund", "--loglevel=error"]
-        subprocess.run(npm, cwd=HERE, check=True, stdout=subprocess.DEVNULL)
-        shutil.copy(lock, installed)
 
 
 def _majordomus(lab, name, count, *, cached):
@@ -53,7 +42,7 @@ def _ruler(lab, count):
     root = _repository(lab, "ruler")
     for number in range(count):
         write(root / f".ruler/rule-{number:04}.md", rule_body(number))
-    command = [_MODULES / ".bin/node", _MODULES / ".bin/ruler", *_RULER]
+    command = npm_tools.command("ruler", *_RULER)
     return _case(lab, _title(lab, "@intellectronica/ruler", count), root, command, count, ("CLAUDE.md", "AGENTS.md"))
 
 
@@ -62,15 +51,13 @@ def _rulesync(lab, count):
     for number in range(count):
         header = f'---\ntargets: ["*"]\ndescription: Convention {number:04}\nglobs: ["{rule_glob(number)}"]\n---\n'
         write(root / f".rulesync/rules/rule-{number:04}.md", header + rule_body(number))
-    command = [_MODULES / ".bin/node", _MODULES / ".bin/rulesync", *_RULESYNC]
+    command = npm_tools.command("rulesync", *_RULESYNC)
     outputs = (*_RULE_FOLDERS, "AGENTS.md", ".agents/rules")
     return _case(lab, _title(lab, "rulesync", count), root, command, count, outputs)
 
 
 def _title(lab, package, count):
-    version = json.loads((_MODULES / package / "package.json").read_text())["version"]
-    node = lab.run([_MODULES / ".bin/node", "--version"]).strip()
-    return f"{package.rpartition('/')[2]} {version} on Node {node}, {count:,} rules"
+    return f"{npm_tools.title(lab, package)}, {count:,} rules"
 
 
 def _repository(lab, name):

@@ -23,7 +23,7 @@ def seed_sessions(db, root, head, size):
         place = {"worktree": str(root), "head": head}
         record = {"uid": f"past-{number}", "author": f"claude-code:past-{number}", "branch": branch, "created_at": when}
         paths = [source_file((number * 5 + offset) % size.files) for offset in range(5)]
-        task = _task(db, record, place, paths[0], finished_at=when, outcome="completed")
+        task = _task(db, record, place, paths[0], finished_at=when, outcome="completed", landed_at=when, verified=1)
         times = {"started_at": when, "seen_at": when, "ended_at": when, "end_reason": "ended"}
         names = {"provider": "claude-code", "session": record["uid"], "branch": branch}
         session = insert(db, "sessions", **names, **place, **times, task_id=task, briefed=1)
@@ -53,7 +53,7 @@ def seed_records(db, root, head, clone, count):
 
 def _task(db, record, place, path, **more):
     when = record["created_at"]
-    task = insert(db, "tasks", **record, **place, intent=f"Work on {path}", attended_at=when, **more)
+    task = insert(db, "tasks", **record, **place, intent=f"Work on {path}", attended_at=when, begun_at=when, **more)
     insert(db, "claims", task_id=task, pattern=path, needle=path, claimed_at=when)
     return task
 

@@ -25,7 +25,9 @@ def parse():
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; by default, all")
     parser.add_argument("--rounds", type=int, metavar="N", help="samples a row; by default 3 to 31, as time allows")
-    parser.add_argument("--only", default="", metavar="SUBSTRING", help="only the rows whose name holds this")
+    parser.add_argument(
+        "--only", action="append", metavar="SUBSTRING", help="only the rows whose name holds this; repeatable"
+    )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories here, or reuse them")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
@@ -41,7 +43,7 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory(prefix="majordomus-bench-") as scratch:
         lab = Lab(Path(scratch).resolve(), options.keep)
-        timer = Timer(lab, options.rounds, options.only)
+        timer = Timer(lab, options.rounds, options.only or [""])
         report.machine(lab)
         for name in options.sections or SECTIONS:
             SECTIONS[name](lab, timer)

@@ -7,7 +7,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from commands import hand_over, reopen
+from commands import hand_over, plan_one, reopen
 from lab import require
 from relay import require_result
 from timing import Case
@@ -29,11 +29,18 @@ _CAPABILITIES = {
     "rules": ({}, "rule-0009"),
     "session": ({"session": "earlier"}, "Write the route"),
     "sessions": ({}, "beside"),
+    "task_list": ({}, "The work of beside"),
+    "task_show": ({"id": 1}, "The work of me"),
     "worktrees": ({}, "w1"),
     "announce": ({"intent": "Add invoices", "scope": ["src/p0/m0"]}, "Add invoices"),
     "answer": ({"id": 1, "answer": "Above 100 euros"}, "Above 100 euros"),
     "decision": ({"what": "Use UTC", "why": "Clocks differ"}, "Use UTC"),
     "question": ({"question": "Which currency?"}, "Which currency?"),
+    "task_add": ({"intent": "Invoices", "scope": ["lib"], "after": [1]}, "waiting"),
+    "task_edit": ({"id": 1, "intent": "Invoices"}, "Invoices"),
+    "task_next": ({}, "Invoices"),
+    "task_release": ({"id": 1}, "paused"),
+    "task_drop": ({"id": 1}, "dropped"),
     "handover": (_HANDOVER, "Half done"),
     "finish": ({"outcome": "partial"}, "partial"),
 }
@@ -95,7 +102,10 @@ def _known(names):
 
 
 def _preparation(scene, name):
-    return {"answer": lambda: reopen(scene), "finish": lambda: hand_over(scene)}.get(name)
+    if name in ("task_add", "task_edit", "task_release", "task_drop"):
+        return scene.rewind
+    prepare = {"answer": reopen, "finish": hand_over, "task_next": plan_one}.get(name)
+    return prepare and (lambda: prepare(scene))
 
 
 def _request(url, method, path, arguments):

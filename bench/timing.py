@@ -42,12 +42,12 @@ class Result:
 
 class Timer:
     def __init__(self, lab, rounds, only):
-        self._lab, self._rounds, self._only = lab, rounds, only.lower()
+        self._lab, self._rounds, self._only = lab, rounds, [part.lower() for part in only]
         self._gauge = MemoryGauge(lab.scratch / "memory")
         self.failures = 0
 
     def wants(self, *names):
-        return any(self._only in name.lower() for name in names)
+        return any(part in name.lower() for part in self._only for name in names)
 
     def measure(self, *cases, seconds=1.0):
         """One result for each case. They take turns, for about `seconds` each."""
