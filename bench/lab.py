@@ -70,4 +70,5 @@ class Lab:
         uv("build", "--wheel", "--python", interpreter, "--out-dir", "dist", SOURCE)
         wheel = next((self.scratch / "dist").glob("*.whl"))
         pinned = ("--constraint", SOURCE / "constraints.txt")
-        uv("pip", "install", "--python", "product/bin/python", "--compile-bytecode", *pinned, wheel)
+        # uv links files to its cache, so an edit to any installed copy would show up in this one.
+        uv("pip", "install", "--no-cache", "--python", "product/bin/python", "--compile-bytecode", *pinned, wheel)
