@@ -104,7 +104,9 @@ def occasional(scene, once):
 
 
 def reopen(scene):
+    """It becomes this session's question too, since no other may record the answer."""
     scene.sql("UPDATE questions SET answer = NULL, answered_by = NULL, answered_at = NULL")
+    scene.sql("UPDATE questions SET session_id = (SELECT id FROM sessions WHERE session = 'me')")
 
 
 def plan_one(scene):

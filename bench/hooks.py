@@ -13,7 +13,7 @@ LIMITS = {"start": 2.5, "prompt": 1.5, "edit": 1.5}
 LIMIT_WITH_NO_SERVER = 6
 OWN_FILE, FREE_FILE = source_file(0), source_file(199)
 FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY = source_file(40), source_file(60)
-FULL_BRIEFING = ("changed file", "Open task", "Open question", "Next Action", "advanced", "Peer")
+FULL_BRIEFING = ("changed file", "Owed: paused task", "Open question", "Next Action", "advanced", "Peer")
 
 _SETTINGS = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
 

@@ -117,6 +117,7 @@ def _stage(scene, size):
         scene.majordomus("decision", what, "--why", "Money must not be lost", session="earlier")
     scene.majordomus(*HANDOVER, session="earlier")
     earlier.send("end")
+    scene.majordomus(*HANDOVER)  # A session with a task is shown only that task's.
     scene.git("commit", "--quiet", "--allow-empty", "--message", "Move on")
     scene.attach("beside", "src/p0/m2")
     for number in range(2):
