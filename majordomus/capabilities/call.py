@@ -90,7 +90,8 @@ class Call(Place):
             if moved.common_dir != self.checkout.common_dir:
                 raise Refusal(f"{moved.root}: no longer a worktree of this repository; restart the agent")
             self.checkout, self.folder = moved, moved.root
-        if self.caller.client and (not session or session.ended_at):
+        # Only a tool call joins the board: an agent lists its prompts before its start hook has run.
+        if self.door == "mcp" and self.caller.client and (not session or session.ended_at):
             self.prepare(writes=True)
             self.author()
 

@@ -45,6 +45,13 @@ class Hook(NamedTuple):
         identity = process.identity if process else None
         return sessions.attach(self.space, self.agent.id, self.event.session, identity, bool(process and is_own))
 
+    def arrived(self) -> Session:
+        """Call it before taking a write lock: a session that has moved here needs a `git status`."""
+        session = self.known() or self.attach()
+        if session.worktree != self.space.root:
+            baselines.take_first(self.space.db, session.id, self.space.checkout)
+        return session
+
     def seen(self) -> Session:
         session = self.known()
         if not session or session.worktree != self.space.root or Roster(self.space).departure(session):
@@ -53,8 +60,6 @@ class Hook(NamedTuple):
 
 
 def handle(hook: Hook) -> Reply:
-    if hook.event.kind != "start" and (session := hook.known()) and session.worktree != hook.space.root:
-        baselines.take_first(hook.space.db, session.id, hook.space.checkout)
     return _HANDLERS[hook.event.kind](hook)
 
 
@@ -74,7 +79,7 @@ def _start(hook: Hook) -> Reply:
 def _prompt(hook: Hook) -> Reply:
     from majordomus.lifecycle.starting import brief, mark_delivered, mark_told
 
-    space, session = hook.space, hook.known() or hook.attach()
+    space, session = hook.space, hook.arrived()
     briefing = first_briefing.text_of(space, session) if session.owed_briefing == "first" and session.briefed else None
     moved = _movement(space, session) if briefing or not session.owed_briefing else ""
     if session.owed_briefing and not briefing:
@@ -95,7 +100,7 @@ def _edit(hook: Hook) -> Reply:
     from majordomus.views.overlap_text import edit_note
 
     space = hook.space
-    verdict = judge_edits(space, hook.known() or hook.attach(), hook.event.edits)
+    verdict = judge_edits(space, hook.arrived(), hook.event.edits)
     note = edit_note(space, verdict)
     must_wait = not (verdict.denies or hook.agent.manners.hears_before_edit)
     with space.db as db:
@@ -118,7 +123,7 @@ def _edited(hook: Hook) -> Reply:
 def _compact(hook: Hook) -> Reply:
     from majordomus.lifecycle import closing
 
-    if hook.known():
+    if hook.known() and hook.arrived():
         closing.before_compaction(hook.space, session := hook.seen(), hook.call_id)
         if not hook.agent.manners.starts_again_after_compaction:
             _owe_briefing(hook.space, session)
@@ -155,7 +160,8 @@ def _movement(space: Workspace, session: Session) -> str:
 def _record(space: Workspace, session: Session, verdict: "Verdict") -> None:
     if not verdict.denies:
         for worktree, path in verdict.files:
-            before, head = signature(f"{worktree}/{path}"), checkout.head if (checkout := checkout_at(worktree)) else ""
+            checkout = space.checkout if worktree == space.root else checkout_at(worktree)
+            before, head = signature(f"{worktree}/{path}"), checkout.head if checkout else ""
             edits.record(space.db, EditedFile(session.id, worktree, path, before, time.time(), head))
     if verdict.files:
         kind = "overlap.found" if any(concern.kind == "overlap" for concern in verdict.concerns) else "session.edited"

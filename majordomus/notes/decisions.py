@@ -12,7 +12,7 @@ from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
-from majordomus.state.verdicts import TrunkVerdicts
+from majordomus.state.verdicts import about_the_trunk
 from majordomus.workspace import Workspace
 
 
@@ -86,11 +86,10 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
     """Whether its branch was deleted without reaching the trunk."""
     if decision.origin or space.branches.is_here(decision.mark):
         return False
-    survivors, key = TrunkVerdicts(space.branches, "decisions"), f"{decision.uid} {decision.head}"
+    survivors, key = about_the_trunk(space.branches, "decisions"), f"{decision.uid} {decision.head}"
     if key in survivors.yes or space.branches.name_now(decision.mark):
         return False
-    survivors.settle({key: lambda: not was_discarded(space.branches, decision.mark)})
-    return key not in survivors.yes
+    return not survivors.holds(key, lambda: not was_discarded(space.branches, decision.mark))
 
 
 def standing(space: Workspace, limit: int) -> tuple[list[Decision], int]:

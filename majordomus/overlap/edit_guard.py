@@ -52,8 +52,9 @@ class Verdict(NamedTuple):
 
 def judge_edits(space: Workspace, session: Session, edits: Iterable[Edit]) -> Verdict:
     """It asks git and writes nothing, so call it before taking a write lock."""
-    task = tasks.own_task(space.db, session)
-    guard = _Guard(space, session, holder_of(space, session, task), tasks.scope_of(space.db, task), Holders(space))
+    holders = Holders(space)
+    task = holders.task(session.task_id) if session.task_id else None
+    guard = _Guard(space, session, holder_of(space, session, task), tasks.scope_of(space.db, task), holders)
     files = {file: edit for edit in edits if (file := _locate(space, edit.path))}
     concerns = [concern for file, edit in files.items() for concern in guard.concerns(file, edit)]
     return Verdict(list(files), concerns, guard.scope)

@@ -57,6 +57,7 @@ class Holders:
     def __init__(self, space: Workspace) -> None:
         self._space, self.attendances = space, Attendances(space)
         self.roster = self.attendances.roster
+        self.task = functools.cache(functools.partial(TASKS.by_id, space.db))
         self.of_session = functools.cache(self._of_session)
         self._of_task = functools.cache(self._look_up_task)
 
@@ -85,10 +86,10 @@ class Holders:
     def _of_session(self, session: Session) -> Holder | None:
         if self.roster.departure(session):
             return None
-        return holder_of(self._space, session, tasks.own_task(self._space.db, session))
+        return holder_of(self._space, session, self.task(session.task_id) if session.task_id else None)
 
     def _look_up_task(self, number: int) -> Holder | None:
-        if not (task := TASKS.by_id(self._space.db, number)):
+        if not (task := self.task(number)):
             return None
         attendance = self.attendances.of(task)
         if not attendance.holds_claims:

@@ -13,6 +13,8 @@ def listed(plan: Plan, *, only_ready: bool, everything: bool) -> list[Task]:
     db = plan.space.db
     if only_ready:
         plan.remember(found := list(tasks.not_begun(db)))
+        needed = (plan.task(uid) for uid in {uid for task in found for uid in task.after})
+        plan.landings.look_for(task for task in needed if task and task.outcome == "completed")
         return [task for task in found if plan.state(task) == "ready"]
     found = tasks.everything(db) if everything else [*tasks.unclosed(db), *tasks.done(db, MOST_WATCHED)]
     plan.remember(found)

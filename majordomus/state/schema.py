@@ -180,12 +180,14 @@ MIGRATIONS = [
         task_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
         intent TEXT NOT NULL,
         taken_at REAL NOT NULL,
+        ended_at REAL,
         outcome TEXT,
         PRIMARY KEY (session_id, task_id)
     ) WITHOUT ROWID;
     CREATE INDEX stints_by_task ON stints (task_id);
-    INSERT INTO stints (session_id, task_id, intent, taken_at, outcome)
-        SELECT s.id, t.id, t.intent, s.started_at, t.outcome FROM sessions s JOIN tasks t ON t.id = s.task_id;
+    INSERT INTO stints (session_id, task_id, intent, taken_at, ended_at, outcome)
+        SELECT s.id, t.id, t.intent, s.started_at, t.finished_at, t.outcome
+        FROM sessions s JOIN tasks t ON t.id = s.task_id;
     UPDATE sessions SET task_id = NULL WHERE task_id IN (SELECT id FROM tasks WHERE outcome IS NOT NULL);
 
     ALTER TABLE baselines RENAME TO baselines_of_one_checkout;

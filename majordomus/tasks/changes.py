@@ -51,13 +51,17 @@ class _Witness:
 
     def __init__(self, space: Workspace, task: Task, since: float) -> None:
         db, attendants = space.db, stints.sessions_of(space.db, task)
-        numbers = {session.id for session in attendants}
+        stint_of = {stint.session_id: stint for stint in stints.of_task(db, task)}
         edited = edits.in_worktree(db, space.root, 0)
+        by_attendants = [edit for edit in edited if edit.session_id in stint_of]
+        own = {edit for edit in by_attendants if stint_of[edit.session_id].includes(edit.edited_at)}
+        others = [edit for edit in edited if edit.edited_at > since and edit not in own]
         self._root, self._scope = space.root, tasks.scope_of(db, task)
         self._before = baselines.files_in(task.dirty) or {}
-        self._edited_earlier = {edit.path for edit in edited if edit.session_id in numbers}
-        self._edited = {edit.path for edit in edited if edit.session_id in numbers and edit.edited_at > since}
-        self._theirs = {edit.path for edit in edited if edit.session_id not in numbers and edit.edited_at > since}
+        self._edited = {edit.path for edit in own}
+        self._edited_any_time = {edit.path for edit in by_attendants}
+        self._for_other_work = {edit.path for edit in others}
+        self._by_strangers = {edit.path for edit in others if edit.session_id not in stint_of}
         self._their_scopes = [one for other in tasks.beside(db, task, since) for one in tasks.scope_of(db, other)]
         self._has_hooks = any(session.briefed for session in attendants)
 
@@ -65,8 +69,8 @@ class _Witness:
         if path in self._edited:
             return True
         if self._scope and self.is_in_scope(path):
-            is_changed = is_committed or self.is_new(path) or path in self._edited_earlier
-            return is_changed and path not in self._theirs
+            is_changed = is_committed or self.is_new(path) or path in self._edited_any_time
+            return is_changed and path not in self._by_strangers
         if self.is_anothers(path):
             return False
         if not self._scope:
@@ -80,7 +84,7 @@ class _Witness:
         return path not in self._before or self._before[path] != signature(f"{self._root}/{path}")
 
     def is_anothers(self, path: str) -> bool:
-        return path in self._theirs or any(covers(pattern, path) for pattern in self._their_scopes)
+        return path in self._for_other_work or any(covers(pattern, path) for pattern in self._their_scopes)
 
 
 def _without_worktrees(space: Workspace, paths: list[str]) -> set[str]:

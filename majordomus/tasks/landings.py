@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from majordomus.git import fate
 from majordomus.git.landing import Work, merged
-from majordomus.state.verdicts import TrunkVerdicts
+from majordomus.state.verdicts import about_the_checkout, about_the_trunk
 from majordomus.tasks import records as tasks
 from majordomus.tasks.records import TASKS, Task
 from majordomus.workspace import Workspace
@@ -23,8 +23,8 @@ class Landings:
     """It remembers git's answers, so that a second look under a write lock starts no process."""
 
     def __init__(self, space: Workspace) -> None:
-        self._space, self._verdicts = space, TrunkVerdicts(space.branches, "landings")
-        self._in_checkout: dict[str, bool] = {}
+        self._space, self._verdicts = space, about_the_trunk(space.branches, "landings")
+        self._held_here = about_the_checkout(space.checkout, "held-here")
         self._found: dict[int, Task] = {}
 
     def has_landed(self, task: Task) -> bool:
@@ -34,9 +34,9 @@ class Landings:
         return task.id in self._found
 
     def is_in_checkout(self, task: Task) -> bool:
-        if task.uid not in self._in_checkout:
-            self._in_checkout[task.uid] = fate.is_in_checkout(self._space.branches, task.mark, work_of(task))
-        return self._in_checkout[task.uid]
+        return self._held_here.holds(
+            task.uid, lambda: fate.is_in_checkout(self._space.branches, task.mark, work_of(task))
+        )
 
     def look_for(self, completed: Iterable[Task]) -> None:
         """Many at once, since one question to git finds all that were merged."""

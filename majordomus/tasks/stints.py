@@ -17,7 +17,11 @@ class Stint(NamedTuple):
     task_id: int
     intent: str
     taken_at: float
+    ended_at: float | None = None
     outcome: str | None = None
+
+    def includes(self, when: float) -> bool:
+        return self.taken_at < when < (self.ended_at or float("inf"))
 
 
 _STINTS = Table("stints", Stint, ("session_id", "task_id"))
@@ -25,8 +29,11 @@ _STINTS = Table("stints", Stint, ("session_id", "task_id"))
 
 def begin(db: Database, session: Session, task: Task) -> None:
     """Or go on, in the task's present words. A session has one task at a time."""
-    if session.task_id != task.id:
-        _end(db, session, "left")
+    current = _current(db, session)
+    if current and current.task_id == task.id:
+        _STINTS.change(db, current, current._replace(intent=task.intent))
+        return
+    _end(db, session, "left")
     _STINTS.put(db, Stint(session.id, task.id, task.intent, taken_at=time.time()))
     sessions.change(db, session._replace(task_id=None), session._replace(task_id=task.id))
 
@@ -55,12 +62,20 @@ def of_session(db: Database, session_id: int) -> list[Stint]:
     return _STINTS.where(db, "session_id = ? ORDER BY taken_at", session_id)
 
 
+def of_task(db: Database, task: Task) -> list[Stint]:
+    return _STINTS.where(db, "task_id = ?", task.id)
+
+
 def sessions_of(db: Database, task: Task) -> list[Session]:
     """All that have had it."""
-    return sessions.by_ids(db, (stint.session_id for stint in _STINTS.where(db, "task_id = ?", task.id)))
+    return sessions.by_ids(db, (stint.session_id for stint in of_task(db, task)))
+
+
+def _current(db: Database, session: Session) -> Stint | None:
+    return _STINTS.first(db, "session_id = ? AND task_id = ?", session.id, session.task_id)
 
 
 def _end(db: Database, session: Session, outcome: str) -> None:
-    if stint := _STINTS.first(db, "session_id = ? AND task_id = ?", session.id, session.task_id):
-        _STINTS.change(db, stint, stint._replace(outcome=outcome))
+    if stint := _current(db, session):
+        _STINTS.change(db, stint, stint._replace(outcome=outcome, ended_at=time.time()))
     sessions.change(db, session, session._replace(task_id=None))

@@ -18,7 +18,7 @@ def print_told(result: json_types.Told) -> None:
 
 def print_handovers(result: json_types.Handovers) -> None:
     if not result["handovers"]:
-        say("No handover for this branch.")
+        say("No handover is offered here. `majordomus task show ID` has each task's own.")
     for one in result["handovers"]:
         say(handover_title(one), bold=True)
         parts = {

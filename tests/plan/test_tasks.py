@@ -38,6 +38,7 @@ def test_a_cycle_an_unknown_id_and_a_dropped_dependency_are_named(repo):
 def test_a_task_arrives_with_its_details_handover_questions_and_rules(repo):
     rules = {"money": "src/**/*.py", "prose": "docs/**"}
     repo.write({f".ai/repo/rules/{name}.md": f"---\npaths: {paths}\n---\nx" for name, paths in rules.items()})
+    repo.commit()
     add(repo, "model", "--scope", "src", "--details", "THE-DETAILS")
     take_next(first := repo.session("first"))
     first.run("question", "add", "THE-QUESTION")
@@ -113,7 +114,8 @@ def test_a_goal_needs_its_children_closed_and_its_guarantees_proven(repo):
     add(repo, "needless", "--parent", 1)
     repo.run("task", "drop", 3)
     assert "task 2, is open" in repo.run("finish", "--task", 1, "--outcome", "completed", code=1).out
-    assert take_next(session := repo.session("s"))["task"]["id"] == 2
+    session = repo.session("s")
+    assert take_next(session)["task"]["id"] == 2
     complete(session, "src/app.py")
     assert take_next(session)["task"]["id"] == 1
     assert "holds is not_run" in session.run("finish", "--outcome", "completed", code=1).out
