@@ -17,12 +17,12 @@ from majordomus.views.overlap_text import overlaps_of
 
 @capability("read", TOOL)
 def peers(call: Call) -> Board:
-    """Every session in this repository: where it works, on what, and what overlaps."""
+    """Who works where, on what, and what overlaps."""
     return board(call.space, call.session)
 
 
 @capability("read", TOOL)
-def overlap(call: Call, scope: Annotated[Sequence[str], "Paths to ask about; by default your own"] = ()) -> Overlaps:
+def overlap(call: Call, scope: Annotated[Sequence[str], "By default your own"] = ()) -> Overlaps:
     """Who else claims or has edited these paths. It claims nothing."""
     space = call.space
     me, holds = holder_of(space, call.session, own_task(space.db, call.session)), Holders(space).everything()

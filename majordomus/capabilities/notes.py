@@ -29,7 +29,7 @@ from majordomus.workspace import Workspace
 
 @capability("state", TOOL)
 def handover(call: Call, objective: str, current_state: str, next_action: str) -> json_types.Handover:
-    """Leave the next session on this branch what it needs. Git's state is added for you."""
+    """Leave the next session what it needs."""
     sections = {"objective": objective, "current_state": current_state, "next_action": next_action}
     author = call.author()
     task = own_task(call.space.db, author)

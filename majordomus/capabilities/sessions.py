@@ -21,7 +21,7 @@ _MOST_BYTES = 9_400
 
 @capability("read", TOOL)
 def context(call: Call) -> json_types.Context:
-    """The briefing as of now: what is owed, questions, handovers, peers and decisions."""
+    """The briefing as of now, with what is owed."""
     status = Status(call.checkout.root)
     space, server = call.space, read_server(call.checkout.state_dir)[0]
     first = first_briefing_json(space, first_briefing.session_in_view(space, call.session))
