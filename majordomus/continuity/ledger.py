@@ -1,13 +1,12 @@
 """What this clone remembers of publishing and fetching, in the `facts` table."""
 
 import os
-from typing import Any
 
+from majordomus.continuity.records import Published
 from majordomus.continuity.remote import without_password
 from majordomus.state import facts
 from majordomus.state.database import Database
 
-Published = dict[str, Any]  # A record as it was sent.
 _PUBLISHED, _FETCHED, _REJECTED = "published ", "fetched ", "rejected "
 
 
@@ -54,7 +53,7 @@ def set_fetched(db: Database, remote: str, commits: dict[str, str]) -> None:
 
 
 def rejected(db: Database, remote: str) -> list[str]:
-    """The clones whose ref could not be read when it was last tried."""
+    """The clones whose ref could not be read, or not all be applied, when it was last tried."""
     return list(facts.recall(db, _REJECTED + without_password(remote)) or [])
 
 

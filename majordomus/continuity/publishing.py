@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from majordomus.continuity import ledger, outgoing, records
+from majordomus.continuity.exporting import export
 from majordomus.continuity.objects import write_commit
 from majordomus.continuity.remote import as_argument, ask_remote, chosen_remote, published_refs, shown
 from majordomus.state import facts
@@ -22,7 +23,7 @@ class Publication(TypedDict):
 
     remote: str
     ref: str
-    records: list[ledger.Published]
+    records: list[records.Published]
     held_back: list[outgoing.HeldBack]
     left_out: int
     former: list[OtherRef]
@@ -44,11 +45,9 @@ def publish(space: Workspace, named: str | None, *, every_branch: bool, dry_run:
     ref = f"{records.REFS}/{ledger.clone_id(space.db)}"
     with FolderLock(space.checkout.common_dir):
         ledger.drop_passwords(space.db)
-        branch = None if every_branch else space.checkout.branch
         earlier = ledger.published(space.db, remote)
-        # The ref is replaced whole, so what was published of other branches goes again as it was.
-        carried = [record for record in earlier if branch and record["branch"] != branch]
-        allowed, held_back = outgoing.screened(space, [*carried, *outgoing.own_records(space, branch)], earlier)
+        candidates = export(space, remote, earlier, None if every_branch else space.branches.here.name)
+        allowed, held_back = outgoing.screened(space, candidates, earlier)
         listed = outgoing.within_limits(allowed)
         result: Publication = {
             "remote": shown(remote),

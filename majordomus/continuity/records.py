@@ -1,17 +1,18 @@
 """The published format: `records.jsonl`, a header line and then one record a line."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
 from majordomus.files import MEGABYTE
+from majordomus.git.landing import MOST_LINES, MOST_PATHS
 from majordomus.notes.authored import MOST_CHARACTERS
 from majordomus.notes.handovers import MOST_FILES
 from majordomus.tasks.scope import MOST_LENGTH, MOST_PATTERNS
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "records.jsonl"
 REFS = "refs/majordomus"
 MOST_BYTES = 16 * MEGABYTE
@@ -19,6 +20,7 @@ MOST_RECORDS = 10_000
 CLONES_AT_A_TIME = 200
 CLONE_NAME = re.compile(r"[A-Za-z0-9_-]{1,40}")
 LONGEST_PATH = 4096
+MOST_LINKS = 1000
 
 _END = r"$(?!\n)"
 Text = Annotated[str, Meta(min_length=1, max_length=2 * MOST_CHARACTERS)]
@@ -29,14 +31,43 @@ Pattern = Annotated[str, Meta(pattern=rf"^[^\x00-\x1f/][^\x00-\x1f]*{_END}", max
 Branch = Annotated[str, Meta(pattern=rf"^[^\x00-\x20]++{_END}", max_length=4 * LONGEST_PATH)]
 Head = Annotated[str, Meta(pattern=rf"^([0-9a-f]{{40}}|[0-9a-f]{{64}}){_END}")]
 Time = Annotated[float, Meta(ge=0, le=1e11)]
+Uid = Annotated[str, Meta(pattern=rf"^[\w-]{{1,64}}{_END}")]
+Uids = Annotated[list[Uid], Meta(max_length=MOST_LINKS)]
+Clone = Annotated[str, Meta(pattern=rf"^{CLONE_NAME.pattern}{_END}")]
+Takings = Annotated[dict[Clone, Time], Meta(max_length=MOST_LINKS)]
+Outcome = Literal["completed", "partial", "blocked", "abandoned"]
+# These are given to git, which fails on a path outside the repository.
+_InnerPath = Annotated[str, Meta(pattern=rf"^(?!/|([^/]*+/)*\.\.(/|{_END}))[^\x00]++{_END}", max_length=LONGEST_PATH)]
+
+
+class Version(NamedTuple):
+    """The greatest wins. `turn` is odd while a task is closed or a value is set, and counts before any clock."""
+
+    turn: Annotated[int, Meta(ge=0, le=2**53)]
+    at: Time
+    clone: Clone
 
 
 class Header(Struct):
     format: int
 
 
-class Common(Struct, tag_field="kind"):
-    uid: Annotated[str, Meta(pattern=rf"^[\w-]{{1,64}}{_END}")]
+class Work(Struct):
+    tip: Head
+    base: Head
+    paths: Annotated[list[_InnerPath], Meta(max_length=2 * MOST_PATHS)]
+    lines: Annotated[list[Annotated[int, Meta(ge=0, lt=2**32)]], Meta(max_length=MOST_LINES)]
+    uncommitted: Annotated[list[_InnerPath], Meta(max_length=MOST_PATHS)]
+
+
+class Line(Struct, tag_field="kind", kw_only=True):
+    """Here and below, a field with a default is one that format 1 lacks."""
+
+    uid: Uid
+    versions: Annotated[dict[str, Version], Meta(max_length=20)] = {}
+
+
+class Common(Line, kw_only=True):
     author: Author
     branch: Branch
     created_at: Time
@@ -47,22 +78,43 @@ class Task(Common, tag="task"):
     intent: Text
     attended_at: Time
     scope: Annotated[list[Pattern], Meta(max_length=MOST_PATTERNS)]
+    planned: bool = False
+    details: Annotated[str, Meta(max_length=2 * MOST_CHARACTERS)] = ""
+    after: Uids = []
+    parent: Uid | None = None
+    proves: Annotated[list[Path], Meta(max_length=MOST_LINKS)] = []
+    begun_at: Time | None = None
+    finished_at: Time | None = None
+    outcome: Outcome | Literal["released"] | None = None
+    awaited: Uids = []
+    verified: bool = False
+    work: Work | None = None
+    landed_at: Time | None = None
+    machine: Clone | None = None
+    held_by: Author | None = None
+    taken: Takings = {}
+    relieved: Takings = {}
 
 
 class Handover(Common, tag="handover"):
     head: Head
     derived: bool
     pushed: bool
-    settled: Literal["completed", "partial", "blocked", "abandoned"] | None
+    settled: Outcome | Literal["superseded"] | None
     objective: Text
     current_state: Text
     next_action: Text
     changed_files: Annotated[list[Path], Meta(max_length=MOST_FILES)]
+    task: Uid | None = None
 
 
 class Decision(Common, tag="decision"):
     what: Text
     why: Text
+    head: Head | None = None
+    pinned: bool = False
+    replaces: Uid | None = None
+    retracted_at: Time | None = None
 
 
 class Question(Common, tag="question"):
@@ -70,7 +122,19 @@ class Question(Common, tag="question"):
     answer: Text | None
     answered_by: Author | None
     answered_at: Time | None
+    relayed: bool = False
+    head: Head | None = None
+    task: Uid | None = None
+
+
+class Amendment(Line, tag="amendment"):
+    """Only what a clone changed in another's record, so that the author can still withdraw the rest."""
+
+    of: Literal["task", "handover", "decision", "question"]
+    fields: dict[str, Any]
 
 
 Record = Task | Handover | Decision | Question
-DECODER: Decoder[Record] = Decoder(Record)
+SHAPES: dict[str, type[Record]] = {"task": Task, "handover": Handover, "decision": Decision, "question": Question}
+DECODER: Decoder[Record | Amendment] = Decoder(Record | Amendment)
+Published = dict[str, Any]  # One line, as plain data.

@@ -15,3 +15,4 @@ TABLES: dict[str, SharedTable[Any]] = {
     "decision": DECISIONS,
     "question": QUESTIONS,
 }
+KINDS = {table.record: kind for kind, table in TABLES.items()}

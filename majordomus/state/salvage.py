@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 
 from majordomus.state.pages import Cell, Cut, Pages, Value
@@ -15,8 +16,8 @@ _COUNTERS = "sqlite_sequence"
 
 
 class _Column:
-    def __init__(self, row: tuple[int, str, str, int, object, int]) -> None:
-        _, self.name, self.type, self.is_required, _, self.place_in_key = row
+    def __init__(self, row: tuple[int, str, str, int, str | None, int]) -> None:
+        _, self.name, self.type, self.is_required, self.default, self.place_in_key = row
 
     def fits(self, value: Value) -> bool:
         if value is None:
@@ -35,7 +36,7 @@ class _Column:
 class _Table:
     """A table of the new database, with its columns in the order in which they are stored."""
 
-    def __init__(self, db: sqlite3.Connection, name: str, definition: str) -> None:
+    def __init__(self, db: sqlite3.Connection, name: str, definition: str, former_shapes: list[list[str]]) -> None:
         self._db, self.name = db, name
         self._has_rowid = "WITHOUT ROWID" not in definition
         self._columns = [_Column(row) for row in db.execute(f"PRAGMA table_info({name})")]
@@ -44,16 +45,20 @@ class _Table:
         names, marks = ", ".join(column.name for column in self._columns), ", ".join("?" * len(self._columns))
         self._insert = f"INSERT OR IGNORE INTO {name} ({names}) VALUES ({marks})"
         self.is_whole = True
+        # Adding a column rewrites no row, so those that are older than it end early.
+        declared = _column_names(db, name)
+        self._widths = {len(shape) for shape in [*former_shapes, declared] if shape == declared[: len(shape)]}
+        self._defaults = db.execute(f"SELECT {', '.join(one.default or 'NULL' for one in self._columns)}").fetchone()
 
     def fits(self, cell: Cell) -> bool:
         """No two tables or indexes have rows of one shape, so that tells where a stray page belongs."""
-        if self._has_rowid != (cell.rowid is not None) or len(cell.values) != len(self._columns):
+        if self._has_rowid != (cell.rowid is not None) or len(cell.values) not in self._widths:
             return False
-        return all(column.fits(value) for column, value in zip(self._columns, cell.values, strict=True))
+        return all(column.fits(value) for column, value in zip(self._columns, cell.values, strict=False))
 
     def add(self, cell: Cell) -> None:
         values = []
-        for column, value in zip(self._columns, cell.values, strict=True):
+        for column, value in zip(self._columns, [*cell.values, *self._defaults[len(cell.values) :]], strict=True):
             if isinstance(value, Cut):
                 self.is_whole = False
                 if self.name not in AUTHORED_TABLES:
@@ -77,14 +82,15 @@ class _Table:
 
 def salvage(pages: Pages) -> sqlite3.Connection:
     """A database in memory. Its damage fact lists the authored tables that may have lost something."""
-    db = _empty_database(pages.user_version)
-    definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
-    tables = [_Table(db, name, definition) for name, definition in definitions]
-    tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     in_use = pages.in_use()
+    roots = list(_roots(pages, in_use))
+    db, former_shapes = _empty_database(pages.user_version, {name for name, _ in roots})
+    definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
+    tables = [_Table(db, name, definition, former_shapes[name]) for name, definition in definitions]
+    tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     trees: dict[str, list[int]] = {}
     broken = set()
-    for name, root in _roots(pages, in_use):
+    for name, root in roots:
         before = pages.unreadable
         trees[name] = pages.tree(root)
         if pages.unreadable > before:
@@ -106,11 +112,23 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     return db
 
 
-def _empty_database(stated_version: int) -> sqlite3.Connection:
-    version = stated_version if 0 < stated_version <= len(MIGRATIONS) else len(MIGRATIONS)
-    db = sqlite3.connect(":memory:")
-    db.executescript(";".join([*MIGRATIONS[:version], f"PRAGMA user_version = {version}"]))
-    return db
+def _empty_database(stated_version: int, found: set[str]) -> tuple[sqlite3.Connection, dict[str, list[list[str]]]]:
+    """Also each table's columns after every migration. With no header, the trees that were `found` tell the version."""
+    is_stated = 0 < stated_version <= len(MIGRATIONS)
+    db, shapes = sqlite3.connect(":memory:"), defaultdict(list)
+    for version, migration in enumerate(MIGRATIONS[:stated_version] if is_stated else MIGRATIONS, 1):
+        db.executescript(f"{migration}; PRAGMA user_version = {version}")
+        trees = dict(db.execute("SELECT name, type FROM sqlite_master"))
+        for name in (name for name, kind in trees.items() if kind == "table"):
+            shapes[name].append(_column_names(db, name))
+        # Only a later migration that makes a tree can be known not to have run.
+        if not is_stated and trees.keys() == found and "CREATE" in "".join(MIGRATIONS[version : version + 1]):
+            break
+    return db, shapes
+
+
+def _column_names(db: sqlite3.Connection, table: str) -> list[str]:
+    return [name for _, name, *_ in db.execute(f"PRAGMA table_info({table})")]
 
 
 def _roots(pages: Pages, in_use: list[int]) -> Iterator[tuple[str, int]]:

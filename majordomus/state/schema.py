@@ -240,4 +240,15 @@ MIGRATIONS = [
         AND later.created_at > h.created_at AND later.worktree = h.worktree
     )
     """,
+    """
+    CREATE TABLE histories (
+        uid TEXT PRIMARY KEY,
+        sources TEXT NOT NULL,
+        versions TEXT NOT NULL,
+        taken TEXT NOT NULL,
+        relieved TEXT NOT NULL,
+        noted TEXT NOT NULL,
+        latest REAL NOT NULL
+    ) WITHOUT ROWID
+    """,
 ]

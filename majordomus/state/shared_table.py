@@ -8,7 +8,7 @@ from majordomus.state.table import Record, Table
 
 
 class SharedTable(Table[Record]):
-    """A record's `stamps` say when each column was last changed, so that clones can agree on the latest."""
+    """A record's `stamps` say when each column was last changed here, so that clones can agree on the latest."""
 
     def change(self, db: Database, old: Record, new: Record) -> Record:
         changed = [name for name, was, value in zip(old._fields, old, new, strict=True) if value != was]
@@ -24,11 +24,15 @@ class SharedTable(Table[Record]):
         super().change(db, current, current._replace(stamps=stamps))
         return stamps
 
+    def adopt(self, db: Database, old: Record, new: Record) -> Record:
+        """A change that was made elsewhere gets no stamp, or it would be published as this clone's."""
+        return super().change(db, old, new)
+
     def by_id(self, db: Database, number: int | None) -> Record | None:
         return self.first(db, "id = ?", number)
 
     def by_uid(self, db: Database, uid: str) -> list[Record]:
-        """More than one only where copies of one clone have each published it."""
+        """More than one only where release 0.1.0 fetched it from several copies of one clone."""
         return self.where(db, "uid = ?", uid)
 
     def of_origin(self, db: Database, origin: str) -> list[Record]:

@@ -1,0 +1,43 @@
+"""Dropping the fetched records that no ref holds any more."""
+
+from collections.abc import Collection
+
+from majordomus.continuity import histories
+from majordomus.continuity.tables import TABLES
+from majordomus.notes.handovers import HANDOVERS
+from majordomus.notes.questions import QUESTIONS
+from majordomus.state.database import Database
+from majordomus.state.table import IN_LIST, as_list
+from majordomus.tasks.records import Task
+
+
+def withdraw(db: Database, me: str, clone: str, kept: Collection[str]) -> None:
+    """Of all that this clone used to publish, it now publishes only `kept`."""
+    gone = as_list(histories.published_by(db, clone).difference(kept))
+    for table in TABLES.values():
+        for row in table.where(db, f"origin = ? OR (origin != '' AND uid {IN_LIST})", clone, gone):
+            if row.uid in kept:
+                continue
+            history = histories.of(db, row, me)
+            sources = [source for source in history.sources if source != clone]
+            if sources or _is_worked_on_here(row):
+                histories.store(db, history._replace(sources=sources))
+                if sources and len(table.by_uid(db, row.uid)) == 1:
+                    table.adopt(db, row, row._replace(origin=sources[0]))
+                continue
+            if isinstance(row, Task):
+                _detach_notes(db, row)
+            table.remove(db, row.id)
+            histories.remove(db, row.uid)
+
+
+def _is_worked_on_here(row: object) -> bool:
+    return isinstance(row, Task) and row.begun_at is not None and not row.machine and not row.is_closed
+
+
+def _detach_notes(db: Database, task: Task) -> None:
+    settled = task.outcome if task.is_closed else None
+    for handover in HANDOVERS.where(db, "task_id = ?", task.id):
+        HANDOVERS.adopt(db, handover, handover._replace(task_id=None, settled=settled))
+    for question in QUESTIONS.where(db, "task_id = ?", task.id):
+        QUESTIONS.adopt(db, question, question._replace(task_id=None))
