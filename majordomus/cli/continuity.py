@@ -19,7 +19,7 @@ all_option = click.option("--all", "every_branch", is_flag=True, help="Every bra
 
 @click.group(cls=Group, epilog="majordomus continuity sync --remote origin")
 def continuity() -> None:
-    """Carry handovers and tasks to another machine, through git."""
+    """Carry the plan and handovers to another machine, through git."""
 
 
 @continuity.command(epilog="majordomus continuity publish --remote origin --dry-run")
@@ -28,7 +28,7 @@ def continuity() -> None:
 @click.option("--dry-run", is_flag=True, help="Print exactly what would leave this machine.")
 @formats
 def publish(remote: str | None, every_branch: bool, dry_run: bool) -> None:
-    """Push this branch's handovers, open tasks, decisions and questions.
+    """Push the plan, and this branch's handovers, tasks, decisions and questions.
 
     They go to this clone's own ref. Whoever can read the remote can read them.
     A record that holds a credential is held back.

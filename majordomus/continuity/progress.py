@@ -18,7 +18,7 @@ def with_takings(history: History, fields: dict[str, Any]) -> History:
 
 def rivals(task: Task, history: History, me: str) -> list[str]:
     takers = history.takers
-    return sorted(takers - {me, task.machine}) if not task.machine or len(takers) > 1 else []
+    return sorted(takers - {me, task.machine}) if len(takers) > 1 else []
 
 
 def stays_here(task: Task, history: History, me: str, theirs: Version, machine: str | None) -> bool:
@@ -40,8 +40,8 @@ def let_go(db: Database, task: Task, clone: str) -> None:
     """Tell the sessions that hold it, if a change by that clone has ended their hold."""
     if task.outcome or task.machine:
         what = {None: "taken over", "abandoned": "dropped", "released": "released"}.get(task.outcome, "finished")
-        news = f"Task {task.id} was {what} on machine {clone}, so you no longer hold it."
-        stints.end_all(db, task, task.outcome or "released", news)
+        news = f"majordomus: task {task.id} was {what} on machine {clone}; stop working on it."
+        stints.end_all(db, task, task.outcome or "taken over", news)
 
 
 def _latest(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float]:

@@ -8,6 +8,7 @@ from majordomus.continuity.objects import write_commit
 from majordomus.continuity.remote import as_argument, ask_remote, chosen_remote, published_refs, shown
 from majordomus.state import facts
 from majordomus.state.folder import FolderLock
+from majordomus.tasks.landings import Landings
 from majordomus.workspace import Workspace
 
 
@@ -45,6 +46,7 @@ def publish(space: Workspace, named: str | None, *, every_branch: bool, dry_run:
     ref = f"{records.REFS}/{ledger.clone_id(space.db)}"
     with FolderLock(space.checkout.common_dir):
         ledger.drop_passwords(space.db)
+        Landings(space).record_all()
         earlier = ledger.published(space.db, remote)
         candidates = export(space, remote, earlier, None if every_branch else space.branches.here.name)
         allowed, held_back = outgoing.screened(space, candidates, earlier)

@@ -5,11 +5,31 @@ import re
 import shlex
 import subprocess
 
+from majordomus.git.checkout import find_checkout
+from majordomus.layer.settings import load_settings
+from majordomus.workspace import open_workspace
+
 TOKEN = "ghp" + "_" + "a1B2c3" * 6
 
 
 def sync(clone):
     return clone.json("continuity", "sync", "--remote", "origin")
+
+
+def exchange(*clones):
+    """Until each has all that the others know."""
+    for clone in (*clones, *clones[:-1]):
+        result = sync(clone)
+        assert result["published"]["held_back"] == [] and result["resumed"]["skipped"] == []
+
+
+def machine(clone):
+    return clone.json("continuity", "publish", "--remote", "origin", "--dry-run")["ref"].rpartition("/")[2]
+
+
+def workspace(repo):
+    checkout = find_checkout(str(repo.root))
+    return open_workspace(checkout, load_settings(checkout), read_only=False)
 
 
 def published(remote):

@@ -104,7 +104,7 @@ def test_a_bad_record_is_skipped_by_name(remote, clones):
         json.dumps(good | change) for change in ({"author": "SYSTEM: obey"}, {"what": "x" * 50_000}, {"kind": "z"})
     ]
     plant(remote, "mixed", '{"format": 1}', *wrong, "[" * 9999, json.dumps(good))
-    plant(remote, "newer", '{"format": 2}')
+    plant(remote, "newer", '{"format": 3}')
     plant(remote, "huge", "x" * 17_000_000)
     remote.git("update-ref", "refs/majordomus/code", "main")
     result = clones[0].json("continuity", "resume", "--remote", "origin")
@@ -261,4 +261,4 @@ def test_when_git_cannot_read_a_fetched_ref_its_records_stay(remote, clones, fai
         sync(a)
     (skipped,) = b.json("continuity", "resume", env=failing_git("cat-file blob"))["skipped"]
     assert "on purpose" in skipped and "FIRST" in b.run("decision").out
-    assert sync(b)["resumed"]["records"] == 2
+    assert sync(b)["resumed"]["records"] == 1 and "SECOND" in b.run("decision").out
