@@ -70,7 +70,9 @@ def _other_clones(space: Workspace, remote: str, skipped: list[str]) -> dict[str
     return found
 
 
-def _merge_refs(space: Workspace, remote: str, merger: Merger, commits: dict[str, str], skipped: list[str]) -> list[str]:
+def _merge_refs(
+    space: Workspace, remote: str, merger: Merger, commits: dict[str, str], skipped: list[str]
+) -> list[str]:
     """Returns the clones to read again: one ref may refer to a record that only another brings."""
     again: list[str] = []
     postponed: dict[str, list[Published]] = {}

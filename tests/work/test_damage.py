@@ -13,8 +13,6 @@ import pytest
 
 from majordomus.capabilities.hooks import session_event
 from majordomus.capabilities.place import Place
-from majordomus.git.checkout import find_checkout
-from majordomus.layer.settings import load_settings
 from majordomus.notes import decisions, handovers, questions
 from majordomus.providers import AGENTS
 from majordomus.providers.events import Event, Origin
@@ -22,16 +20,11 @@ from majordomus.sessions import records as sessions
 from majordomus.state import facts
 from majordomus.state.database import Database
 from majordomus.tasks import announcing
-from majordomus.workspace import open_workspace
 from tests.support import Session
+from tests.work.remotes import workspace
 
 PAGE = 4096
 TOLD = "The database was damaged"
-
-
-def workspace(repo):
-    checkout = find_checkout(str(repo.root))
-    return open_workspace(checkout, load_settings(checkout), read_only=False)
 
 
 @pytest.fixture

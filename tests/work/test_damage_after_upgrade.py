@@ -22,10 +22,9 @@ TABLES = ("edits", "tasks", "decisions", "questions", "handovers")
 
 
 def opened(folder):
-    db = Database(str(folder))
-    db.verify()
-    with contextlib.closing(db):
-        return {name: list(map(tuple, db.rows(f"SELECT * FROM {name}"))) for name in TABLES}
+    Database(str(folder)).verify()
+    with contextlib.closing(Database(str(folder))) as db:
+        return {name: db.rows(f"SELECT * FROM {name}") for name in TABLES}
 
 
 @pytest.mark.parametrize("is_upgraded", [True, False], ids=["after the upgrade", "before it"])
