@@ -1,5 +1,6 @@
 """Making a sound database of whatever can be read in a damaged one."""
 
+import contextlib
 import json
 import sqlite3
 import time
@@ -7,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from majordomus.state.pages import Cell, Cut, Pages, Value
-from majordomus.state.schema import AUTHORED_TABLES, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
+from majordomus.state.schema import AUTHORED_TABLES, BEFORE_THE_PLAN, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
 
 _LOST = "[the rest was lost when the database was damaged]"
 # These can be long and nobody misses them, so they get a share of a hook's time and no more.
@@ -36,7 +37,7 @@ class _Column:
 class _Table:
     """A table of the new database, with its columns in the order in which they are stored."""
 
-    def __init__(self, db: sqlite3.Connection, name: str, definition: str, former_shapes: list[list[str]]) -> None:
+    def __init__(self, db: sqlite3.Connection, name: str, definition: str, shapes: list[list[str]]) -> None:
         self._db, self.name = db, name
         self._has_rowid = "WITHOUT ROWID" not in definition
         self._columns = [_Column(row) for row in db.execute(f"PRAGMA table_info({name})")]
@@ -47,7 +48,7 @@ class _Table:
         self.is_whole = True
         # Adding a column rewrites no row, so those that are older than it end early.
         declared = _column_names(db, name)
-        self._widths = {len(shape) for shape in [*former_shapes, declared] if shape == declared[: len(shape)]}
+        self._widths = {len(shape) for shape in shapes if shape == declared[: len(shape)]}
         self._defaults = db.execute(f"SELECT {', '.join(one.default or 'NULL' for one in self._columns)}").fetchone()
 
     def fits(self, cell: Cell) -> bool:
@@ -83,14 +84,11 @@ class _Table:
 def salvage(pages: Pages) -> sqlite3.Connection:
     """A database in memory. Its damage fact lists the authored tables that may have lost something."""
     in_use = pages.in_use()
-    roots = list(_roots(pages, in_use))
-    db, former_shapes = _empty_database(pages.user_version, {name for name, _ in roots})
-    definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
-    tables = [_Table(db, name, definition, former_shapes[name]) for name, definition in definitions]
+    db, tables = _empty_database(_version(pages, in_use))
     tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     trees: dict[str, list[int]] = {}
     broken = set()
-    for name, root in roots:
+    for name, root in _roots(pages, in_use):
         before = pages.unreadable
         trees[name] = pages.tree(root)
         if pages.unreadable > before:
@@ -112,19 +110,26 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     return db
 
 
-def _empty_database(stated_version: int, found: set[str]) -> tuple[sqlite3.Connection, dict[str, list[list[str]]]]:
-    """Also each table's columns after every migration. With no header, the trees that were `found` tell the version."""
-    is_stated = 0 < stated_version <= len(MIGRATIONS)
+def _version(pages: Pages, in_use: list[int]) -> int:
+    """With no header, a task in its first shape shows that the migration which rewrites every task has yet to run."""
+    if 0 < pages.user_version <= len(MIGRATIONS):
+        return pages.user_version
+    db, tables = _empty_database(BEFORE_THE_PLAN)
+    with contextlib.closing(db):
+        tasks = next(table for table in tables if table.name == "tasks")
+        is_old = any(_starts_with_a_row_of(tasks, pages, number) for number in in_use)
+    return BEFORE_THE_PLAN if is_old else len(MIGRATIONS)
+
+
+def _empty_database(version: int) -> tuple[sqlite3.Connection, list[_Table]]:
     db, shapes = sqlite3.connect(":memory:"), defaultdict(list)
-    for version, migration in enumerate(MIGRATIONS[:stated_version] if is_stated else MIGRATIONS, 1):
-        db.executescript(f"{migration}; PRAGMA user_version = {version}")
-        trees = dict(db.execute("SELECT name, type FROM sqlite_master"))
-        for name in (name for name, kind in trees.items() if kind == "table"):
+    for migration in MIGRATIONS[:version]:
+        db.executescript(migration)
+        definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
+        for name, _ in definitions:
             shapes[name].append(_column_names(db, name))
-        # Only a later migration that makes a tree can be known not to have run.
-        if not is_stated and trees.keys() == found and "CREATE" in "".join(MIGRATIONS[version : version + 1]):
-            break
-    return db, shapes
+    db.execute(f"PRAGMA user_version = {version}")
+    return db, [_Table(db, name, definition, shapes[name]) for name, definition in definitions]
 
 
 def _column_names(db: sqlite3.Connection, table: str) -> list[str]:
