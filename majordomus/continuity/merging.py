@@ -6,7 +6,7 @@ from typing import Any
 from majordomus.continuity import histories, ledger, progress
 from majordomus.continuity.histories import History
 from majordomus.continuity.parts import PARTS, PROGRESS
-from majordomus.continuity.records import Published, Version
+from majordomus.continuity.records import Published, Version, kind_of
 from majordomus.continuity.tables import TABLES, Row
 from majordomus.continuity.withdrawing import withdraw
 from majordomus.state.database import Database
@@ -35,7 +35,7 @@ class Merger:
         return [record for record in tasks_first if not self._merge(clone, record)]
 
     def _merge(self, clone: str, record: Published) -> bool:
-        kind, fields = record.get("of", record["kind"]), record.get("fields", record)
+        kind, fields = kind_of(record), record.get("fields", record)
         is_whole, row = record["kind"] != "amendment", self._row(kind, record["uid"])
         if not row:
             return is_whole and self._add(clone, record)

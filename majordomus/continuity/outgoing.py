@@ -80,7 +80,8 @@ def _owed(candidates: list[Published]) -> set[str]:
         else:
             is_owed = record["uid"] not in done
         if is_owed:
-            owed.update([record["uid"], *record.get("after", []), record.get("parent"), record.get("task")])
+            links = [*record.get("after", []), record.get("parent"), record.get("task")]
+            owed.update([record["uid"], *filter(None, links)])
     return owed
 
 
@@ -105,7 +106,7 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def _held_back(space: Workspace, record: Published, reason: str, was_published: bool) -> HeldBack:
-    kind = record.get("of", record["kind"])
+    kind = records.kind_of(record)
     row = next(iter(TABLES[kind].by_uid(space.db, record["uid"])), None)
     return {
         "kind": kind,

@@ -48,7 +48,7 @@ def read_ref(root: str, clone: str, commit: str, skipped: list[str]) -> list[Pub
 def parse(line: bytes) -> Published:
     try:
         record: Published = msgspec.to_builtins(records.DECODER.decode(line))
-        kind = record.get("of", record["kind"])
+        kind = records.kind_of(record)
         if not record["versions"].keys() <= PARTS[kind].keys():
             raise Refusal(f"it has a version of something that no {kind} has")
         if record["kind"] == "amendment":

@@ -138,3 +138,8 @@ Record = Task | Handover | Decision | Question
 SHAPES: dict[str, type[Record]] = {"task": Task, "handover": Handover, "decision": Decision, "question": Question}
 DECODER: Decoder[Record | Amendment] = Decoder(Record | Amendment)
 Published = dict[str, Any]  # One line, as plain data.
+
+
+def kind_of(record: Published) -> str:
+    """For an amendment, that of the record which it amends."""
+    return str(record.get("of", record["kind"]))

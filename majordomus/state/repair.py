@@ -14,8 +14,7 @@ from majordomus.files import write_atomically
 from majordomus.state.damage import SALVAGED, is_damage, strict_text
 from majordomus.state.folder import FolderLock
 from majordomus.state.pages import HEADER_SIZE, MAGIC, Pages
-from majordomus.state.salvage import salvage
-from majordomus.state.schema import MIGRATIONS
+from majordomus.state.salvage import salvage, version_of
 
 
 def repair(path: str, patience: float) -> None:
@@ -89,5 +88,5 @@ def _mend_header(descriptor: int, pages: Pages) -> None:
     header[24:28], header[40:44] = os.urandom(4), b"\0" + os.urandom(3)  # Open connections drop what they cached.
     struct.pack_into(">II", header, 32, *pages.free_list)
     struct.pack_into(">I", header, 44, 4)  # The schema's format.
-    struct.pack_into(">II", header, 56, 1, pages.user_version or len(MIGRATIONS))  # UTF-8, and our version.
+    struct.pack_into(">II", header, 56, 1, pages.user_version or version_of(pages))  # UTF-8, and our version.
     os.pwrite(descriptor, header, 0)

@@ -84,7 +84,7 @@ class _Table:
 def salvage(pages: Pages) -> sqlite3.Connection:
     """A database in memory. Its damage fact lists the authored tables that may have lost something."""
     in_use = pages.in_use()
-    db, tables = _empty_database(_version(pages, in_use))
+    db, tables = _empty_database(version_of(pages))
     tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     trees: dict[str, list[int]] = {}
     broken = set()
@@ -110,14 +110,14 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     return db
 
 
-def _version(pages: Pages, in_use: list[int]) -> int:
+def version_of(pages: Pages) -> int:
     """With no header, a task in its first shape shows that the migration which rewrites every task has yet to run."""
     if 0 < pages.user_version <= len(MIGRATIONS):
         return pages.user_version
     db, tables = _empty_database(BEFORE_THE_PLAN)
     with contextlib.closing(db):
         tasks = next(table for table in tables if table.name == "tasks")
-        is_old = any(_starts_with_a_row_of(tasks, pages, number) for number in in_use)
+        is_old = any(_starts_with_a_row_of(tasks, pages, number) for number in pages.in_use())
     return BEFORE_THE_PLAN if is_old else len(MIGRATIONS)
 
 
