@@ -112,6 +112,8 @@ class Merger:
             if name.endswith("_at") and value and value > now:
                 # A clock that runs ahead must not keep a record the newest for ever.
                 columns[name] = now if name == "attended_at" else known.get(name) or now
+        if "after" in values:
+            columns["after"] = [uid for uid in values["after"] if uid not in self._forgotten]
         if "head" in values:
             columns["head"] = values["head"] or ""
         if "machine" in values:

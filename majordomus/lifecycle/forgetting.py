@@ -91,14 +91,16 @@ def _delete_row(db: Database, kind: str, row: Row) -> None:
 
 
 def _unlink(db: Database, task: Task) -> None:
-    """Nothing is left waiting for it, and its handovers keep its outcome."""
+    """Nothing is left waiting for it, and its handovers keep its outcome. Another machine's plan stays as it is there."""
+    change_task = tasks.TASKS.adopt if task.origin else tasks.TASKS.change
+    change_handover = handovers.HANDOVERS.adopt if task.origin else handovers.HANDOVERS.change
     for session in sessions.of_task(db, task.id):
         sessions.change(db, session, session._replace(task_id=None))
     for later in tasks.following(db, task):
-        tasks.TASKS.change(db, later, later._replace(after=[uid for uid in later.after if uid != task.uid]))
+        change_task(db, later, later._replace(after=[uid for uid in later.after if uid != task.uid]))
     for handover in handovers.of_task(db, task.id):
         settled = task.outcome if task.is_closed else None
-        handovers.HANDOVERS.change(db, handover, handover._replace(task_id=None, settled=settled))
+        change_handover(db, handover, handover._replace(task_id=None, settled=settled))
 
 
 def _withdraw(db: Database, uids: set[str], *, with_pruned: bool) -> list[str]:

@@ -25,7 +25,7 @@ class SharedTable(Table[Record]):
         return stamps
 
     def adopt(self, db: Database, old: Record, new: Record) -> Record:
-        """A change that was made elsewhere gets no stamp, or it would be published as this clone's."""
+        """Change it with no stamp, so that the change is not published as this clone's."""
         return super().change(db, old, new)
 
     def by_id(self, db: Database, number: int | None) -> Record | None:

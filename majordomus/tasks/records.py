@@ -67,6 +67,7 @@ _UNCLOSED = "(outcome IS NULL OR outcome IN ('partial', 'blocked', 'released'))"
 _NOT_BEGUN = "outcome IS NULL AND begun_at IS NULL"
 _UNFINISHED = "outcome IS NULL AND begun_at > 0"
 _PAGE = 100
+TAKEN = "taken"  # A stamp. Taking a task again may change no column but its attendance.
 TASKS = SharedTable("tasks", Task)
 _CLAIMS = Table("claims", Claim, ("task_id", "pattern"))
 

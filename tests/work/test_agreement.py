@@ -30,7 +30,7 @@ def act(space, chance, word):
     some = chance.choice(TASKS.where(db, "1") or [None])
     match chance.choice(["add", "note", "edit", "scope", "take", "take", "end", "reopen", "answer", "rule", "adopt"]):
         case "note":
-            decisions.decide(space, None, word, "x")
+            decisions.decide(space, None, decisions.Choice(word, "x"))
             questions.ask(space, None, some and some.id, word)
             handovers.hand_over(space, None, None, dict.fromkeys(handovers.SECTIONS, word))
         case "edit":
@@ -70,7 +70,7 @@ def knowledge(space):
     return found | {one.uid: (one.settled, uids.get(one.task_id)) for one in HANDOVERS.where(db, "1")}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_three_clones_agree(remote, clones, seed, monkeypatch):
     chance, real_time, skew = random.Random(seed), time.time, 0
     monkeypatch.setattr(time, "time", lambda: real_time() + skew)

@@ -32,11 +32,13 @@ def test_a_task_finished_and_a_question_answered_on_the_second_machine_are_close
     exchange(a, b)
     assert states(b) == {"THE-TASK": "active"}
     b.run("question", "answer", 1, "THE-ANSWER")
-    b.run("finish", "--task", 1, "--outcome", "completed")
+    b.run("announce", "--task", 1)
+    b.run("finish", "--outcome", "completed")
     exchange(b, a)
     assert states(a) == states(b) == {"THE-TASK": "landed"}
     assert "THE-ANSWER" in a.run("question", "list").out
-    assert f"task 1 was finished on machine {machine(b)}" in first.edit("docs/guide.md")[0]
+    news = first.told("prompt")
+    assert f"task 1 was finished on machine {machine(b)}" in news and "THE-ANSWER" in news
     assert "THE-NEXT-ACTION" not in a.session("next").briefing
     assert "THE-TASK" not in published(remote)[f"refs/majordomus/{machine(b)}"]
 
@@ -75,7 +77,7 @@ def test_a_task_that_both_took_is_shown_as_such_until_one_finishes_it(clones):
         assert (tasks(clone)["job"]["state"], tasks(clone)["job"]["machine"]) == ("active", None)
     here.run("finish", "--outcome", "completed")
     exchange(a, b)
-    assert states(b) == {"job": "landed"} and "stop working on it" in there.edit("src/app.py")[0]
+    assert states(b) == {"job": "landed"} and "stop working on it" in there.told("prompt")
 
 
 def test_when_one_of_two_takers_releases_it_the_other_has_it(clones):
@@ -109,7 +111,7 @@ def test_a_drop_beats_a_later_taking_that_did_not_know_of_it(clones):
     a.run("task", "drop", 1)
     late = take(b, "late")
     exchange(b, a)
-    assert states(a) == states(b) == {"job": "dropped"} and "was dropped on machine" in late.edit("src/app.py")[0]
+    assert states(a) == states(b) == {"job": "dropped"} and "was dropped on machine" in late.told("prompt")
 
 
 def test_an_edit_beats_what_it_had_seen_from_a_clock_that_runs_ahead(clones):
@@ -188,6 +190,17 @@ def test_what_its_author_withdraws_goes_unless_it_is_being_worked_on(remote, clo
     a.run("continuity", "unpublish")
     exchange(b, b)
     assert states(b) == {"taken": "active"} and "PRIVATE" not in str(published(remote))
+
+
+def test_forgetting_a_fetched_task_leaves_its_authors_plan_alone(clones):
+    a, b = clones
+    a.run("task", "add", "first")
+    a.run("task", "add", "second", "--after", 1)
+    exchange(a, b)
+    b.run("forget", "task", 1)
+    a.run("task", "add", "third")
+    exchange(b, a)
+    assert (states(a)["second"], states(b)["second"]) == ("waiting", "ready")
 
 
 def test_the_records_of_a_clone_that_moved_stay_when_its_old_ref_goes(remote, clones, tmp_path):
