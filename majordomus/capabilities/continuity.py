@@ -1,9 +1,11 @@
 """Carrying records between machines, and taking one back."""
 
 from majordomus.capabilities.call import Call
+from majordomus.capabilities.notes import tell_the_asker
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.continuity import publishing, resuming
 from majordomus.lifecycle import forgetting
+from majordomus.notes import questions
 
 
 @capability("network", TYPED)
@@ -15,7 +17,13 @@ def publish(call: Call, remote: str | None, *, every_branch: bool, dry_run: bool
 @capability("network", TYPED)
 def resume(call: Call, remote: str | None) -> resuming.Resumption:
     """Fetch what other clones have published."""
-    return resuming.resume(call.space, remote)
+    waiting = questions.unanswered(call.space.db)
+    result = resuming.resume(call.space, remote)
+    with call.space.db as db:
+        for before in waiting:
+            if (question := questions.QUESTIONS.by_id(db, before.id)) and question.answer:
+                tell_the_asker(db, question)
+    return result
 
 
 @capability("network", TYPED)

@@ -18,6 +18,7 @@ from majordomus.owed.next_task import Chooser
 from majordomus.owed.notes import offered
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
+from majordomus.state.database import Database
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import own_task
 from majordomus.tasks.taking import follow
@@ -86,11 +87,15 @@ def answer(call: Call, id: int, answer: str) -> json_types.Question:
     author = call.author()
     with call.space.db as db:
         answered = question_table.answer(db, author, id, answer)
-        asker, subject = sessions.by_id(db, answered.session_id), f"answer {id}"
-        is_waiting = asker and not asker.ended_at and not (author and author.id == asker.id)
-        if asker and is_waiting and not notices.was_given(db, asker.id, subject):
-            notices.give(db, Notice(asker.id, subject, answer_news(answered)))
+        if not (author and author.id == answered.session_id):
+            tell_the_asker(db, answered)
     return question_json(answered)
+
+
+def tell_the_asker(db: Database, answered: question_table.Question) -> None:
+    asker, subject = sessions.by_id(db, answered.session_id), f"answer {answered.id}"
+    if asker and not asker.ended_at and not notices.was_given(db, asker.id, subject):
+        notices.give(db, Notice(asker.id, subject, answer_news(answered)))
 
 
 @capability("read", TOOL)

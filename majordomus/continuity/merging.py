@@ -13,6 +13,7 @@ from majordomus.state.database import Database
 from majordomus.tasks.records import TASKS, Task, set_scope
 
 _NOT_THE_AUTHORS_TO_UPDATE = ("created_at", "versions")
+_ATTENDANCE_SECONDS = 600  # Renewed more often, it would give every sync something to publish.
 
 
 class Merger:
@@ -111,7 +112,9 @@ class Merger:
         for name, value in values.items():
             if name.endswith("_at") and value and value > now:
                 # A clock that runs ahead must not keep a record the newest for ever.
-                columns[name] = now if name == "attended_at" else known.get(name) or now
+                earlier = known.get(name) or now
+                is_stale = name == "attended_at" and now - earlier > _ATTENDANCE_SECONDS
+                columns[name] = now if is_stale else earlier
         if "after" in values:
             columns["after"] = [uid for uid in values["after"] if uid not in self._forgotten]
         if "head" in values:

@@ -17,8 +17,9 @@ def with_takings(history: History, fields: dict[str, Any]) -> History:
 
 
 def rivals(task: Task, history: History, me: str) -> list[str]:
+    """Besides this clone if it is one of them, and else besides the one that has it."""
     takers = history.takers
-    return sorted(takers - {me, task.machine}) if len(takers) > 1 else []
+    return sorted(takers - {me if me in takers else task.machine}) if len(takers) > 1 else []
 
 
 def stays_here(task: Task, history: History, me: str, theirs: Version, machine: str | None) -> bool:
