@@ -91,7 +91,7 @@ def _delete_row(db: Database, kind: str, row: Row) -> None:
 
 
 def _unlink(db: Database, task: Task) -> None:
-    """Nothing is left waiting for it, and its handovers keep its outcome. Another machine's plan stays as it is there."""
+    """Nothing is left waiting for it, and its handovers keep its outcome. Its author's plan stays as it is."""
     change_task = tasks.TASKS.adopt if task.origin else tasks.TASKS.change
     change_handover = handovers.HANDOVERS.adopt if task.origin else handovers.HANDOVERS.change
     for session in sessions.of_task(db, task.id):

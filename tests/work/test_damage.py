@@ -13,6 +13,7 @@ import pytest
 
 from majordomus.capabilities.hooks import session_event
 from majordomus.capabilities.place import Place
+from majordomus.continuity import histories
 from majordomus.notes import decisions, handovers, questions
 from majordomus.providers import AGENTS
 from majordomus.providers.events import Event, Origin
@@ -20,6 +21,7 @@ from majordomus.sessions import records as sessions
 from majordomus.state import facts
 from majordomus.state.database import Database
 from majordomus.tasks import announcing
+from majordomus.tasks.plan import Plan
 from tests.support import Session
 from tests.work.remotes import workspace
 
@@ -35,10 +37,10 @@ def sound(repo):
     with space.db as db:
         for number in range(40):
             session = sessions.attach(space, "codex", f"s{number}", None, False)
-            announcing.announce(
-                space, session, f"task {number}", [f"area{number}/{one}" for one in range(6)], 0, "null"
-            )
-            decisions.decide(space, session, f"decision {number}", "why " * 40)
+            request = announcing.Request(f"task {number}", [f"area{number}/{one}" for one in range(6)], 0, 0)
+            task = announcing.announce(Plan(space), session, request, "null").task
+            histories.of(db, task, "clone")
+            decisions.decide(space, session, decisions.Choice(f"decision {number}", "why " * 40))
             questions.ask(space, session, number + 1, f"question {number}")
             state = "é" * 6000 if number in (7, 39) else "state " * 60
             texts = {"objective": "aim", "current_state": state, "next_action": f"NEXT-{number}"}
@@ -46,7 +48,7 @@ def sound(repo):
         db.run("INSERT INTO notices VALUES (1, 'subject', NULL)")
         db.run("INSERT INTO runs VALUES ('promise', 'digest', 1, 'head', 1)")
         facts.remember(db, "long", "x" * 5000)
-        decisions.decide(space, None, "deleted", "x" * 15_000)
+        decisions.decide(space, None, decisions.Choice("deleted", "x" * 15_000))
     space.db.run("DELETE FROM decisions WHERE what = 'deleted'")
     space.db.close()
     return (repo.state / "state.db").read_bytes()
@@ -79,7 +81,7 @@ def root_of(repo, name):
 
 def test_whichever_page_is_zeroed_the_rows_of_the_others_are_carried_over(repo, sound):
     before = contents(repo)
-    dependants = {"sessions": {"baselines", "edits", "notices"}, "tasks": {"claims"}}
+    dependants = {"sessions": {"baselines", "edits", "notices", "stints"}, "tasks": {"claims", "stints"}}
     assert all(before.values()) and len(sound) > 50 * PAGE
     for page in range(1, len(sound) // PAGE + 1):
         damage(repo, sound, page)
