@@ -111,7 +111,7 @@ class _Exporter:
         history = self.histories[task.uid]
         values = {
             "scope": self._scopes[task.id],
-            "work": task.work or None,
+            "work": _sendable_work(task.work),
             "machine": task.machine or None,
             "held_by": task.held_by or None,
             "taken": dict(sorted(history.taken.items())),
@@ -139,6 +139,13 @@ class _Exporter:
 
 def _is_here(task: Task) -> bool:
     return task.begun_at is not None and not task.machine
+
+
+def _sendable_work(work: dict[str, Any]) -> dict[str, Any] | None:
+    """Without its lines, others see a merge by themselves, and learn of a squash from this clone."""
+    if any(len(part) > records.MOST_WORK for part in work.values()):
+        return work | {"paths": [], "lines": [], "uncommitted": work["uncommitted"][:1], "withdrawn": [], "texts": []}
+    return work or None
 
 
 def _sendable_path(path: str) -> str:

@@ -7,7 +7,6 @@ from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
 from majordomus.files import MEGABYTE
-from majordomus.git.landing import MOST_LINES, MOST_PATHS
 from majordomus.notes.authored import MOST_CHARACTERS
 from majordomus.notes.handovers import MOST_FILES
 from majordomus.tasks.scope import MOST_LENGTH, MOST_PATTERNS
@@ -21,6 +20,7 @@ CLONES_AT_A_TIME = 200
 CLONE_NAME = re.compile(r"[A-Za-z0-9_-]{1,40}")
 LONGEST_PATH = 4096
 MOST_LINKS = 1000
+MOST_WORK = 10_000  # Paths, or digests of one sort.
 
 _END = r"$(?!\n)"
 Text = Annotated[str, Meta(min_length=1, max_length=2 * MOST_CHARACTERS)]
@@ -38,6 +38,8 @@ Takings = Annotated[dict[Clone, Time], Meta(max_length=MOST_LINKS)]
 Outcome = Literal["completed", "partial", "blocked", "abandoned"]
 # These are given to git, which fails on a path outside the repository.
 _InnerPath = Annotated[str, Meta(pattern=rf"^(?!/|([^/]*+/)*\.\.(/|{_END}))[^\x00]++{_END}", max_length=LONGEST_PATH)]
+_InnerPaths = Annotated[list[_InnerPath], Meta(max_length=MOST_WORK)]
+_Digests = Annotated[list[Annotated[int, Meta(ge=0, lt=2**63 - 1)]], Meta(max_length=MOST_WORK)]
 
 
 class Version(NamedTuple):
@@ -55,9 +57,11 @@ class Header(Struct):
 class Work(Struct):
     tip: Head
     base: Head
-    paths: Annotated[list[_InnerPath], Meta(max_length=2 * MOST_PATHS)]
-    lines: Annotated[list[Annotated[int, Meta(ge=0, lt=2**32)]], Meta(max_length=MOST_LINES)]
-    uncommitted: Annotated[list[_InnerPath], Meta(max_length=MOST_PATHS)]
+    paths: _InnerPaths
+    lines: _Digests
+    uncommitted: _InnerPaths
+    withdrawn: _Digests = []
+    texts: _Digests = []
 
 
 class Line(Struct, tag_field="kind", kw_only=True):

@@ -230,8 +230,8 @@ def test_an_amendment_is_screened_and_goes_only_to_the_remote_of_its_record(remo
 
 @pytest.mark.parametrize(
     "change",
-    [{"tip": "--all"}, {"paths": ["../x"]}, {"paths": ["a/.."]}, {"paths": ["/etc"]}, {"lines": [1] * 201}],
-    ids=str,
+    [{"tip": "--all"}, {"paths": ["../x"]}, {"paths": ["a/.."]}, {"paths": ["/etc"]}, {"lines": [1] * 10_001}],
+    ids=["option", "outside", "parent", "absolute", "large"],
 )
 def test_bad_work_is_skipped_in_a_record_and_in_an_amendment(remote, clones, change):
     a, b = clones
