@@ -39,7 +39,7 @@ Outcome = Literal["completed", "partial", "blocked", "abandoned"]
 # These are given to git, which fails on a path outside the repository.
 _InnerPath = Annotated[str, Meta(pattern=rf"^(?!/|([^/]*+/)*\.\.(/|{_END}))[^\x00]++{_END}", max_length=LONGEST_PATH)]
 _InnerPaths = Annotated[list[_InnerPath], Meta(max_length=MOST_WORK)]
-_Digests = Annotated[list[Annotated[int, Meta(ge=0, lt=2**63 - 1)]], Meta(max_length=MOST_WORK)]
+_Digests = Annotated[list[Annotated[int, Meta(ge=0, le=2**53)]], Meta(max_length=MOST_WORK)]
 
 
 class Version(NamedTuple):

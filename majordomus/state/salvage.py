@@ -41,6 +41,8 @@ class _Table:
         self._db, self.name = db, name
         self._has_rowid = "WITHOUT ROWID" not in definition
         self._columns = [_Column(row) for row in db.execute(f"PRAGMA table_info({name})")]
+        key = [column for column in self._columns if column.place_in_key]
+        self._rowid_column = key[0] if self._has_rowid and [column.type for column in key] == ["INTEGER"] else None
         if not self._has_rowid:
             self._columns.sort(key=lambda column: column.place_in_key or len(definition))
         names, marks = ", ".join(column.name for column in self._columns), ", ".join("?" * len(self._columns))
@@ -65,7 +67,7 @@ class _Table:
                 if self.name not in AUTHORED_TABLES:
                     return
                 value = column.stand_in(value)
-            values.append(cell.rowid if self._has_rowid and column.place_in_key else value)
+            values.append(cell.rowid if column is self._rowid_column else value)
         if self.name == _COUNTERS:
             self._raise_counter(*values)
         else:
