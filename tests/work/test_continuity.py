@@ -23,10 +23,8 @@ def test_a_handover_and_a_claim_reach_the_other_clone(remote, clones):
     assert [(clone.git("for-each-ref"), clone.git("status", "--porcelain")) for clone in clones] == before
 
     reader = b.session("reader", "codex")
-    assert (
-        f'fetched from machine {origin}, just now; diverged; its commit was never pushed). Next Action: "THE-NEXT'
-        in reader.briefing
-    )
+    assert f"fetched from machine {origin}, just now; diverged; its commit was never pushed" in reader.briefing
+    assert 'Next Action: "THE-NEXT-ACTION"' in reader.briefing
     assert f"machine {origin}, just now" in reader.announce("mine", "src/app.py")["overlaps"][0]["other"]["where"]
     assert [task["origin"] for task in b.json("peers")["tasks"]] == [origin]
     b.sql("UPDATE tasks SET attended_at = attended_at - 73 * 3600")
@@ -262,3 +260,17 @@ def test_when_git_cannot_read_a_fetched_ref_its_records_stay(remote, clones, fai
     (skipped,) = b.json("continuity", "resume", env=failing_git("cat-file blob"))["skipped"]
     assert "on purpose" in skipped and "FIRST" in b.run("decision").out
     assert sync(b)["resumed"]["records"] == 1 and "SECOND" in b.run("decision").out
+
+
+def test_what_format_1_published_stays_published_from_another_branch(remote, clones):
+    a, b = clones
+    a.run("decision", "KEPT", "--why", "x")
+    ((uid,),) = a.sql("SELECT uid FROM decisions")
+    record = {"kind": "decision", "author": "a person", "branch": "main", "created_at": 1, "why": "x"}
+    earlier = [record | {"uid": uid, "what": "KEPT"}, record | {"uid": "lost", "what": "ONLY-THERE"}]
+    a.sql("INSERT INTO facts VALUES ('published origin', ?)", json.dumps(earlier))
+    a.git("switch", "-qc", "other")
+    a.run("decision", "--retract", 1)
+    sync(a)
+    sync(b)
+    assert dict(b.sql("SELECT what, retracted_at IS NULL FROM decisions")) == {"KEPT": False, "ONLY-THERE": True}
