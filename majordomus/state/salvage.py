@@ -1,12 +1,14 @@
 """Making a sound database of whatever can be read in a damaged one."""
 
+import contextlib
 import json
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 
 from majordomus.state.pages import Cell, Cut, Pages, Value
-from majordomus.state.schema import AUTHORED_TABLES, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
+from majordomus.state.schema import AUTHORED_TABLES, BEFORE_THE_PLAN, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
 
 _LOST = "[the rest was lost when the database was damaged]"
 # These can be long and nobody misses them, so they get a share of a hook's time and no more.
@@ -15,8 +17,8 @@ _COUNTERS = "sqlite_sequence"
 
 
 class _Column:
-    def __init__(self, row: tuple[int, str, str, int, object, int]) -> None:
-        _, self.name, self.type, self.is_required, _, self.place_in_key = row
+    def __init__(self, row: tuple[int, str, str, int, str | None, int]) -> None:
+        _, self.name, self.type, self.is_required, self.default, self.place_in_key = row
 
     def fits(self, value: Value) -> bool:
         if value is None:
@@ -35,31 +37,37 @@ class _Column:
 class _Table:
     """A table of the new database, with its columns in the order in which they are stored."""
 
-    def __init__(self, db: sqlite3.Connection, name: str, definition: str) -> None:
+    def __init__(self, db: sqlite3.Connection, name: str, definition: str, shapes: list[list[str]]) -> None:
         self._db, self.name = db, name
         self._has_rowid = "WITHOUT ROWID" not in definition
         self._columns = [_Column(row) for row in db.execute(f"PRAGMA table_info({name})")]
+        key = [column for column in self._columns if column.place_in_key]
+        self._rowid_column = key[0] if self._has_rowid and [column.type for column in key] == ["INTEGER"] else None
         if not self._has_rowid:
             self._columns.sort(key=lambda column: column.place_in_key or len(definition))
         names, marks = ", ".join(column.name for column in self._columns), ", ".join("?" * len(self._columns))
         self._insert = f"INSERT OR IGNORE INTO {name} ({names}) VALUES ({marks})"
         self.is_whole = True
+        # Adding a column rewrites no row, so those that are older than it end early.
+        declared = _column_names(db, name)
+        self._widths = {len(shape) for shape in shapes if shape == declared[: len(shape)]}
+        self._defaults = db.execute(f"SELECT {', '.join(one.default or 'NULL' for one in self._columns)}").fetchone()
 
     def fits(self, cell: Cell) -> bool:
         """No two tables or indexes have rows of one shape, so that tells where a stray page belongs."""
-        if self._has_rowid != (cell.rowid is not None) or len(cell.values) != len(self._columns):
+        if self._has_rowid != (cell.rowid is not None) or len(cell.values) not in self._widths:
             return False
-        return all(column.fits(value) for column, value in zip(self._columns, cell.values, strict=True))
+        return all(column.fits(value) for column, value in zip(self._columns, cell.values, strict=False))
 
     def add(self, cell: Cell) -> None:
         values = []
-        for column, value in zip(self._columns, cell.values, strict=True):
+        for column, value in zip(self._columns, [*cell.values, *self._defaults[len(cell.values) :]], strict=True):
             if isinstance(value, Cut):
                 self.is_whole = False
                 if self.name not in AUTHORED_TABLES:
                     return
                 value = column.stand_in(value)
-            values.append(cell.rowid if self._has_rowid and column.place_in_key else value)
+            values.append(cell.rowid if column is self._rowid_column else value)
         if self.name == _COUNTERS:
             self._raise_counter(*values)
         else:
@@ -77,11 +85,9 @@ class _Table:
 
 def salvage(pages: Pages) -> sqlite3.Connection:
     """A database in memory. Its damage fact lists the authored tables that may have lost something."""
-    db = _empty_database(pages.user_version)
-    definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
-    tables = [_Table(db, name, definition) for name, definition in definitions]
-    tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     in_use = pages.in_use()
+    db, tables = _empty_database(version_of(pages))
+    tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     trees: dict[str, list[int]] = {}
     broken = set()
     for name, root in _roots(pages, in_use):
@@ -106,11 +112,30 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     return db
 
 
-def _empty_database(stated_version: int) -> sqlite3.Connection:
-    version = stated_version if 0 < stated_version <= len(MIGRATIONS) else len(MIGRATIONS)
-    db = sqlite3.connect(":memory:")
-    db.executescript(";".join([*MIGRATIONS[:version], f"PRAGMA user_version = {version}"]))
-    return db
+def version_of(pages: Pages) -> int:
+    """With no header, a task in its first shape shows that the migration which rewrites every task has yet to run."""
+    if 0 < pages.user_version <= len(MIGRATIONS):
+        return pages.user_version
+    db, tables = _empty_database(BEFORE_THE_PLAN)
+    with contextlib.closing(db):
+        tasks = next(table for table in tables if table.name == "tasks")
+        is_old = any(_starts_with_a_row_of(tasks, pages, number) for number in pages.in_use())
+    return BEFORE_THE_PLAN if is_old else len(MIGRATIONS)
+
+
+def _empty_database(version: int) -> tuple[sqlite3.Connection, list[_Table]]:
+    db, shapes = sqlite3.connect(":memory:"), defaultdict(list)
+    for migration in MIGRATIONS[:version]:
+        db.executescript(migration)
+        definitions = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'").fetchall()
+        for name, _ in definitions:
+            shapes[name].append(_column_names(db, name))
+    db.execute(f"PRAGMA user_version = {version}")
+    return db, [_Table(db, name, definition, shapes[name]) for name, definition in definitions]
+
+
+def _column_names(db: sqlite3.Connection, table: str) -> list[str]:
+    return [name for _, name, *_ in db.execute(f"PRAGMA table_info({table})")]
 
 
 def _roots(pages: Pages, in_use: list[int]) -> Iterator[tuple[str, int]]:

@@ -11,6 +11,7 @@ JSON_COLUMNS = {
     **dict.fromkeys(("work", "stamps"), "{}"),
 }
 DAMAGE_FACT = "damage"  # Set by a repair, and dropped once a briefing has told of it.
+BEFORE_THE_PLAN = 2  # The last version whose tasks have their first shape.
 
 MIGRATIONS = [
     """
@@ -244,5 +245,16 @@ MIGRATIONS = [
         SELECT 1 FROM handovers later WHERE later.branch = h.branch AND later.derived = 0
         AND later.created_at > h.created_at AND later.worktree = h.worktree
     )
+    """,
+    """
+    CREATE TABLE histories (
+        uid TEXT PRIMARY KEY,
+        sources TEXT NOT NULL,
+        versions TEXT NOT NULL,
+        taken TEXT NOT NULL,
+        relieved TEXT NOT NULL,
+        noted TEXT NOT NULL,
+        latest REAL NOT NULL
+    ) WITHOUT ROWID
     """,
 ]
