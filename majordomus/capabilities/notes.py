@@ -4,7 +4,6 @@ from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TOOL, capability
-from majordomus.errors import Refusal
 from majordomus.git.changes import Status
 from majordomus.git.checkout import checkout_at
 from majordomus.messages import notices
@@ -51,21 +50,16 @@ def handovers(call: Call, recent: Annotated[int, "List this many of every branch
 
 
 @capability("state", TOOL)
-def decision(
-    call: Call,
-    what: str = "",
-    why: str = "",
-    replaces: int = 0,
-    pin: Annotated[bool, "Tell it first"] = False,
-    retract: Annotated[int, "One to withdraw instead"] = 0,
-) -> json_types.Decision:
+def decision(call: Call, what: str, why: str, replaces: int = 0, pin: bool = False) -> json_types.Decision:
     """Record a choice that later sessions should keep to."""
-    space, choice = call.space, Choice(what, why, replaces, pin)
-    if not retract:
-        return decision_json(space, decision_table.decide(space, call.author(), choice, call.uid))
-    if what or replaces or pin:
-        raise Refusal("a retraction takes no new decision; to put one in its place, use --replaces")
-    return decision_json(space, decision_table.retract(space.db, call.author(), retract))
+    choice = Choice(what, why, replaces, pin)
+    return decision_json(call.space, decision_table.decide(call.space, call.author(), choice, call.uid))
+
+
+@capability("state", TOOL)
+def retract(call: Call, id: int) -> json_types.Decision:
+    """Withdraw a decision."""
+    return decision_json(call.space, decision_table.retract(call.space.db, call.author(), id))
 
 
 @capability("read", TOOL)

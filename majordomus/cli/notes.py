@@ -56,9 +56,13 @@ def decision(what: str | None, why: str, limit: int, replaces: int, pin: bool, r
     """Record a choice that should last, or list them."""
     if what is None and not (why or replaces or pin or retract):
         show(notes.decisions(call(), limit), print_decisions)
+    elif not retract:
+        result = notes.decision(call(), what or "", why, replaces, pin)
+        show(result, lambda one: say(f"Decision {one['id']} is recorded."))
+    elif what or replaces or pin:
+        raise Refusal("a retraction takes no new decision; to put one in its place, use --replaces")
     else:
-        result = notes.decision(call(), what or "", why, replaces, pin, retract)
-        show(result, lambda one: say(f"Decision {one['id']} is {'retracted' if retract else 'recorded'}."))
+        show(notes.retract(call(), retract), lambda one: say(f"Decision {one['id']} is retracted."))
 
 
 @click.group(cls=Group)
