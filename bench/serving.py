@@ -40,6 +40,7 @@ _CAPABILITIES = {
     "task_edit": ({"id": 1, "intent": "Invoices"}, "Invoices"),
     "task_next": ({}, "Invoices"),
     "task_release": ({"id": 1}, "paused"),
+    "retract": ({"id": 1}, "retracted"),
     "task_drop": ({"id": 1}, "dropped"),
     "handover": (_HANDOVER, "Half done"),
     "finish": ({"outcome": "partial"}, "partial"),
