@@ -75,12 +75,25 @@ class Coordination(Section):
     ignore: list[Text] = field(default_factory=lambda: ["*.lock", "*.lockb", "*-lock.json", "*-lock.yaml", "go.sum"])
     claim_expiry_minutes: Positive = 240
     fetched_claim_expiry_hours: Positive = 72
+    agents_land: bool = False
 
 
 class Verification(Section):
-    """The names, from `commands`, that `finish --outcome completed` runs."""
+    """The names, from `commands`, that `finish --outcome completed` and `land` run."""
 
     commands: list[Name] = []
+
+
+class Runs(Section):
+    """A run of one of the repository's commands is ended after this long."""
+
+    time_limit_minutes: Annotated[float, Meta(gt=0, le=100_000, description="a number of minutes above 0")] = 60
+
+
+class WorktreeOptions(Section):
+    """What `worktree create` runs in a new checkout, once you have approved it: commands, or names from `commands`."""
+
+    setup: list[Command] = []
 
 
 class McpServer(Section):
@@ -118,6 +131,8 @@ class Policy(Section):
     session: Session = field(default_factory=Session)
     coordination: Coordination = field(default_factory=Coordination)
     verification: Verification = field(default_factory=Verification)
+    runs: Runs = field(default_factory=Runs)
+    worktree: WorktreeOptions = field(default_factory=WorktreeOptions)
     mcp_servers: dict[Name, McpServer] = {}
     export: Text | None = None
 

@@ -26,6 +26,9 @@ class Settings(NamedTuple):
     ignore: list[str]
     claim_seconds: int
     fetched_claim_seconds: int
+    agents_land: bool
+    run_seconds: float
+    setup: list[str]
     problem: Refusal | None = None
 
 
@@ -63,6 +66,9 @@ def _from_policy(policy: dict[str, Any], root: str) -> Settings:
         ignore=coordination["ignore"],
         claim_seconds=coordination["claim_expiry_minutes"] * 60,
         fetched_claim_seconds=coordination["fetched_claim_expiry_hours"] * 3600,
+        agents_land=coordination["agents_land"],
+        run_seconds=policy["runs"]["time_limit_minutes"] * 60,
+        setup=policy["worktree"]["setup"],
     )
 
 

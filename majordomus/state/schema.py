@@ -257,4 +257,8 @@ MIGRATIONS = [
         latest REAL NOT NULL
     ) WITHOUT ROWID
     """,
+    """
+    ALTER TABLE tasks ADD reserved_for TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tasks ADD setback TEXT NOT NULL DEFAULT ''
+    """,
 ]

@@ -42,6 +42,8 @@ class Task(NamedTuple):
     machine: str = ""  # The other clone that took it last.
     held_by: str = ""  # The session that had it there, when that clone last published.
     rivals: list[str] = []  # Other clones that took it without knowing of the last taker.
+    reserved_for: str = ""  # The worktree that was made for it.
+    setback: str = ""  # Why `land` has opened it again.
     origin: str = ""
     stamps: dict[str, float] = {}
     id: int = 0
