@@ -1,10 +1,12 @@
 """One call of an operation that uses the repository's state: who makes it, and in which checkout."""
 
 import functools
+import os
 
 from majordomus.capabilities.place import Door, Place
 from majordomus.errors import Refusal
 from majordomus.git.checkout import checkout_at
+from majordomus.landing import journal
 from majordomus.layer.paths import require_layer
 from majordomus.layer.settings import load_settings
 from majordomus.lifecycle import closing
@@ -25,6 +27,8 @@ class Call(Place):
         self._writes = False
 
     def prepare(self, *, writes: bool) -> None:
+        if self.door == "cli" and os.path.exists(f"{self.checkout.state_dir}/{journal.FILE_NAME}"):
+            self._mend_landing()
         require_layer(self.checkout.root)
         if writes and not self._writes:
             self.close()
@@ -99,6 +103,13 @@ class Call(Place):
         self.__dict__.pop("session", None)
         if space := self.__dict__.pop("space", None):
             space.db.close()
+
+    def _mend_landing(self) -> None:
+        from majordomus.landing.mending import mend_if_abandoned  # Only after a landing was killed.
+
+        mend_if_abandoned(self.checkout.state_dir)
+        self.close()
+        del self.checkout  # Its head may have moved.
 
     def _attach(self, known: Session | None) -> Session:
         provider, name = (known.provider, known.session) if known else identity_of(self.space, self.caller)

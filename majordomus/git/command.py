@@ -34,7 +34,7 @@ class Git:
         try:
             self._process = subprocess.Popen(
                 ["git", *_OPTIONS, "-C", folder, *arguments],
-                env={name: value for name, value in callers_variables().items() if name not in _LOCATING},
+                env=_environment(),
                 stdin=subprocess.DEVNULL if stdin is None else stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -119,6 +119,26 @@ def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
         file.write(content)
         file.seek(0)
         return Git(folder, *arguments, stdin=file.fileno())
+
+
+def run_to_its_end(folder: str, *arguments: str, stdin: int, setting: str | None = None) -> None:
+    """For a git that must not stop half-way: it has a session of its own and no pipe, so it outlives us."""
+    import tempfile
+
+    command = ["git", *_OPTIONS, *(("-c", setting) if setting else ()), "-C", folder, *arguments]
+    with tempfile.TemporaryFile() as said:
+        git = subprocess.Popen(command, env=_environment(), stdin=stdin, stdout=said, stderr=said, start_new_session=True)
+        try:
+            git.wait()
+        finally:
+            git.wait()  # After Ctrl-C too, or our next step would race with it.
+        if git.returncode:
+            said.seek(0)
+            raise Refusal(f"git {arguments[0]} failed: {one_line(said.read().decode(errors='replace'), 400)}")
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in callers_variables().items() if name not in _LOCATING}
 
 
 def nul_separated(paths: Iterable[str]) -> bytes:

@@ -89,7 +89,7 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
 
 def _as_done(space: Workspace, task: Task) -> Task | None:
     """An announced task whose work is all committed, and of which nobody has said that more is to come."""
-    if task.planned or task.proves or task.worktree != space.root or task.head == space.checkout.head:
+    if task.planned or task.proves or task.setback or task.worktree != space.root or task.head == space.checkout.head:
         return None
     plan = Plan(space)
     is_asking = any(not question.answered_at for question in questions.of_task(space.db, task.id))

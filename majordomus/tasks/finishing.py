@@ -53,7 +53,7 @@ def completed(plan: Plan, task: Task, changes: Changes, *, verified: bool) -> Ta
     if not task.begun_at:
         task = task._replace(begun_at=time.time(), head=space.checkout.head, worktree=space.root)
     work = _work(plan, task, changes)._asdict()
-    return on_this_branch(space, task)._replace(outcome="completed", verified=verified, work=work)
+    return on_this_branch(space, task)._replace(outcome="completed", verified=verified, work=work, setback="")
 
 
 def blocked(plan: Plan, task: Task) -> Task:
