@@ -7,8 +7,7 @@ from majordomus.errors import Refusal
 from majordomus.git.checkout import checkout_at
 from majordomus.layer.paths import require_layer
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle import closing
-from majordomus.lifecycle.pruning import prune
+from majordomus.lifecycle.sweeping import sweep
 from majordomus.sessions import records as sessions
 from majordomus.sessions.caller import Caller
 from majordomus.sessions.identifying import identity_of, session_of
@@ -34,13 +33,7 @@ class Call(Place):
     def space(self) -> Workspace:
         """With the sessions that have gone closed: for a read, only in a copy that it alone sees."""
         space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=not self._writes)
-        if gone := closing.departed(space):
-            if not self._writes:
-                space.db.go_on_with_a_copy()
-                closing.close_departed(space, gone)
-            elif space.db.writable:
-                closing.close_departed(space, gone)
-                prune(space)
+        sweep(space, writes=self._writes)
         return space
 
     @functools.cached_property

@@ -20,7 +20,7 @@ from majordomus.tasks.planning import Wording
 from majordomus.tasks.records import Task
 from majordomus.tasks.scope import normalise_scope
 from majordomus.tasks.taking import take
-from majordomus.views import plan_text
+from majordomus.views import plan_text, task_cautions
 from majordomus.views.json_types import NextTask, OneTask, TaskBrief, Tasks
 from majordomus.views.task_brief import task_brief
 from majordomus.views.task_json import task_json
@@ -69,7 +69,7 @@ def task_list(call: Call, ready: bool = False, all: bool = False) -> Tasks:
     plan = Plan(call.space)
     found = listed(plan, only_ready=ready, everything=all)
     cycle = [] if ready else cycle_among([task for task in found if not task.is_closed])
-    return {"tasks": [task_json(plan, task) for task in found], "warnings": plan_text.about_cycle(cycle)}
+    return {"tasks": [task_json(plan, task) for task in found], "warnings": task_cautions.about_cycle(cycle)}
 
 
 @capability("read", TOOL)
@@ -98,7 +98,7 @@ def task_next(call: Call) -> NextTask:
         reason = plan_text.why_none(plan, chooser)
         return {"task": None, "reason": reason, "warnings": [], "handovers": [], "questions": [], "rules": []}
     plan = Plan(space, plan.landings)
-    return {**task_brief(plan, taken, list(plan_text.cautions(plan, taken, before))), "reason": None}
+    return {**task_brief(plan, taken, list(task_cautions.cautions(plan, taken, before))), "reason": None}
 
 
 @capability("state", TOOL)
@@ -117,7 +117,7 @@ def task_drop(call: Call, id: int) -> OneTask:
     session = call.author()
     task = finishing.task_to_finish(call.space, session, id)
     dropped = finishing.close(call.space, session, task, task._replace(outcome="abandoned"))
-    return {**_one(call, dropped), "warnings": plan_text.about_stranded(tasks.following(call.space.db, dropped))}
+    return {**_one(call, dropped), "warnings": task_cautions.about_stranded(tasks.following(call.space.db, dropped))}
 
 
 @capability("state", TYPED)

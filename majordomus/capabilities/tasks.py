@@ -17,8 +17,8 @@ from majordomus.tasks.scope import normalise_scope
 from majordomus.views.findings import failed, passed, summarise
 from majordomus.views.json_types import Announcement, Finished
 from majordomus.views.overlap_text import overlaps_of
-from majordomus.views.plan_text import announcement_cautions
 from majordomus.views.task_brief import task_brief
+from majordomus.views.task_cautions import announcement_cautions
 from majordomus.views.task_json import task_json
 
 

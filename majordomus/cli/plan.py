@@ -1,5 +1,6 @@
 """The plan."""
 
+import gc
 import time
 from collections.abc import Callable
 from typing import Any, cast
@@ -105,6 +106,7 @@ def task_next(wait: float) -> None:
     deadline = time.monotonic() + wait
     while not (result := plan.task_next(attempt := call()))["task"] and time.monotonic() < deadline:
         attempt.close()
+        gc.collect()  # It is turned off for commands, which are expected to be short.
         time.sleep(_POLL_SECONDS)
     show(result, as_text)
     exit_with(result["task"] is not None)

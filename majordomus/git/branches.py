@@ -10,7 +10,6 @@ from majordomus.files import read_bytes
 from majordomus.git import reflog
 from majordomus.git.ancestry import came_by_merge, fork_point, is_ancestor, is_copied, is_present
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout, checkout_at, is_commit_id
-from majordomus.git.landing import describe_work, has_arrived
 from majordomus.git.reflog import Move, Reflog
 from majordomus.git.worktrees import USUAL_TRUNKS, BranchTips, branch_tips
 from majordomus.text import legible
@@ -198,6 +197,8 @@ class Branches:
 
     def _is_in_trunk(self, commit: str) -> bool:
         root, trunk = self.checkout.root, self.tips.trunk_tips
+        from majordomus.git.landing import describe_work, has_arrived  # Only a name that is used again needs it.
+
         return has_arrived(root, describe_work(root, trunk, commit), trunk)
 
     def _exists(self, name: str) -> bool:

@@ -1,5 +1,6 @@
 """How a recorded head relates to the checkout. Every label in the product comes from here."""
 
+import functools
 import os
 from typing import Literal
 
@@ -11,6 +12,7 @@ from majordomus.text import count, path_text
 Label = Literal["exact", "advanced", "diverged", "different_context", "unknown"]
 
 
+@functools.lru_cache(64)  # A checkout reads its head once, and a briefing asks about one handover twice.
 def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Label, int | None]:
     """The label and, for `advanced`, the number of commits since."""
     if not branch or not head:

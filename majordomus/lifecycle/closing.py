@@ -11,7 +11,6 @@ from majordomus.sessions import baselines
 from majordomus.sessions import records as sessions
 from majordomus.sessions.own_work import Work, work_of
 from majordomus.sessions.records import Session
-from majordomus.sessions.roster import Roster
 from majordomus.tasks import finishing
 from majordomus.tasks import records as tasks
 from majordomus.tasks.changes import changes_of
@@ -20,13 +19,6 @@ from majordomus.tasks.records import Task
 from majordomus.tasks.taking import follow
 from majordomus.views.note_text import DERIVED_NEXT_ACTION, NO_OBJECTIVE, derived_state
 from majordomus.workspace import Workspace
-
-
-def departed(space: Workspace) -> list[tuple[Session, str]]:
-    """The sessions that died or timed out and are not closed yet, with the reason; this branch's first."""
-    roster = Roster(space)
-    gone = [(session, why) for session in roster.unclosed if (why := roster.departure(session))]
-    return sorted(gone, key=lambda pair: pair[0].branch != space.checkout.branch)
 
 
 def close_departed(space: Workspace, gone: list[tuple[Session, str]], seconds: float = 10) -> None:

@@ -97,7 +97,7 @@ def _prompt(hook: Hook) -> Reply:
 
 def _edit(hook: Hook) -> Reply:
     from majordomus.overlap.edit_guard import judge_edits
-    from majordomus.views.overlap_text import edit_note
+    from majordomus.views.edit_note import edit_note
 
     space = hook.space
     verdict = judge_edits(space, hook.arrived(), hook.event.edits)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from majordomus.daemon.status import read_server
 from majordomus.git.changes import Status
+from majordomus.lifecycle.sweeping import sweep
 from majordomus.sessions import baselines, first_briefing
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
@@ -19,16 +20,11 @@ _HEADROOM = 600  # For a line that travels with the briefing.
 
 def brief(space: Workspace, attach: Callable[[], Session], most_characters: int) -> tuple[Session, str]:
     status = Status(space.root)  # It runs beside the rest.
-    # Whole subsystems, which load while git runs, and which most prompts do without.
-    from majordomus.lifecycle import closing
-    from majordomus.lifecycle.pruning import prune
-    from majordomus.views.briefing import compose
+    from majordomus.views.briefing import compose  # It loads while git runs, and most prompts do without it.
 
     server = _server_state(space)
     # First, so that a session which died here is not taken for one that shared the checkout with this.
-    if gone := closing.departed(space):
-        closing.close_departed(space, gone, _CLOSING_SECONDS)
-        prune(space)
+    sweep(space, writes=True, seconds=_CLOSING_SECONDS)
     dirty = status.within(_STATUS_SECONDS)
     snapshot = baselines.snapshot_of(space.root, dirty)
     with space.db as db:

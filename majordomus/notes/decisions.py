@@ -6,7 +6,6 @@ from typing import NamedTuple
 from majordomus.errors import Refusal
 from majordomus.git.branches import Branches, Mark
 from majordomus.git.checkout import DETACHED
-from majordomus.git.fate import was_discarded
 from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
 from majordomus.state import events
@@ -89,6 +88,8 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
     survivors, key = about_the_trunk(space.branches, "decisions"), f"{decision.uid} {decision.head}"
     if key in survivors.yes or space.branches.name_now(decision.mark):
         return False
+    from majordomus.git.fate import was_discarded  # Reading patches, which only a deleted branch needs.
+
     return not survivors.holds(key, lambda: not was_discarded(space.branches, decision.mark))
 
 

@@ -27,6 +27,12 @@ class Roster:
     def attached(self) -> list[Session]:
         return [session for session in self.unclosed if not self.departure(session)]
 
+    @property
+    def departed(self) -> list[tuple[Session, str]]:
+        """Those that died or timed out and are not closed yet, with the reason; this branch's first."""
+        gone = [(session, why) for session in self.unclosed if (why := self.departure(session))]
+        return sorted(gone, key=lambda pair: pair[0].branch != self._space.checkout.branch)
+
     def is_seen_alive(self, session: Session) -> bool | None:
         return self._is_alive(session.process) if session.process else None
 

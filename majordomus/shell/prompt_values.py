@@ -5,7 +5,7 @@ from typing import Any
 from majordomus.git.changes import Status
 from majordomus.git.checkout import Checkout
 from majordomus.layer.settings import Settings
-from majordomus.lifecycle import closing
+from majordomus.lifecycle.sweeping import sweep
 from majordomus.overlap.holders import Holders
 from majordomus.owed.next_task import Chooser
 from majordomus.owed.proposal import Proposal, propose
@@ -17,9 +17,7 @@ from majordomus.workspace import open_workspace
 
 def state_values(checkout: Checkout, settings: Settings) -> dict[str, Any]:
     space = open_workspace(checkout, settings, read_only=True)
-    if gone := closing.departed(space):
-        space.db.go_on_with_a_copy()
-        closing.close_departed(space, gone)
+    sweep(space, writes=False)
     status, holders, plan = Status(space.root), Holders(space), Plan(space)
     peers = [
         {"name": holder.name, "branch": holder.branch, "intent": quoted(holder.task.intent) if holder.task else ""}

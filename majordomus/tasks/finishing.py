@@ -1,9 +1,9 @@
 """Ending a session's work on a task: completed, given up, or left for the next."""
 
 import time
+from typing import Any
 
 from majordomus.errors import Refusal
-from majordomus.git.landing import Work, describe_work
 from majordomus.globs import covers
 from majordomus.notes import decisions, handovers, questions
 from majordomus.notes.authored import author
@@ -52,7 +52,7 @@ def completed(plan: Plan, task: Task, changes: Changes, *, verified: bool) -> Ta
     space = plan.space
     if not task.begun_at:
         task = task._replace(begun_at=time.time(), head=space.checkout.head, worktree=space.root)
-    work = _work(plan, task, changes)._asdict()
+    work = _work(plan, task, changes)
     return on_this_branch(space, task)._replace(outcome="completed", verified=verified, work=work)
 
 
@@ -80,11 +80,14 @@ def close(space: Workspace, session: Session | None, task: Task, ended: Task, sn
     return closed
 
 
-def _work(plan: Plan, task: Task, changes: Changes) -> Work:
+def _work(plan: Plan, task: Task, changes: Changes) -> dict[str, Any]:
     """One that changed nothing, as a goal may, stands for what its branch and its prerequisites hold."""
+    from majordomus.git.landing import describe_work  # Reading patches, which only completing needs.
+
     space, uncommitted = plan.space, changes.uncommitted
     if not changes.own:
         theirs = (one.task.work.get("paths", ()) for one in plan.prerequisites(task) if one.task)
         wanted = [*tasks.scope_of(space.db, task), *(path for paths in theirs for path in paths)]
         uncommitted = {path for path in changes.dirty if any(covers(pattern, path) for pattern in wanted)}
-    return describe_work(space.root, space.branches.tips.trunk_tips, space.checkout.head, changes.own, uncommitted)
+    trunk = space.branches.tips.trunk_tips
+    return describe_work(space.root, trunk, space.checkout.head, changes.own, uncommitted)._asdict()

@@ -1,22 +1,17 @@
-"""Whether the work of completed tasks has reached the trunk, or this checkout."""
+"""Whether the work of completed tasks has reached the trunk, or this checkout.
 
-import functools
+Most answers are known already, so the code that reads patches is loaded only for one that is not.
+"""
+
 import time
 from collections.abc import Iterable
 
-from majordomus.git import fate
-from majordomus.git.landing import Work, merged
 from majordomus.state.verdicts import about_the_checkout, about_the_trunk
 from majordomus.tasks import records as tasks
 from majordomus.tasks.records import TASKS, Task
 from majordomus.workspace import Workspace
 
 MOST_WATCHED = 100  # Older work is looked for only when something asks about it.
-
-
-def work_of(task: Task) -> Work | None:
-    """None for one that was completed before work was recorded."""
-    return Work(**task.work) if task.work else None
 
 
 class Landings:
@@ -34,21 +29,18 @@ class Landings:
         return task.id in self._found
 
     def is_in_checkout(self, task: Task) -> bool:
-        return self._held_here.holds(
-            task.uid, lambda: fate.is_in_checkout(self._space.branches, task.mark, work_of(task))
-        )
+        if self._held_here.is_unknown(task.uid):
+            from majordomus.tasks.arrivals import is_in_checkout
+
+            self._held_here.settle({task.uid: lambda: is_in_checkout(self._space.branches, task)})
+        return task.uid in self._held_here.yes
 
     def look_for(self, completed: Iterable[Task]) -> None:
-        """Many at once, since one question to git finds all that were merged."""
-        branches, wanted = self._space.branches, [task for task in completed if not task.landed_at]
-        if unknown := {task.uid: (task, work_of(task)) for task in wanted if self._verdicts.is_unknown(task.uid)}:
-            tips = {uid: work.tip for uid, (_, work) in unknown.items() if work and not work.uncommitted}
-            in_trunk = merged(self._space.root, set(tips.values()), branches.tips.trunk_tips)
+        wanted = [task for task in completed if not task.landed_at]
+        if unknown := [task for task in wanted if self._verdicts.is_unknown(task.uid)]:
+            from majordomus.tasks.arrivals import landing_tests
 
-            def has_landed(task: Task, work: Work | None) -> bool:
-                return tips.get(task.uid) in in_trunk or fate.has_landed(branches, task.mark, work)
-
-            self._verdicts.settle({uid: functools.partial(has_landed, *pair) for uid, pair in unknown.items()})
+            self._verdicts.settle(landing_tests(self._space.branches, unknown))
         self._found |= {task.id: task for task in wanted if task.uid in self._verdicts.yes}
 
     def record_found(self) -> None:

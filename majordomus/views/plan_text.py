@@ -1,16 +1,12 @@
-"""The plan in sentences: what is owed, why nothing is, and what a session that takes a task should know."""
+"""The plan in sentences: what is owed, or why nothing is."""
 
-from collections.abc import Iterator
-
-from majordomus.notes import handovers
 from majordomus.owed.next_task import Chooser
 from majordomus.owed.proposal import LOOKED_AT, OLD_COMMITS, OLD_SECONDS, Doubt, Proposal
 from majordomus.state.database import Database
 from majordomus.tasks import records as tasks
-from majordomus.tasks.announcing import Announced
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
-from majordomus.text import ago, count, listing, path_text, quoted
+from majordomus.text import ago, count, listing, quoted
 from majordomus.views.task_json import task_json
 from majordomus.workspace import age
 
@@ -71,45 +67,6 @@ def why_none(plan: Plan, chooser: Chooser) -> str:
             reasons.append(f"Task {task.id} is {shown['state']}: {'; '.join(shown['remarks'])}{take}.")
     more = [f"`majordomus task list` shows {len(unclosed) - _MOST_NAMED} more."] if unclosed[_MOST_NAMED:] else []
     return "\n".join(["No task can be taken now.", *reasons, *more])
-
-
-def cautions(plan: Plan, task: Task, before: Task | None) -> Iterator[str]:
-    """For a session that has just taken `task`, which was `before`."""
-    branches = plan.space.branches
-    if missing := plan.missing_here(task):
-        numbers, trunk = ", ".join(str(one.id) for one in missing), path_text(branches.tips.trunk)
-        is_fetched = len(branches.tips.trunk_tips) > 1
-        merge = f"`git merge {trunk}`" + (f", or origin/{trunk} if that is ahead" if is_fetched else "")
-        yield f"This checkout lacks the work of task {numbers}. Bring in the trunk first: {merge}."
-    if before and before.begun_at and before.head != task.head and not branches.is_here(before.mark):
-        yield f"It was begun on branch {path_text(branches.name_now(before.mark) or before.branch)}; look there first."
-    if before and before.machine and before.held_by:
-        yield f"{before.held_by} on machine {before.machine} had it when that machine last published."
-
-
-def announcement_cautions(plan: Plan, announced: Announced, intent: str) -> Iterator[str]:
-    task, before = announced.task, announced.before
-    if announced.was_own and before and before.intent != task.intent:
-        yield f"This replaced {quoted(before.intent)}. To keep several pieces of work, use `majordomus task add`."
-    if task.planned and intent.strip() not in ("", task.intent):
-        yield f"A planned task keeps its intent; `majordomus task edit {task.id}` changes it, and `task add` adds one."
-    if not announced.was_own:
-        yield from cautions(plan, task, before)
-        for one in [one for one in handovers.loose(plan.space) if not one.derived][:3]:
-            remedy = f"if this is that work, run `majordomus announce --handover {one.id}`"
-            yield f"Handover {one.id}, {quoted(one.objective, 80)}, is still owed; {remedy}."
-
-
-def about_cycle(cycle: list[Task]) -> list[str]:
-    steps = " waits for ".join(str(task.id) for task in cycle)
-    return [f"There is a cycle: {steps}. Take one link out with `majordomus task edit`."] if cycle else []
-
-
-def about_stranded(following: list[Task]) -> list[str]:
-    return [
-        f"Task {one.id} comes after it, and waits until `majordomus task edit {one.id}` changes that."
-        for one in following
-    ]
 
 
 def _nothing_owed(plan: Plan) -> str:
