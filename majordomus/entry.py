@@ -55,11 +55,19 @@ def _lean(arguments: list[str], folder: str) -> int | None:
             if text := rendered_prompt(folder, name):
                 print(text)
         case ["generate"]:
-            from majordomus.capabilities.generating import generate
-            from majordomus.capabilities.place import Place
-            from majordomus.views.file_changes import print_changes
-
-            print_changes(generate(Place(folder, "cli")))
+            _generate(folder)
         case _:
             return None
     return 0
+
+
+def _generate(folder: str) -> None:
+    from majordomus.capabilities.place import Place
+    from majordomus.generate.rendering import jinja2_loading_aside
+
+    place = Place(folder, "cli")
+    with jinja2_loading_aside(place.checkout):
+        from majordomus.capabilities.generating import generate
+        from majordomus.views.file_changes import print_changes
+
+        print_changes(generate(place))

@@ -1,11 +1,14 @@
 """What the paths that somebody waits on may import."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from majordomus.generate.worker import forked_worker
 from majordomus.layer.loose_yaml import GLOB_KEYS
 from majordomus.providers.agent import EVENTS, PROBE
 from majordomus.providers.registry import PROVIDERS
@@ -85,6 +88,18 @@ def test_generate_loads_jinja2_only_when_a_template_or_its_values_have_changed(r
         repo.write({".ai/repo/part": text, ".ai/repo/prompts/p.md": f"{{{{ '{text}' }}}}"})
         repo.run("generate")
         assert text in repo.read("AGENTS.md") and text in repo.read(".claude/commands/p.md")
+
+
+def test_a_first_generate_renders_the_same_in_its_worker(repo):
+    repo.write({".ai/repo/prompts/p.md": "{{ 'é' * 2 }}"})
+    repo.run("generate")
+    shutil.rmtree(f"{repo.root}/.git/majordomus/cache")
+    assert "Everything is current" in repo.run("generate").out
+
+
+def test_a_dead_worker_leaves_the_job_to_its_parent():
+    with forked_worker(prepare=lambda: os._exit(1), job=str) as worker:
+        assert worker.ask("first") is None and worker.ask("second") is None
 
 
 def test_no_command_imports_the_servers_libraries(repo):

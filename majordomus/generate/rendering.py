@@ -1,15 +1,18 @@
-"""Rendering for `generate`. What was rendered last time is remembered, since loading Jinja2 takes 3 P."""
+"""Rendering for `generate`. What was rendered last time is remembered, since Jinja2 is slow to load."""
 
 import functools
 import hashlib
 import json
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from majordomus.files import read_text
-from majordomus.git.checkout import find_checkout
+from majordomus.generate.worker import Worker, forked_worker
+from majordomus.git.checkout import Checkout, find_checkout
 from majordomus.layer.prompts import reads_other_files
 from majordomus.layer.reader import Reader
 from majordomus.resources import TEMPLATES
@@ -18,6 +21,9 @@ from majordomus.text import inert, one_line
 
 if TYPE_CHECKING:
     import jinja2
+
+_USUAL_TEMPLATES = ("envrc.sh.j2", "bootstrap.md.j2", "shim.sh.j2")
+_worker: ContextVar[Worker | None] = ContextVar("worker", default=None)
 
 
 class Renderer:
@@ -30,15 +36,12 @@ class Renderer:
         return read_cache(self._checkout, "rendered") or {}
 
     def ours(self, template: str, **values: Any) -> str:
-        return self._remembered("ours", _source(template), values, lambda: render(template, **values))
+        return self._remembered("ours", _source(template), values, lambda: self._render(template, None, values))
 
     def theirs(self, name: str, source: str, values: Any, offset: int = 0) -> str:
-        def in_sandbox() -> str:
-            from majordomus.layer.sandbox import render_untrusted
-
-            return render_untrusted(self._reader, name, source, values, offset)
-
-        return in_sandbox() if reads_other_files(source) else self._remembered("theirs", source, values, in_sandbox)
+        if reads_other_files(source):  # Not in the worker: this reader counts all that the layer reads.
+            return _render_here(self._reader, name, source, values, offset)
+        return self._remembered("theirs", source, values, lambda: self._render(name, source, values, offset))
 
     def remember(self) -> None:
         if self._used != self._known:
@@ -49,6 +52,40 @@ class Renderer:
         if key not in self._used:
             self._used[key] = self._known[key] if key in self._known else render_now()
         return self._used[key]
+
+    def _render(self, name: str, source: str | None, values: Any, offset: int = 0) -> str:
+        if (worker := _worker.get()) and (text := worker.ask(name, source, values, offset)) is not None:
+            return text
+        return _render_here(self._reader, name, source, values, offset)
+
+
+@contextmanager
+def jinja2_loading_aside(checkout: Checkout) -> Iterator[None]:
+    """With nothing remembered, Jinja2 is sure to be needed. A worker loads it while we load everything else."""
+    with ExitStack() as stack:
+        if read_cache(checkout, "rendered") is None:
+            job = functools.partial(_render_here, Reader(checkout.root))
+            with suppress(OSError):  # No process to spare.
+                worker = stack.enter_context(forked_worker(_load_jinja2, job))
+                stack.callback(_worker.reset, _worker.set(worker))
+        yield
+
+
+def _load_jinja2() -> None:
+    from majordomus.layer.sandbox import prepare_lexer
+
+    for template in _USUAL_TEMPLATES:
+        _environment().get_template(template)
+    prepare_lexer()
+
+
+def _render_here(reader: Reader, name: str, source: str | None, values: Any, offset: int) -> str:
+    """With no `source`, `name` is one of our templates."""
+    if source is None:
+        return render(name, **values)
+    from majordomus.layer.sandbox import render_untrusted
+
+    return render_untrusted(reader, name, source, values, offset)
 
 
 def render(template: str, **values: Any) -> str:

@@ -113,6 +113,12 @@ class Git:
 
 
 def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
+    if len(content) <= select.PIPE_BUF:  # Any pipe holds this much with nobody reading.
+        reading, writing = os.pipe()
+        with open(reading, "rb") as pipe:
+            with open(writing, "wb") as inlet:
+                inlet.write(content)
+            return Git(folder, *arguments, stdin=pipe.fileno())
     import tempfile  # It brings `shutil`, `random` and three compression libraries.
 
     with tempfile.TemporaryFile() as file:

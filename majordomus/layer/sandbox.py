@@ -44,6 +44,17 @@ def _as_text(value: object) -> object:
     return value if isinstance(value, jinja2.Undefined) else inert("" if value is None else str(value))
 
 
+def _environment(loader: jinja2.BaseLoader | None = None) -> _Sandbox:
+    return _Sandbox(
+        loader=loader, undefined=jinja2.StrictUndefined, finalize=_as_text, trim_blocks=True, lstrip_blocks=True
+    )
+
+
+def prepare_lexer() -> None:
+    """Jinja2 keeps its lexers, so each child inherits this one and need not build its own."""
+    _environment().parse("")
+
+
 def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
     """`offset` is the number of lines in the file before `source`."""
     if not any(opening in source for opening in ("{{", "{%", "{#")):
@@ -80,13 +91,7 @@ def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], o
         text = reader.text(_INCLUDES + wanted, LAYER)
         return None if text is None else (text, _INCLUDES + wanted, None)
 
-    environment = _Sandbox(
-        loader=jinja2.FunctionLoader(load),
-        undefined=jinja2.StrictUndefined,
-        finalize=_as_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = _environment(jinja2.FunctionLoader(load))
     text = ""
     try:
         for chunk in environment.get_template(name).generate(values):
