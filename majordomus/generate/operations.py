@@ -1,6 +1,8 @@
 """`generate` and `remove`."""
 
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -16,7 +18,7 @@ from majordomus.generate.record import kept_file
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
-from majordomus.layer.paths import MANIFEST, POLICY, POLICY_SCHEMA, RECORD, require_layer
+from majordomus.layer.paths import MANIFEST, POLICY, POLICY_SCHEMA, PROMPTS, RECORD, RULES, require_layer
 from majordomus.layer.reader import Reader
 from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
@@ -36,7 +38,7 @@ class Outcome(Struct):
 def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
     renderer = Renderer(reader)
     plan = make_plan(reader.tree, outputs(reader, layer, renderer, ours), ours)
-    renderer.remember()
+    renderer.finish()
     if reader.is_personal:
         require_nothing_shared(reader.tree, plan.outputs)
     else:
@@ -73,9 +75,18 @@ def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
     with FolderLock(checkout.root):
         reader = Reader(checkout.root)
         ours = load_ownership(reader)
-        # Three later checks each ask whether one of these is ignored. The tree keeps this one call's answer.
-        reader.tree.ignored(ours.places.real(MANIFEST, POLICY, RECORD))
+        # Five later checks each ask whether some of these are ignored. The tree keeps this one call's answer.
+        sources = _paths_in(checkout.root, ours.places.real(RULES, PROMPTS))
+        reader.tree.ignored([*ours.places.real(MANIFEST, POLICY, RECORD), *sources])
         return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
+
+
+def _paths_in(root: str, folders: Iterable[str]) -> list[str]:
+    paths = []
+    for folder in folders:
+        with suppress(OSError):  # Whoever reads the folder says what is wrong with it.
+            paths += [f"{folder}/{name}" for name in os.listdir(f"{root}/{folder}") if name.endswith(".md")]
+    return paths
 
 
 def remove(checkout: Checkout, *, force: bool = False) -> Outcome:

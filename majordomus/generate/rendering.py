@@ -43,7 +43,10 @@ class Renderer:
             return _render_here(self._reader, name, source, values, offset)
         return self._remembered("theirs", source, values, lambda: self._render(name, source, values, offset))
 
-    def remember(self) -> None:
+    def finish(self) -> None:
+        """Nothing more will be rendered. Remember what was."""
+        if worker := _worker.get():
+            worker.dismiss()
         if self._used != self._known:
             write_cache(self._checkout, "rendered", self._used)
 

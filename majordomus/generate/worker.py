@@ -11,8 +11,8 @@ from majordomus.errors import Refusal
 
 
 class Worker:
-    def __init__(self, requests: BinaryIO, replies: BinaryIO) -> None:
-        self._requests, self._replies = requests, replies
+    def __init__(self, pid: int, requests: BinaryIO, replies: BinaryIO) -> None:
+        self._pid, self._requests, self._replies = pid, requests, replies
 
     def ask(self, *arguments: Any) -> str | None:
         """The job's result, or its refusal raised here. None if the worker has died."""
@@ -24,6 +24,11 @@ class Worker:
         if is_refusal:
             raise Refusal(text)
         return str(text)
+
+    def dismiss(self) -> None:
+        """A process takes a while to end. Dismissed early, it is not waited for."""
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGKILL)
 
 
 @contextmanager
@@ -42,11 +47,13 @@ def forked_worker(prepare: Callable[[], None], job: Callable[..., str]) -> Itera
     os.close(request_out)
     os.close(reply_in)
     with open(reply_out, "rb") as replies, open(request_in, "wb") as requests:
+        worker = Worker(child, requests, replies)
         try:
-            yield Worker(requests, replies)
+            yield worker
         finally:
-            os.kill(child, signal.SIGKILL)  # It may still be getting ready.
-            os.waitpid(child, 0)
+            worker.dismiss()
+            with suppress(ChildProcessError):  # Reaped already, if our caller ignores SIGCHLD.
+                os.waitpid(child, 0)
             with suppress(BrokenPipeError):  # A request to a dead worker is still in the buffer.
                 requests.close()
 
