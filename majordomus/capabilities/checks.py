@@ -4,6 +4,8 @@ from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.checks.judging import judge, judge_completion
 from majordomus.git.changes import Status
+from majordomus.git.checkout import find_checkout
+from majordomus.notes.authored import author
 from majordomus.overlap.checkouts import compare_worktrees
 from majordomus.overlap.holders import Holders, holder_of
 from majordomus.overlap.pairs import find_overlaps
@@ -26,13 +28,13 @@ from majordomus.views.task_json import task_json
 def check(call: Call, overlap: bool = False) -> Findings:
     """Check your changes against the scope, questions and rules."""
     space, session = call.with_sound_policy(), call.session
-    judgement = judge(space, task := own_task(space.db, session))
+    judgement = judge(space, task := own_task(space.db, session), author(session))
     briefing = first_briefing_json(space, session_in_view(space, session))
     offered = owed_notes.offered(space, task, Chooser(Plan(space), session).begun_here, judgement.changes.dirty)
     findings = [
         *check_findings.scope_and_questions(judgement, to_a_person=call.is_by_a_person),
         *check_findings.labels(briefing, [handover_json(space, one) for one in offered]),
-        *check_findings.commands(judgement),
+        *check_findings.commands(space, judgement),
     ]
     if overlap:
         mine = holder_of(space, session, task).key if session else None
@@ -46,11 +48,13 @@ def complete(call: Call, task: int = 0) -> Finished:
     """Close your task as completed, if its checks and the policy's verification pass."""
     space, session = call.with_sound_policy(), call.author()
     plan, chosen = Plan(space), finishing.task_to_finish(space, session, task)
-    judgement = judge_completion(plan, chosen)
+    judgement = judge_completion(plan, chosen, author(session))
+    if judgement.verifications:  # HEAD and the plan were read before the tests.
+        plan = Plan(space := space.at(find_checkout(space.root)))
     findings = [
         *check_findings.scope_and_questions(judgement, to_a_person=call.is_by_a_person),
         *check_findings.goal(judgement),
-        *check_findings.commands(judgement),
+        *check_findings.commands(space, judgement),
     ]
     if summarise(findings)["passed"]:
         ended = finishing.completed(plan, chosen, judgement.changes, verified=True)

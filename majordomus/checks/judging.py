@@ -1,24 +1,22 @@
 """Is the work inside its scope, is a question open, and do the rules' checks and the tests pass?"""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from majordomus.checks.rule_checks import RuleCheck, check_rules
+from majordomus.checks.stillness import Movement, movement_since
 from majordomus.errors import Refusal
-from majordomus.git.checkout import way_to_end
+from majordomus.git.checkout import find_checkout, way_to_end
 from majordomus.notes import questions
 from majordomus.notes.questions import Question
-from majordomus.runs.runner import run_command
+from majordomus.runs import runner, snapshots
+from majordomus.runs.records import Run
+from majordomus.runs.snapshots import Snapshot
 from majordomus.tasks import records as tasks
 from majordomus.tasks.changes import Changes, changes_of
 from majordomus.tasks.plan import Plan, Prerequisite
 from majordomus.tasks.records import Task
 from majordomus.workspace import Workspace
-
-
-class Verification(NamedTuple):
-    name: str
-    command: str
-    exit_code: int
 
 
 class Judgement(NamedTuple):
@@ -31,19 +29,17 @@ class Judgement(NamedTuple):
     unclaimed_rules: list[RuleCheck]  # On files that may not be the task's.
     unfinished: tuple[Prerequisite, ...] = ()
     proofs: tuple[tuple[str, str], ...] = ()  # Each guarantee that it names, with its verdict.
-    verifications: tuple[Verification, ...] = ()
+    verifications: tuple[Run, ...] = ()
+    movement: Movement = Movement()
 
 
-def judge(space: Workspace, task: Task | None) -> Judgement:
+def judge(space: Workspace, task: Task | None, author: str) -> Judgement:
     changes = changes_of(space, task)
-    asked = [one for one in questions.unanswered(space.db) if _is_near(space, one, task)]
-    blocking = [one for one in asked if task and questions.stands_before(space, one, task.id)]
-    others = [one for one in asked if one not in blocking]
-    rules, unclaimed = (list(check_rules(space.root, paths)) for paths in (changes.own, changes.unclaimed))
-    return Judgement(task, tasks.scope_of(space.db, task), changes, blocking, others, rules, unclaimed)
+    rules, unclaimed = (list(check_rules(space, paths, author)) for paths in (changes.own, changes.unclaimed))
+    return Judgement(task, tasks.scope_of(space.db, task), changes, *_open_questions(space, task), rules, unclaimed)
 
 
-def judge_completion(plan: Plan, task: Task) -> Judgement:
+def judge_completion(plan: Plan, task: Task, author: str) -> Judgement:
     space = plan.space
     if task.begun_at and task.worktree != space.root:
         place = f"on machine {task.machine}" if task.machine else f"in {task.worktree}"
@@ -52,13 +48,54 @@ def judge_completion(plan: Plan, task: Task) -> Judgement:
     if operation := space.checkout.operation():  # The files are then neither the old ones nor the new.
         raise Refusal(f"a {operation} is under way here; {way_to_end(operation)} first")
     space.db.require_writable()  # Say so before the tests have run, not after.
-    unfinished = tuple(one for one in plan.prerequisites(task) if one.is_child and one.task and not one.task.is_closed)
-    judgement = judge(space, task)._replace(unfinished=unfinished, proofs=_proofs(space, task))
-    if unfinished:
-        return judgement
-    commands = {name: space.settings.commands[name] for name in space.settings.verification}
-    ran = tuple(Verification(name, command, run_command(space.root, command)) for name, command in commands.items())
-    return judgement._replace(verifications=ran)
+    if unfinished := _unfinished(plan, task):
+        return judge(space, task, author)._replace(unfinished=unfinished, proofs=_proofs(space, task))
+    before = snapshots.take(space.root)
+    judgement = judge(space, task, author)
+    judgement = judgement._replace(verifications=tuple(_verify(space, author)))
+    if not (judgement.verifications or judgement.rules or judgement.unclaimed_rules):
+        return judgement._replace(proofs=_proofs(space, task))
+    return _judge_again(space.at(find_checkout(space.root)), task, judgement, before)
+
+
+def _verify(space: Workspace, author: str) -> Iterator[Run]:
+    for name in space.settings.verification:
+        yield (run := runner.run(space, name, space.settings.commands[name], purpose="finish", author=author))
+        if run.state == "cancelled":
+            return
+
+
+def _judge_again(space: Workspace, task: Task, judgement: Judgement, before: Snapshot) -> Judgement:
+    """Tests take minutes, in which files, claims, questions and the plan may all change."""
+    changes = changes_of(space, task)
+    has_passed = all(run.state == "passed" for run in judgement.verifications)
+    movement = movement_since(space, before, task.id, has_passed=has_passed)
+    not_judged = movement.litter | movement.by_the_tests
+    blocking, others = _open_questions(space, task)
+    return judgement._replace(
+        scope=tasks.scope_of(space.db, task),
+        changes=changes._replace(
+            own=changes.own - movement.litter,
+            outside=changes.outside - not_judged,
+            unclaimed=changes.unclaimed - not_judged,
+        ),
+        blocking=blocking,
+        other_questions=others,
+        unfinished=_unfinished(Plan(space), task),
+        proofs=_proofs(space, task),
+        movement=movement,
+    )
+
+
+def _unfinished(plan: Plan, task: Task) -> tuple[Prerequisite, ...]:
+    return tuple(one for one in plan.prerequisites(task) if one.is_child and one.task and not one.task.is_closed)
+
+
+def _open_questions(space: Workspace, task: Task | None) -> tuple[list[Question], list[Question]]:
+    """Those that stand in the task's way, and the others nearby."""
+    asked = [one for one in questions.unanswered(space.db) if _is_near(space, one, task)]
+    blocking = [one for one in asked if task and questions.stands_before(space, one, task.id)]
+    return blocking, [one for one in asked if one not in blocking]
 
 
 def _is_near(space: Workspace, question: Question, task: Task | None) -> bool:

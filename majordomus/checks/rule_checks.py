@@ -6,25 +6,31 @@ from typing import NamedTuple
 
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule, load_rules
-from majordomus.runs.runner import run_command
+from majordomus.runs import runner
+from majordomus.runs.records import Run
+from majordomus.workspace import Workspace
 
 _BATCH_BYTES = 50_000  # Linux refuses a variable over 128 kB, and a check may pass the list on as arguments.
 
 
 class RuleCheck(NamedTuple):
     rule: Rule
-    exit_code: int = 0
+    failure: Run | None = None
     unlistable: tuple[str, ...] = ()  # Names that a list of one a line cannot hold, so the check was not run.
 
 
-def check_rules(root: str, changed: Collection[str]) -> Iterator[RuleCheck]:
-    for rule in load_rules(Reader(root)) if changed else ():
+def check_rules(space: Workspace, changed: Collection[str], author: str) -> Iterator[RuleCheck]:
+    for rule in load_rules(Reader(space.root)) if changed else ():
         if rule.is_active and rule.header.check and (files := sorted(filter(rule.applies_to, changed))):
             if unlistable := tuple(path for path in files if "\n" in path):
                 yield RuleCheck(rule, unlistable=unlistable)
                 continue
-            codes = [run_command(root, rule.header.check, MAJORDOMUS_FILES=batch) for batch in _batches(files)]
-            yield RuleCheck(rule, next(filter(None, codes), 0))
+            name, command = f"rule {rule.id}", rule.header.check
+            runs = [
+                runner.run(space, name, command, purpose="check", author=author, variables={"MAJORDOMUS_FILES": batch})
+                for batch in _batches(files)
+            ]
+            yield RuleCheck(rule, next((run for run in runs if run.state != "passed"), None))
 
 
 def _batches(files: list[str]) -> Iterator[str]:

@@ -44,3 +44,6 @@ def _proofs(result: json_types.Evidence) -> None:
         )
         for proof in result["guarantees"]
     )
+    for proof in result["guarantees"]:
+        if proof["failure"]:
+            say(f"{proof['id']}: {proof['failure']}")

@@ -1,9 +1,10 @@
-"""Forgetting old sessions and events. What people and agents wrote on purpose is never pruned."""
+"""Forgetting old sessions, runs and events. What people and agents wrote on purpose is never pruned."""
 
 import time
 
 from majordomus.files import discard
 from majordomus.notes import handovers
+from majordomus.runs import records as runs
 from majordomus.sessions import first_briefing
 from majordomus.sessions import records as sessions
 from majordomus.state import events
@@ -19,6 +20,8 @@ def prune(space: Workspace) -> None:
         gone = sessions.delete_closed_before(db, cutoff, _AT_A_TIME)
         for branch in {session.branch for session in gone}:
             handovers.prune_derived(db, branch, cutoff)
+        runs.record_lost(db)
+        runs.prune(db)
         events.prune(db)
     for session in gone:
         discard(first_briefing.path_of(space, session))

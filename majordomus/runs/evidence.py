@@ -16,9 +16,9 @@ from majordomus.globs import anchor, covers, is_literal
 from majordomus.layer.guarantees import load_guarantees
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import load_rules
-from majordomus.runs import outcomes
+from majordomus.runs import outcomes, records, runner
 from majordomus.runs.outcomes import Outcome
-from majordomus.runs.runner import run_command
+from majordomus.runs.records import Run
 from majordomus.workspace import Workspace
 
 _RUNNERS = {".sh": "bash", ".bats": "bats", ".py": "pytest"}
@@ -37,6 +37,7 @@ class Proof(NamedTuple):
     verdict: Literal["proven", "stale", "failing", "not_run", "dangling"]
     missing: list[str]
     ran_at: float | None
+    run: Run | None = None  # Unless it has been pruned.
 
 
 def promises(reader: Reader) -> list[Promise]:
@@ -64,7 +65,7 @@ def promises_named(root: str, names: Sequence[str]) -> list[Promise]:
     return [known[name] for name in names or known]
 
 
-def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
+def record(space: Workspace, names: Sequence[str], author: str) -> list[Proof]:
     chosen = promises_named(space.root, names)
     space.db.require_writable()  # Say so before the tests have run, not after.
     for promise in chosen:
@@ -72,8 +73,11 @@ def record(space: Workspace, names: Sequence[str]) -> list[Proof]:
         digest, missing = _Tree(space.root).inputs(promise)
         if missing:
             continue
-        head, has_passed = space.checkout.head, not run_command(space.root, promise.test)
-        outcomes.record(space.db, Outcome(promise.id, digest, has_passed, head, ran_at=time.time()))
+        head = space.checkout.head
+        run = runner.run(space, promise.id, promise.test, purpose="evidence", author=author)
+        if run.state == "cancelled":  # That says nothing about the promise.
+            raise Refusal(f"run {run.id} was cancelled, so {promise.id} and those after it keep their verdicts")
+        outcomes.record(space.db, Outcome(promise.id, digest, run.state == "passed", head, time.time(), run.id))
     tree = _Tree(space.root)
     return [_proof(space, tree, promise) for promise in chosen]
 
@@ -116,7 +120,8 @@ def _proof(space: Workspace, tree: _Tree, promise: Promise) -> Proof:
     if missing or not outcome:
         return Proof(promise, "dangling" if missing else "not_run", missing, ran_at)
     verdict: Literal["proven", "failing"] = "proven" if outcome.passed else "failing"
-    return Proof(promise, verdict if outcome.digest == digest else "stale", missing, ran_at)
+    run = records.find(space.db, outcome.run_id) if outcome.run_id else None
+    return Proof(promise, verdict if outcome.digest == digest else "stale", missing, ran_at, run)
 
 
 def _is_path(test: str) -> bool:

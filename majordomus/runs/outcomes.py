@@ -1,4 +1,4 @@
-"""The `runs` table: how each promise's test ended, for each state of its inputs."""
+"""The `outcomes` table: how each promise's test ended, for each state of its inputs."""
 
 from typing import NamedTuple
 
@@ -15,9 +15,10 @@ class Outcome(NamedTuple):
     passed: bool
     head: str
     ran_at: float
+    run_id: int | None = None
 
 
-_OUTCOMES = Table("runs", Outcome, ("promise", "digest"))
+_OUTCOMES = Table("outcomes", Outcome, ("promise", "digest"))
 
 
 def record(db: Database, outcome: Outcome) -> None:

@@ -261,4 +261,32 @@ MIGRATIONS = [
     ALTER TABLE tasks ADD reserved_for TEXT NOT NULL DEFAULT '';
     ALTER TABLE tasks ADD setback TEXT NOT NULL DEFAULT ''
     """,
+    """
+    CREATE TABLE outcomes (
+        promise TEXT NOT NULL,
+        digest TEXT NOT NULL,
+        passed INTEGER NOT NULL,
+        head TEXT NOT NULL,
+        ran_at REAL NOT NULL,
+        run_id INTEGER,
+        PRIMARY KEY (promise, digest)
+    ) WITHOUT ROWID;
+    INSERT INTO outcomes (promise, digest, passed, head, ran_at) SELECT promise, digest, passed, head, ran_at FROM runs;
+    DROP TABLE runs;
+    CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        command TEXT NOT NULL,
+        purpose TEXT NOT NULL,
+        author TEXT NOT NULL,
+        worktree TEXT NOT NULL,
+        tree TEXT NOT NULL,
+        started_at REAL NOT NULL,
+        state TEXT NOT NULL,
+        exit_code INTEGER,
+        timed_out INTEGER NOT NULL,
+        tree_after TEXT NOT NULL,
+        ended_at REAL
+    )
+    """,
 ]

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from majordomus.checks.judging import Judgement
 from majordomus.checks.rule_checks import RuleCheck
+from majordomus.checks.stillness import Movement
 from majordomus.overlap.checkouts import Comparison
 from majordomus.text import legible, listing, path_text, quoted
 from majordomus.views.findings import failed, passed, warning
@@ -11,6 +12,8 @@ from majordomus.views.git_text import first_briefing_line
 from majordomus.views.json_types import Finding, FrozenBriefing, Handover, Overlap
 from majordomus.views.note_text import drift_text
 from majordomus.views.overlap_text import overlap_text
+from majordomus.views.run_text import failure_text
+from majordomus.workspace import Workspace
 
 _ASK = "ask your user, and wait for the answer; or hand over, and finish with `--outcome blocked`"
 
@@ -55,13 +58,18 @@ def uncommitted(paths: Collection[str]) -> list[Finding]:
     return [warning("uncommitted", f"work is still uncommitted in {_files(paths)}; {remedy}")] if paths else []
 
 
-def commands(judgement: Judgement) -> Iterator[Finding]:
-    yield from map(_rule, judgement.rules)
-    for finding in map(_rule, judgement.unclaimed_rules):
+def commands(space: Workspace, judgement: Judgement) -> Iterator[Finding]:
+    yield from (_rule(space, check) for check in judgement.rules)
+    for finding in (_rule(space, check) for check in judgement.unclaimed_rules):
         if finding["status"] != "passed":
             yield warning(finding["check"], f"on files that may not be yours, {finding['message']}")
-    for name, command, code in judgement.verifications:
-        yield failed(name, f"`{command}` exited {code}; its output is above") if code else passed(name, f"`{command}`")
+    for run in judgement.verifications:
+        if run.state == "passed":
+            yield passed(run.name, f"`{run.command}`")
+        else:
+            yield failed(run.name, f"`{run.command}`: {failure_text(space, run)}")
+    if all(run.state == "passed" for run in judgement.verifications):
+        yield from _movement(judgement.movement)
 
 
 def labels(briefing: FrozenBriefing, handovers: list[Handover]) -> Iterator[Finding]:
@@ -82,12 +90,21 @@ def _files(paths: Collection[str]) -> str:
     return listing(sorted(map(legible, paths)), 20)
 
 
-def _rule(check: RuleCheck) -> Finding:
+def _movement(movement: Movement) -> Iterator[Finding]:
+    if movement.unexplained:
+        cause = f"{_files(movement.unexplained)} changed while the tests ran, so their pass is not for this tree"
+        yield failed("tree", f"{cause}; finish again")
+    if movement.by_the_tests:
+        cause = f"{_files(movement.by_the_tests)} changed during the tests again, so is taken for their own output"
+        yield warning("tree", f"{cause}; git should ignore such files")
+
+
+def _rule(space: Workspace, check: RuleCheck) -> Finding:
     name, report = f"rule {check.rule.id}", failed if check.rule.header.severity == "blocking" else warning
     if check.unlistable:
         return report(name, f"{listing(check.unlistable)} has a line end in its name; rename it")
-    if check.exit_code:
-        return report(name, f"its check exited {check.exit_code}; see {check.rule.file}")
+    if check.failure:
+        return report(name, f"{failure_text(space, check.failure)}; see {check.rule.file}")
     return passed(name, "its check passed")
 
 

@@ -241,10 +241,37 @@ class Proof(TypedDict):
     missing: list[str]
     test: str
     ran_seconds_ago: int | None
+    run: int | None
+    failure: str | None
 
 
 class Evidence(TypedDict):
     guarantees: list[Proof]
+
+
+class Run(TypedDict):
+    id: int
+    name: str
+    command: str
+    purpose: Literal["check", "finish", "land", "evidence", "setup", "run"]
+    state: Literal["running", "passed", "failed", "cancelled", "lost"]
+    exit_code: int | None
+    timed_out: bool
+    author: str
+    worktree: str
+    tree: str
+    started_seconds_ago: int
+    seconds: float | None
+
+
+class Runs(TypedDict):
+    runs: list[Run]
+
+
+class RunOutput(Run):
+    output: str
+    skipped_bytes: int
+    next_offset: int
 
 
 class Rule(TypedDict):
