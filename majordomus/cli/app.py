@@ -36,6 +36,7 @@ JOBS = {
         "peers": "board",
         "check": "checks",
         "finish": "checks",
+        "land": "landing",
         "worktree": "worktrees",
         "continuity": "continuity",
     },

@@ -133,7 +133,9 @@ def run_to_its_end(folder: str, *arguments: str, stdin: int, setting: str | None
 
     command = ["git", *_OPTIONS, *(("-c", setting) if setting else ()), "-C", folder, *arguments]
     with tempfile.TemporaryFile() as said:
-        git = subprocess.Popen(command, env=_environment(), stdin=stdin, stdout=said, stderr=said, start_new_session=True)
+        git = subprocess.Popen(
+            command, env=_environment(), stdin=stdin, stdout=said, stderr=said, start_new_session=True
+        )
         try:
             git.wait()
         finally:

@@ -50,14 +50,18 @@ def place_of(space: Workspace, session: Session | None, task: Task) -> Workspace
     """The checkout that has the task's branch, if nothing there would be disturbed."""
     tips, branch = space.branches.tips, space.branches.name_now(task.mark)
     if tips.trunk not in tips.local:
-        raise Refusal(f"there is no local branch {path_text(tips.trunk)}; run `git branch {shlex.quote(tips.trunk)} origin/{tips.trunk}`")
+        raise Refusal(
+            f"there is no local branch {path_text(tips.trunk)}; run `git branch {shlex.quote(tips.trunk)} origin/{tips.trunk}`"
+        )
     if branch in (None, DETACHED) or not branch:
         raise Refusal(f"task {task.id} has no branch in this clone; make {path_text(task.branch)} from its commits")
     there = _checkout_with(space, task, branch)
     if operation := there.checkout.operation():
         raise Refusal(f"a {operation} is under way in {there.root}; {way_to_end(operation)} first")
     if dirty := changes_of(there, None).dirty:
-        raise Refusal(f"{there.root} has uncommitted changes in {listing(sorted(map(legible, dirty)))}; commit them first")
+        raise Refusal(
+            f"{there.root} has uncommitted changes in {listing(sorted(map(legible, dirty)))}; commit them first"
+        )
     if busy := [one.name for one in Roster(space).attached if _is_at_work(there, one, task) and one != session]:
         raise Refusal(f"{', '.join(busy)} is at work in {there.root}; let it finish, or end that session")
     _require_only_done_work(there, task, branch)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from majordomus.checks.rule_checks import check_rules
 from majordomus.errors import Refusal
-from majordomus.git.changes import Status, differing
+from majordomus.git.changes import differing
 from majordomus.git.checkout import find_checkout
 from majordomus.git.command import Git
 from majordomus.landing import moves
@@ -96,7 +96,7 @@ def _verified(space: Workspace, attempt: Attempt, by: str) -> Landing:
 
 def _broken_rule(there: Workspace, attempt: Attempt, by: str) -> Run | None:
     changed = differing(there.root, attempt.trunk_tip, attempt.result).paths()
-    checks = check_rules(there, changed, purpose="land", author=by)
+    checks = check_rules(there, changed, by)
     return next((one.failure for one in checks if one.failure and one.rule.header.severity == "blocking"), None)
 
 

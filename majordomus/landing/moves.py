@@ -32,7 +32,9 @@ def merge_trunk(journal: Journal, attempt: Attempt) -> Attempt:
     run_to_its_end(root, "checkout", "--quiet", "--detach", stdin=journal.lock, setting=_NO_HOOKS)
     message = f"Merge branch '{attempt.trunk}' into {attempt.branch}"
     try:
-        run_to_its_end(root, *_MERGE, "--ff", "--no-rerere-autoupdate", "-m", message, attempt.trunk_tip, stdin=journal.lock)
+        run_to_its_end(
+            root, *_MERGE, "--ff", "--no-rerere-autoupdate", "-m", message, attempt.trunk_tip, stdin=journal.lock
+        )
     except Refusal:
         if unmerged := Git(root, "diff", "--name-only", "-z", "--diff-filter=U").paths():
             raise Conflict([legible(path) for path in unmerged]) from None
@@ -42,10 +44,16 @@ def merge_trunk(journal: Journal, attempt: Attempt) -> Attempt:
 
 def checkout_of_trunk(attempt: Attempt) -> Checkout | None:
     for worktree in list_worktrees(find_checkout(attempt.worktree)):
-        if worktree.bare or worktree.branch not in (attempt.trunk, DETACHED) or not (found := checkout_at(worktree.path)):
+        if (
+            worktree.bare
+            or worktree.branch not in (attempt.trunk, DETACHED)
+            or not (found := checkout_at(worktree.path))
+        ):
             continue
         if (operation := found.operation()) and Branches(found).here.name == attempt.trunk:
-            raise Refusal(f"a {operation} of {attempt.trunk} is under way in {found.root}; {way_to_end(operation)} first")
+            raise Refusal(
+                f"a {operation} of {attempt.trunk} is under way in {found.root}; {way_to_end(operation)} first"
+            )
         if found.branch == attempt.trunk:
             return found
     return None
@@ -56,7 +64,9 @@ def require_trunk_can_move(attempt: Attempt) -> None:
         status, span = Status(checkout.root), f"{attempt.trunk_tip}..{attempt.result}"
         if both := sorted(set(differing(checkout.root, span).paths()).intersection(status.paths())):
             names = listing([legible(path) for path in both])
-            raise Refusal(f"{checkout.root} has uncommitted changes in {names}, which this task changes too; commit them first")
+            raise Refusal(
+                f"{checkout.root} has uncommitted changes in {names}, which this task changes too; commit them first"
+            )
         _require_room(checkout.root, span)
 
 
@@ -94,7 +104,9 @@ def settle(journal: Journal, attempt: Attempt) -> None:
         except Refusal as reason:
             journal.clear()
             remedy = f"see `git status` there, then run `git switch {attempt.branch}`"
-            raise Refusal(f"{checkout.root} is left on the trial merge, since files changed ({reason}); {remedy}") from None
+            raise Refusal(
+                f"{checkout.root} is left on the trial merge, since files changed ({reason}); {remedy}"
+            ) from None
     journal.clear()
 
 
@@ -120,7 +132,9 @@ def _require_room(root: str, span: str) -> None:
     if taken and (untracked := Git(root, "ls-files", "-z", "--others", *pathspec(taken)).paths()):
         lost = [legible(path) for path in untracked if any(f"{path}/".startswith(f"{one}/") for one in taken)]
         if lost:
-            raise Refusal(f"landing would overwrite {listing(lost)} in {root}, which git does not track; move that aside")
+            raise Refusal(
+                f"landing would overwrite {listing(lost)} in {root}, which git does not track; move that aside"
+            )
 
 
 def _move(journal: Journal, attempt: Attempt, branch: str, was: str, why: str) -> None:

@@ -17,7 +17,9 @@ def findings(space: Workspace, landing: Landing) -> Iterator[Finding]:
     if landing.conflicts:
         yield failed("merge", f"{branch} conflicts with {trunk} in {listing(landing.conflicts, 20)}")
         return
-    yield passed("merge", f"{branch} has all of {trunk}" if attempt.result == attempt.tip else f"{trunk} merges cleanly")
+    yield passed(
+        "merge", f"{branch} has all of {trunk}" if attempt.result == attempt.tip else f"{trunk} merges cleanly"
+    )
     yield from (passed(run.name, f"run {run.id} passed on this very tree") for run in landing.reused)
     yield from (passed(run.name, f"run {run.id}") for run in landing.passed)
     if landing.failure:
