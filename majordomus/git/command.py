@@ -129,6 +129,7 @@ def git_with_input(folder: str, *arguments: str, content: bytes) -> Git:
 
 def run_to_its_end(folder: str, *arguments: str, stdin: int, setting: str | None = None) -> None:
     """For a git that must not stop half-way: it has a session of its own and no pipe, so it outlives us."""
+    import subprocess
     import tempfile
 
     command = ["git", *_OPTIONS, *(("-c", setting) if setting else ()), "-C", folder, *arguments]

@@ -50,10 +50,9 @@ def place_of(space: Workspace, session: Session | None, task: Task) -> Workspace
     """The checkout that has the task's branch, if nothing there would be disturbed."""
     tips, branch = space.branches.tips, space.branches.name_now(task.mark)
     if tips.trunk not in tips.local:
-        raise Refusal(
-            f"there is no local branch {path_text(tips.trunk)}; run `git branch {shlex.quote(tips.trunk)} origin/{tips.trunk}`"
-        )
-    if branch in (None, DETACHED) or not branch:
+        remedy = f"run `git branch {shlex.quote(tips.trunk)} {shlex.quote(f'origin/{tips.trunk}')}`"
+        raise Refusal(f"there is no local branch {path_text(tips.trunk)}; {remedy}")
+    if not branch or branch == DETACHED:
         raise Refusal(f"task {task.id} has no branch in this clone; make {path_text(task.branch)} from its commits")
     there = _checkout_with(space, task, branch)
     if operation := there.checkout.operation():

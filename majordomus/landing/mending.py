@@ -24,9 +24,11 @@ def mend(journal: Journal) -> None:
 
 
 def mend_if_abandoned(state_dir: str) -> None:
+    """What git refuses must not stop another command. The next `land` meets it again, and says so."""
+
     def leave_it() -> None:
         raise _UnderWay
 
     if os.access(state_dir, os.W_OK):
-        with suppress(_UnderWay), turn(state_dir, leave_it) as journal:
+        with suppress(_UnderWay, Refusal), turn(state_dir, leave_it) as journal:
             mend(journal)

@@ -102,6 +102,8 @@ def settle(journal: Journal, attempt: Attempt) -> None:
         try:
             run_to_its_end(checkout.root, *back, stdin=journal.lock, setting=_NO_HOOKS)
         except Refusal as reason:
+            if os.path.exists(f"{checkout.git_dir}/index.lock"):
+                raise  # Another git is busy there, so the next command tries again.
             journal.clear()
             remedy = f"see `git status` there, then run `git switch {attempt.branch}`"
             raise Refusal(
