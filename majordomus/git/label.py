@@ -4,6 +4,7 @@ import functools
 import os
 from typing import Literal
 
+from majordomus.git import reflog
 from majordomus.git.ancestry import is_copied
 from majordomus.git.checkout import DETACHED, UNBORN, Checkout
 from majordomus.git.command import Git
@@ -25,6 +26,8 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
         return "diverged", None
     if head == UNBORN:
         return "advanced", _length(checkout)
+    if commits := reflog.of_branch(checkout, branch).commits_between(head, checkout.head):
+        return "advanced", commits  # The usual case, which a start hook so learns without a process.
     counts = Git(checkout.root, "rev-list", "--left-right", "--count", f"{head}...{checkout.head}", "--").answer()
     # Exit 1 says that the commit is gone. Any other failure says nothing.
     if counts is None and Git(checkout.root, "cat-file", "-e", head).wait().code != 1:

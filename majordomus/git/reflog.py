@@ -40,6 +40,16 @@ class Reflog(NamedTuple):
             found = self.text.find("\n", start)
             start = found + 1
 
+    def commits_between(self, old: str, tip: str) -> int | None:
+        """If the log ends with nothing but plain commits from `old` to `tip`, their number."""
+        for number, text in enumerate(reversed(self.text.splitlines()), 1):
+            line = _LINE.match(text)
+            if not line or line[2] != tip or not (line[4] or "").startswith("commit: "):
+                break
+            if (tip := line[1]) == old:
+                return number
+        return None
+
     def _move_at(self, start: int) -> Move | None:
         if not (line := _LINE.match(self.text, start)):
             return None
