@@ -1,7 +1,7 @@
 // Pages are rendered on the server. This fetches the same page again when something happens.
 const base = document.documentElement.dataset.base;
 const main = document.getElementById("main");
-const KINDS = ["session", "claim", "overlap", "handover", "decision", "question", "evidence", "server"];
+const KINDS = ["session", "claim", "task", "overlap", "handover", "decision", "question", "evidence", "server"];
 
 let shown = main.innerHTML;
 let fetching = false;
