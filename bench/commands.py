@@ -2,6 +2,7 @@
 
 import shutil
 
+import running
 from hooks import FREE_FILE
 from lab import require
 from repositories import INIT
@@ -24,6 +25,8 @@ _READS = {
     "env status": "ready",
     "evidence record": "proven",
     "evidence show": "builds",
+    "run list": "builds",
+    "run show 1 --format json": "builds",
     "context": "Next Action",
     "handover --show": "Write the route",
     "decision": "Amounts are in cents",
@@ -67,6 +70,9 @@ def everyday(scene, limit, once):
     yield row(ANNOUNCE, "Add invoices", name="`announce`, same task")
     yield row(ANNOUNCE, "Add invoices", name="`announce`, new task", prepare=lambda: _drop_task(scene))
     yield from _plan(scene, row)
+    with running.with_a_command(scene):
+        yield running.start(scene, limit=limit)
+    yield row(["run", "cancel", "1"], "exited 0", name="`run cancel`, ended")
     yield row(["check"], "passed  scope", prepare=settle_questions)
     yield row(["check", "--overlap"], "overlap", prepare=settle_questions)
     yield row(["finish", "--outcome", "completed"], "ended completed", prepare=ready_to_complete)

@@ -4,6 +4,7 @@ import generating
 import globbing
 import hooks
 import planning
+import running
 import wrapper
 from lab import require
 from relay import FirstReply
@@ -32,6 +33,7 @@ def run(lab, timer):
     globbing.run(lab, timer, table)
     planning.run(lab, timer, table)
     generating.compare(lab, timer, table)
+    running.run(lab, timer)
     _at_scale(lab, timer)
 
 

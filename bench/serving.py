@@ -27,6 +27,8 @@ _CAPABILITIES = {
     "questions": ({}, "need approval"),
     "rule": ({"id": "rule-0001"}, "Point 4"),
     "rules": ({}, "rule-0009"),
+    "run_list": ({}, "builds"),
+    "run_show": ({"id": 1}, "builds"),
     "session": ({"session": "earlier"}, "Write the route"),
     "sessions": ({}, "beside"),
     "task_list": ({}, "The work of beside"),

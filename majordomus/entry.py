@@ -14,6 +14,8 @@ def main() -> None:
         folder, arguments = arguments[1], arguments[2:]
     if arguments != ["mcp"]:
         gc.disable()  # Short-lived: collecting during imports is pure loss.
+    # Python makes a closed stream None.
+    sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     try:
         code = _lean(arguments, folder)
         if code is None:

@@ -25,6 +25,7 @@ READS = [
     "session list",
     "worktree",
     "evidence show",
+    "run list",
 ]
 
 
@@ -71,14 +72,19 @@ def test_a_read_makes_no_database(repo):
 
 
 def test_what_happens_after_a_test_run_is_dated_after_it(repo):
-    repo.policy("commands: {test: sleep 0.3; touch src/done}", "verification: {commands: [test]}")
+    repo.policy("commands: {test: sleep 0.3; touch .git/done}", "verification: {commands: [test]}")
     repo.run("announce", "x", "--scope", ".")
     repo.run("finish", "--outcome", "completed")
-    assert repo.sql("SELECT finished_at FROM tasks")[0][0] >= (repo / "src/done").stat().st_mtime
+    assert repo.sql("SELECT finished_at FROM tasks")[0][0] >= (repo / ".git/done").stat().st_mtime
 
 
 def test_only_a_caller_who_types_it_can_run_a_command(repo):
-    assert {one.name for one in capabilities() if one.effect == "run"} >= {"check", "complete", "evidence_record"}
+    assert {one.name for one in capabilities() if one.effect == "run"} >= {
+        "check",
+        "complete",
+        "evidence_record",
+        "run_start",
+    }
     with pytest.raises(TypeError):
         capability("run", TOOL)
     with pytest.raises(Refusal, match="cannot be reached from here"):

@@ -37,6 +37,7 @@ JOBS = {
         "check": "checks",
         "finish": "checks",
         "worktree": "worktrees",
+        "run": "runs",
         "continuity": "continuity",
     },
     "The server": {"serve": "server", "mcp": "server"},

@@ -93,8 +93,12 @@ def place() -> Place:
     return Place(folder(), "cli")
 
 
+def wants_json() -> bool:
+    return click.get_current_context().meta.get("format") == "json"
+
+
 def show(result: Result, as_text: Callable[[Result], None]) -> None:
-    if click.get_current_context().meta.get("format") == "json":
+    if wants_json():
         click.echo(json.dumps(result, indent=2))
     else:
         as_text(result)

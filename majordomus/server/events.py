@@ -6,14 +6,16 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Annotated
 
-from fastapi import FastAPI, Header
+from fastapi import FastAPI, Header, Query
 from fastapi.responses import StreamingResponse
 
 from majordomus.errors import Refusal
 from majordomus.server.connections import most_connections
 from majordomus.server.repository import LINGER_SECONDS, ServedRepository
+from majordomus.server.run_stream import read_run, run_events
 from majordomus.state import events as happenings
 from majordomus.state.database import Database
+from majordomus.views.json_types import RunOutput
 
 _POLL_SECONDS = 0.2
 
@@ -31,8 +33,9 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
     @app.get("/events", tags=["read"], summary="Events", response_class=StreamingResponse)
     async def events(
         last_event_id: Annotated[int | None, Header(ge=0, lt=2**62)] = None,
+        run: Annotated[int | None, Query(ge=0, lt=2**62, description="Only this run, with its output")] = None,
     ) -> StreamingResponse:
-        """One typed stream (SSE) of sessions, claims, overlaps, handovers and the server. It resumes from
+        """One typed stream (SSE) of sessions, claims, overlaps, handovers, runs and the server. It resumes from
         Last-Event-ID."""
         if served.clients >= most_connections() // 2:  # The other half is for calls.
             raise Refusal(f"{served.clients} pages, streams and agents are attached, which is the limit; close one")
@@ -49,6 +52,14 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
                             yield text
                     await asyncio.sleep(_POLL_SECONDS if going else 0)
 
+        async def follow(begun: RunOutput) -> AsyncIterator[str]:
+            with as_client(), suppress(Refusal, OSError):
+                async for event in run_events(served, begun):
+                    yield event
+
+        if run is not None:
+            begun = await read_run(served, run, last_event_id or 0)
+            return StreamingResponse(follow(begun), media_type="text/event-stream")
         newest = await asyncio.to_thread(_newest_event, served.state_dir)
         start = newest if last_event_id is None else min(last_event_id, newest)
         return StreamingResponse(stream(start), media_type="text/event-stream")

@@ -3,7 +3,7 @@
 import re
 
 from majordomus.runs import folders, logs
-from majordomus.runs.records import Run
+from majordomus.runs.records import Run, State
 from majordomus.text import inert, printable, quoted
 from majordomus.workspace import Workspace
 
@@ -17,19 +17,20 @@ def plain(output: bytes) -> str:
     return "\n".join(line if line.isprintable() else printable(line) for line in text.split("\n"))
 
 
-def ending_text(run: Run) -> str:
-    if run.timed_out:
+def ending_text(state: State, exit_code: int | None, *, timed_out: bool) -> str:
+    if timed_out:
         return "timed out at the policy's `runs.time_limit_minutes`"
     words = {"running": "is running", "cancelled": "was cancelled", "lost": "was lost when its caller died"}
-    return words.get(run.state, f"exited {run.exit_code}")
+    return words.get(state, f"exited {exit_code}")
 
 
 def failure_text(space: Workspace, run: Run) -> str:
+    ending = ending_text(run.state, run.exit_code, timed_out=run.timed_out)
     if not run.id:
-        return f"it {ending_text(run)}; its output is above"
+        return f"it {ending}; its output is above"
     tail = plain(logs.read(folders.path_of(space.db.state_dir, run.id)).content[-_TAIL_BYTES:])
     lines = [inert(quoted(line, _LINE_LENGTH)) for line in tail.split("\n") if line.strip()][-_LAST_LINES:]
     if not lines:
-        return f"run {run.id} {ending_text(run)}, and printed nothing"
+        return f"run {run.id} {ending}, and printed nothing"
     rest = f"`majordomus run show {run.id}` has the rest"
-    return f"run {run.id} {ending_text(run)}; its last lines: {' '.join(lines)}; {rest}"
+    return f"run {run.id} {ending}; its last lines: {' '.join(lines)}; {rest}"

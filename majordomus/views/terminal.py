@@ -12,9 +12,9 @@ _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36
 _COLOURS = {
     **dict.fromkeys(("passed", "proven", "create", "copied", "merged", "ready", "landed"), "green"),
     **dict.fromkeys(("warning", "stale", "update", "left", "outdated", "not_run", "open", "paused"), "yellow"),
-    **dict.fromkeys(("failed", "failing", "dangling", "delete", "blocked"), "red"),
-    **dict.fromkeys(("active", "done"), "cyan"),
-    **dict.fromkeys(("waiting", "dropped"), "dim"),
+    **dict.fromkeys(("failed", "failing", "dangling", "delete", "blocked", "lost"), "red"),
+    **dict.fromkeys(("active", "done", "running"), "cyan"),
+    **dict.fromkeys(("waiting", "dropped", "cancelled"), "dim"),
 }
 
 

@@ -14,6 +14,7 @@ def test_a_guarantee_goes_through_each_verdict(repo):
     assert verdicts(repo) == [("adds", "stale")]
     repo.run("evidence", "record", "adds", code=1)
     assert verdicts(repo) == [("adds", "failing")]
+    assert "adds: run 2 exited 1, and printed nothing" in repo.run("evidence", "show", code=1).out
     repo.write({"src/app.py": "one\n"})
     assert verdicts(repo) == [("adds", "proven")]
     repo.write({"tests/add.sh": "true"})
