@@ -23,13 +23,14 @@ class Movement(NamedTuple):
 def movement_since(space: Workspace, before: Snapshot, task: int, *, has_passed: bool) -> Movement:
     after = snapshots.take(space.root)
     changed = frozenset(snapshots.changed_between(space.root, before, after))
-    created = changed & (after.untracked - before.dirty.keys())
+    created = changed & (after.untracked.keys() - before.dirty.keys())
     earlier = read_cache(space.checkout, _CACHE)
     if not earlier or earlier.get("task") != task:
         earlier = {"changed": [], "created": []}
     # Litter may have a new name each time, and the old may be cleared away.
     again = changed & {*earlier["changed"], *earlier["created"]} | (created if earlier["created"] else set())
-    litter = frozenset(after.untracked & {*earlier["created"], *created})
+    litter = frozenset(after.untracked.keys() & {*earlier["created"], *created})
+    again |= {path for path in litter - created if after.untracked[path] != before.untracked.get(path)}
     if has_passed:
         write_cache(space.checkout, _CACHE, {"task": task, "changed": sorted(changed), "created": sorted(litter)})
     return Movement(changed - again, again, litter if again else frozenset())

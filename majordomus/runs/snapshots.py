@@ -15,7 +15,7 @@ _LARGEST_READ = 8 * MEGABYTE
 class Snapshot(NamedTuple):
     committed: str  # HEAD's tree, or '' before the first commit.
     dirty: dict[str, str]  # Each path that differs from it, with a fingerprint.
-    untracked: set[str]
+    untracked: dict[str, str]  # Each with a signature, which any write changes.
 
     @property
     def tree(self) -> str:
@@ -32,7 +32,8 @@ def take(root: str) -> Snapshot:
     entries = [entry for entry in status.paths() if not _is_a_worktree(root, entry)]
     states = {entry[3:].rstrip("/"): entry[:2] for entry in entries}
     dirty = {path: _fingerprint(f"{root}/{path}") for path in states}
-    return Snapshot(committed, dirty, {path for path, state in states.items() if state == "??"})
+    untracked = {path: signature(f"{root}/{path}") for path, state in states.items() if state == "??"}
+    return Snapshot(committed, dirty, untracked)
 
 
 def changed_between(root: str, before: Snapshot, after: Snapshot) -> set[str]:

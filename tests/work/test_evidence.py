@@ -1,3 +1,8 @@
+import sqlite3
+from contextlib import closing
+
+from majordomus.state.schema import BEFORE_THE_PLAN, MIGRATIONS
+
 GUARANTEES = "guarantees:\n  - {id: adds, statement: It adds., files: [src], test: sh tests/add.sh}\n"
 
 
@@ -23,6 +28,18 @@ def test_a_guarantee_goes_through_each_verdict(repo):
     (repo / "tests/add.sh").unlink()
     assert verdicts(repo) == [("adds", "dangling")]
     assert "adds is dangling: tests/add.sh is gone" in repo.run("doctor", "--repository-only", code=1).out
+
+
+def test_outcomes_from_before_runs_were_kept_still_count(repo):
+    repo.write({".ai/repo/guarantees.yaml": GUARANTEES, "tests/add.sh": "true"})
+    repo.run("evidence", "record")
+    [outcome] = repo.sql("SELECT promise, digest, passed, head, ran_at FROM outcomes")
+    (repo.state / "state.db").unlink()
+    with closing(sqlite3.connect(repo.state / "state.db")) as db, db:
+        db.executescript(";".join([*MIGRATIONS[:BEFORE_THE_PLAN], f"PRAGMA user_version = {BEFORE_THE_PLAN}"]))
+        db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?)", outcome)
+    repo.run("announce", "x", "--scope", "src")
+    assert verdicts(repo) == [("adds", "proven")]
 
 
 def test_a_rules_tests_are_run_too(repo):

@@ -45,7 +45,8 @@ def test_ignored_output_and_the_same_bytes_again_change_nothing(repo):
 
 
 @pytest.mark.parametrize(
-    "command", ["echo formatted >src/app.py", "echo $$ >report.xml", "touch litter-$$", "echo $$ >docs/guide.md"]
+    "command",
+    ["echo formatted >src/app.py", "echo $$ >report.xml", "touch litter", "touch litter-$$", "echo $$ >docs/guide.md"],
 )
 def test_tests_that_write_files_cost_one_more_run(repo, command):
     working(repo, command)
