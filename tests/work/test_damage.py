@@ -46,7 +46,8 @@ def sound(repo):
             texts = {"objective": "aim", "current_state": state, "next_action": f"NEXT-{number}"}
             handovers.hand_over(space, session, number + 1, texts)
         db.run("INSERT INTO notices VALUES (1, 'subject', NULL)")
-        db.run("INSERT INTO runs VALUES ('promise', 'digest', 1, 'head', 1)")
+        db.run("INSERT INTO outcomes VALUES ('promise', 'digest', 1, 'head', 1, 1)")
+        db.run("INSERT INTO runs VALUES (1, 'test', 'true', 'run', 'me', '/', 'tree', 1, 'passed', 0, 0, 'tree', 2)")
         facts.remember(db, "long", "x" * 5000)
         decisions.decide(space, None, decisions.Choice("deleted", "x" * 15_000))
     space.db.run("DELETE FROM decisions WHERE what = 'deleted'")
