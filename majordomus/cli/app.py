@@ -38,6 +38,7 @@ JOBS = {
         "finish": "checks",
         "land": "landing",
         "worktree": "worktrees",
+        "run": "runs",
         "continuity": "continuity",
     },
     "The server": {"serve": "server", "mcp": "server"},
