@@ -3,6 +3,7 @@
 import os
 from typing import Annotated
 
+from majordomus.git.layout import project_name
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import ROUTE, TYPED, capability
 from majordomus.capabilities.server import serve_status
@@ -50,7 +51,7 @@ def env_status(place: Place) -> json_types.Environment:
     root, policy = place.checkout.root, load_policy(_reader(place))
     return {
         "root": root,
-        "project": policy.project.name or os.path.basename(root),
+        "project": policy.project.name or project_name(place.checkout),
         "branch": place.checkout.branch,
         "loaded": os.path.realpath(os.environ.get("MAJORDOMUS_ROOT") or "/") == root,
         "server": serve_status(place),

@@ -1,45 +1,44 @@
-"""The repository's checkouts."""
+"""The repository's checkouts: seeing which can go, and removing them."""
+
+import os
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import ROUTE, TYPED, capability
-from majordomus.git.worktrees import trunk
-from majordomus.guard.deleting import Loss
-from majordomus.sessions.roster import Roster
+from majordomus.errors import Refusal
+from majordomus.git.checkout import real_path
 from majordomus.views.json_types import Worktrees
-from majordomus.worktrees import managing
+from majordomus.views.worktree_list import refusal_text, worktree_json
+from majordomus.worktrees import removing
+from majordomus.worktrees.removing import Pruned, Removal
 from majordomus.worktrees.survey import survey
 
 
 @capability("read", ROUTE)
 def worktrees(call: Call) -> Worktrees:
-    """Each checkout with its branch, its distance from the trunk, its changed files and its peers."""
-    (name, head), peers = trunk(call.checkout), Roster(call.space).attached
-    return {
-        "trunk": name,
-        "worktrees": [
-            {
-                "path": worktree.path,
-                "branch": worktree.branch,
-                "exists": worktree.exists,
-                "ahead": ahead,
-                "behind": behind,
-                "changed": changed,
-                "peers": [peer.name for peer in peers if peer.worktree == worktree.path],
-            }
-            for worktree, ahead, behind, changed in survey(call.checkout, head)
-        ],
-    }
+    """Each checkout with its branch, its changes and its peers, whether it has landed, and whether it can go."""
+    return {"trunk": call.space.branches.tips.trunk, "worktrees": [worktree_json(one) for one in survey(call.space)]}
 
 
 @capability("files", TYPED)
-def worktree_create(call: Call, branch: str, start: str | None = None) -> tuple[str, list[str]]:
-    """Make a checkout that is ready to enter."""
-    from majordomus.generate.operations import wired_files  # All of `generate`, which listing does not need.
-
-    return managing.create(call.space, branch, start, wired_files(call.checkout.root))
-
-
-@capability("files", TYPED)
-def worktree_remove(call: Call, name: str, force: bool = False) -> tuple[str, list[Loss]]:
+def worktree_remove(call: Call, name: str, force: bool = False) -> Removal:
     """Remove a checkout, unless work would be lost."""
-    return managing.remove(call.space, name, force=force)
+    if not (removal := removing.remove(call.space, name, force=force)).is_removed:
+        raise Refusal(refusal_text(removal))
+    return removal
+
+
+@capability("read", TYPED)
+def worktree_prunable(call: Call) -> list[Pruned]:
+    """The checkouts that have landed, and what pruning would do with each."""
+    return removing.prunable(call.space, _callers_folders(call))
+
+
+@capability("files", TYPED)
+def worktree_prune(call: Call) -> list[Pruned]:
+    """Remove the checkouts that have landed, and are safe to remove."""
+    return removing.prune(call.space, _callers_folders(call))
+
+
+def _callers_folders(call: Call) -> list[str]:
+    """They differ under `--repo`."""
+    return [call.checkout.root, real_path(os.getcwd())]

@@ -1,13 +1,16 @@
-"""The repository's checkouts."""
+"""The repository's checkouts. Making one loads `generate` and the runner, so those imports wait."""
+
+import functools
+import sys
 
 import click
 
 from majordomus.capabilities import worktrees
 from majordomus.cli.calling import call
-from majordomus.cli.common import Group, formats, show
-from majordomus.text import tilde
-from majordomus.views import json_types
-from majordomus.views.terminal import say, table
+from majordomus.cli.common import Group, exit_with, formats, show
+from majordomus.errors import Refusal, describe
+from majordomus.views import worktree_list
+from majordomus.views.terminal import say
 
 
 @click.group(cls=Group, invoke_without_command=True, epilog="majordomus worktree\nmajordomus worktree create refunds")
@@ -15,35 +18,47 @@ from majordomus.views.terminal import say, table
 @click.pass_context
 def worktree(context: click.Context) -> None:
     """List, create and remove checkouts."""
-
-    def as_text(result: json_types.Worktrees) -> None:
-        rows = [
-            (
-                one["branch"],
-                "?" if one["ahead"] is None else f"+{one['ahead']} -{one['behind']}",
-                "deleted"
-                if not one["exists"]
-                else {None: "?", 0: "clean"}.get(one["changed"]) or f"{one['changed']} changed",
-                ", ".join(one["peers"]) or "-",
-                tilde(one["path"]),
-            )
-            for one in result["worktrees"]
-        ]
-        table(rows, ("BRANCH", f"FROM {result['trunk']}", "STATE", "PEERS", "PATH"))
-
     if not context.invoked_subcommand:
-        show(worktrees.worktrees(call()), as_text)
+        show(worktrees.worktrees(call()), worktree_list.print_worktrees)
 
 
-@worktree.command("create", epilog='cd "$(majordomus worktree create refunds)"')
+@worktree.command("create", epilog='cd "$(majordomus worktree create refunds --task 3)"')
 @click.argument("branch")
 @click.option("--from", "start", metavar="COMMIT", help="Where a new branch starts. By default, here.")
-def worktree_create(branch: str, start: str | None) -> None:
-    """Make <repo>-wt/BRANCH, ready to enter, and print its path."""
-    path, notes = worktrees.worktree_create(call(), branch, start)
-    click.echo(path)
-    for note in notes:
+@click.option("--task", type=click.IntRange(0, 2**62), metavar="ID", help="Reserve this task, and start at the trunk.")
+def worktree_create(branch: str, start: str | None, task: int | None) -> None:
+    """Make <repo>-wt/BRANCH, set it up, and print its path."""
+    from majordomus.capabilities import new_worktrees
+    from majordomus.views import worktree_text
+
+    created = new_worktrees.worktree_create(this := call(), branch, start, task)
+    click.echo(created.path)
+    for note in worktree_text.creation_notes(created):
         say(note, err=True)
+    if not created.is_supervised:
+        return
+    try:
+        problem = new_worktrees.worktree_setup(this, created.path, _ask).problem
+    except (Refusal, OSError) as error:
+        cause = describe(error) if isinstance(error, OSError) else error
+        problem = f"The set-up could not run: {cause}.\n{worktree_text.way_to_repeat(created.path)}"
+    if problem:
+        say(problem, colour="yellow", err=True)
+
+
+@worktree.command("setup", epilog="majordomus worktree setup refunds --approve")
+@click.argument("name", metavar="[BRANCH_OR_PATH]", required=False)
+@click.option("--approve", is_flag=True, help="Approve its commands as they now read. Only a person can.")
+def worktree_setup(name: str | None, approve: bool) -> None:
+    """Run the policy's set-up in a checkout. By default, this one."""
+    from majordomus.capabilities import new_worktrees
+
+    reply = new_worktrees.worktree_setup(call(), name, functools.partial(_ask, has_agreed=approve))
+    if reply.problem:
+        say(reply.problem, colour="yellow", err=True)
+    else:
+        say("The set-up passed." if reply.has_commands else "Nothing to run: its policy has no `worktree.setup`.")
+    exit_with(not reply.problem)
 
 
 @worktree.command("remove")
@@ -51,8 +66,21 @@ def worktree_create(branch: str, start: str | None) -> None:
 @click.option("--force", is_flag=True, help="Delete even what exists only there, and list it.")
 def worktree_remove(name: str, force: bool) -> None:
     """Remove a checkout, unless work would be lost. Its branch stays."""
-    path, lost = worktrees.worktree_remove(call(), name, force)
-    for loss in lost:
-        say(f"Deleted {loss.what}{':' if loss.paths else '.'}")
-        table(((one,) for one in loss.paths), indent="  ")
-    say(f"Removed {tilde(path)}.")
+    worktree_list.print_removal(worktrees.worktree_remove(call(), name, force))
+
+
+@worktree.command("prune")
+@click.option("--dry-run", is_flag=True, help="Say what would be removed, and remove nothing.")
+def worktree_prune(dry_run: bool) -> None:
+    """Remove the checkouts that have landed, and are safe. Their branches stay."""
+    landed = worktrees.worktree_prunable(call()) if dry_run else worktrees.worktree_prune(call())
+    worktree_list.print_pruned(landed, dry_run=dry_run)
+
+
+def _ask(text: str, may_approve: bool, *, has_agreed: bool = False) -> bool:
+    """All on stderr, since stdout is the path. `click.confirm` writes a space to stdout."""
+    say(text, err=True)
+    if has_agreed or not (may_approve and sys.stdin.isatty() and sys.stderr.isatty()):
+        return has_agreed
+    print("Run this, now and in each new worktree until it changes? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from majordomus.git.layout import project_name
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
@@ -96,8 +97,7 @@ def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], note
         if shares:
             reason = f"a new {provider.instructions.file} would stop it from reading yours"
             notes.append(f"The policy points {provider.title} at {SHARED_INSTRUCTIONS}: {reason}.")
-    main = os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else root
-    name = os.path.basename(main).encode(errors="replace").decode()
+    name = project_name(checkout).encode(errors="replace").decode()
     return render("layer/policy.yaml.j2", name=name, commands=detect_commands(reader), providers=options)
 
 

@@ -56,6 +56,10 @@ class BranchTips(NamedTuple):
     local: dict[str, str]
     trunk_tips: list[str]
 
+    @property
+    def trunk_head(self) -> str:
+        return self.local.get(self.trunk) or next(iter(self.trunk_tips), UNBORN)
+
 
 def branch_tips(checkout: Checkout) -> BranchTips:
     fields = "--format=%(refname) %(objectname) %(symref)"
@@ -75,7 +79,7 @@ def branch_tips(checkout: Checkout) -> BranchTips:
 def trunk(checkout: Checkout) -> tuple[str, str]:
     """The local branch that work is merged into, and its commit."""
     tips = branch_tips(checkout)
-    return tips.trunk, tips.local.get(tips.trunk) or next(iter(tips.trunk_tips), UNBORN)
+    return tips.trunk, tips.trunk_head
 
 
 def conflicts(root: str, one: str, other: str) -> list[str] | None:

@@ -44,6 +44,11 @@ def mode_of_copy(root: str, sources: Iterable[str]) -> int:
     return modes_of_copies(root)(tuple(sources))
 
 
+def mode_within(root: str, path: str) -> int:
+    """A file's own permissions, less those of anyone whom its folders keep out."""
+    return os.stat(f"{root}/{path}").st_mode & _folder_mode(root, os.path.dirname(path))
+
+
 def modes_of_copies(root: str) -> Callable[[tuple[str, ...]], int]:
     """`mode_of_copy` for one operation's many files: it looks at each source and folder once."""
     folder_mode = functools.cache(functools.partial(_folder_mode, root))

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from majordomus.files import relative_inside
-from majordomus.git.checkout import UNBORN, Checkout, checkout_at, way_to_end
+from majordomus.git.checkout import DETACHED, UNBORN, Checkout, checkout_at, way_to_end
 from majordomus.git.command import Git
 from majordomus.git.tree import Tree
+from majordomus.guard.copied import copies_in, digest_of
 from majordomus.text import count, listing
 
+UNCOMMITTED = "uncommitted changes"
 _REBUILT_FOLDERS = ("node_modules", "__pycache__")
 _CACHE_SIGNATURE = b"Signature: 8a477f597d28d172789f06886806bc55"  # From the Cache Directory Tagging standard.
 
@@ -25,23 +27,35 @@ class Loss(NamedTuple):
         return f"{self.what} would be lost{named}; {self.remedy}"
 
 
-def losses(checkout: Checkout, main_root: str) -> list[Loss]:
-    """All that removing this linked worktree would destroy. `main_root` stays, and may hold copies."""
+def losses(checkout: Checkout, main_root: str, *, is_plain: bool = False) -> list[Loss]:
+    """All that removing this linked worktree would destroy. `main_root` stays, and may hold copies.
+
+    `is_plain` spares a look at the index, for a caller who knows that `has_plain_index` holds.
+    """
     found = []
     if operation := checkout.operation():
         found.append(Loss(f"the {operation} that is under way", way_to_end(operation)))
-    if checkout.head != UNBORN:
+    has_own_refs = any(os.path.isdir(f"{checkout.git_dir}/{name}") for name in ("refs/worktree", "reftable"))
+    if (checkout.branch == DETACHED or has_own_refs) and checkout.head != UNBORN:
         found += commits_on_no_branch(checkout.root, checkout.head, "--glob=refs/worktree")
-    files = _Files(checkout.root, main_root)
-    files.survey()
+    files = _Files(checkout.root, main_root, copies_in(checkout))
+    files.read_status()
+    if not is_plain:
+        files.read_index()
     unpushed = [*files.repositories, *_modules_with_own_commits(f"{checkout.git_dir}/modules")]
     kinds = (
-        ("uncommitted changes", "commit or discard them first", files.uncommitted),
+        (UNCOMMITTED, "commit or discard them first", files.uncommitted),
         ("edits that a flag hides from `git status`", "move those files away first", files.hidden),
         ("nested repositories", "push their work, or move them away, first", unpushed),
         ("ignored files", "move or delete them first", files.ignored),
     )
     return found + [Loss(what, remedy, tuple(paths)) for what, remedy, paths in kinds if paths]
+
+
+def has_plain_index(root: str) -> bool:
+    """Whether it holds only files and links, with no flag: then `git status` tells all."""
+    entries = b"\0" + Git(root, "ls-files", "-z", "--stage", "-v").content()
+    return entries.count(b"\0H 10") + entries.count(b"\0H 12") == entries.count(b"\0") - 1
 
 
 def commits_on_no_branch(root: str, *tips: str) -> list[Loss]:
@@ -52,14 +66,14 @@ def commits_on_no_branch(root: str, *tips: str) -> list[Loss]:
 class _Files:
     """Each path that only this worktree has, by kind."""
 
-    def __init__(self, root: str, main_root: str) -> None:
-        self._root, self._main_root = root, main_root
+    def __init__(self, root: str, main_root: str, copies: dict[str, str]) -> None:
+        self._root, self._main_root, self._copies = root, main_root, copies
         self.uncommitted: list[str] = []
         self.hidden: list[str] = []
         self.ignored: list[str] = []
         self.repositories: list[str] = []
 
-    def survey(self, prefix: str = "") -> None:
+    def read_status(self, prefix: str = "") -> None:
         """Look through one checkout: the worktree, or with `prefix`, a repository inside it."""
         folder = f"{self._root}/{prefix}".rstrip("/")
         options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching")
@@ -69,7 +83,10 @@ class _Files:
                 self._judge_ignored(path)
             else:
                 self.uncommitted.append(path)
-        tree = Tree(folder)
+
+    def read_index(self, prefix: str = "") -> None:
+        """For what `git status` does not tell: flagged files, and the inside of submodules."""
+        tree = Tree(f"{self._root}/{prefix}".rstrip("/"))
         tracked = tree.tracked_under(".")
         self.hidden += sorted(prefix + path for path in tree.hidden_edits(tracked))
         for path in (prefix + name for name, entry in tracked.items() if entry.is_submodule):
@@ -102,7 +119,8 @@ class _Files:
         return [lost for name in names for lost in self._only_here(f"{path}/{name}", is_rebuilt)]
 
     def _judge_repository(self, path: str) -> None:
-        self.survey(f"{path}/")
+        self.read_status(f"{path}/")
+        self.read_index(f"{path}/")
         if os.path.isdir(git_dir := f"{self._root}/{path}/.git") and _has_unpushed_commits(git_dir):
             self.repositories.append(path)
 
@@ -111,7 +129,9 @@ class _Files:
         if os.path.basename(path) == ".DS_Store" or not os.path.getsize(place):
             return True
         # The main checkout's may be no more than a link to this one.
-        return not relative_inside(twin, self._root) and os.path.isfile(twin) and filecmp.cmp(place, twin, False)
+        if not relative_inside(twin, self._root) and os.path.isfile(twin) and filecmp.cmp(place, twin, False):
+            return True
+        return path in self._copies and digest_of(place) == self._copies[path]
 
 
 def _is_rebuilt(folder: str) -> bool:

@@ -1,12 +1,12 @@
 """The validated policy from a cache, for callers that cannot afford to import a YAML parser."""
 
-import os
 from importlib.util import source_hash
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.git.checkout import Checkout
+from majordomus.git.layout import project_name
 from majordomus.layer.paths import MANIFEST, POLICY
 from majordomus.state.cache import read_cache, write_cache
 
@@ -45,16 +45,16 @@ def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     except Refusal as problem:
         if not forgiving:
             raise
-        stand_in = earlier or _from_policy(_validated(None), root)
+        stand_in = earlier or _from_policy(_validated(None), checkout)
         return stand_in._replace(problem=problem)
     write_cache(checkout, "policy", {"digest": current, "policy": policy})
-    return _from_policy(policy, root)
+    return _from_policy(policy, checkout)
 
 
-def _from_policy(policy: dict[str, Any], root: str) -> Settings:
+def _from_policy(policy: dict[str, Any], checkout: Checkout) -> Settings:
     session, coordination = policy["session"], policy["coordination"]
     return Settings(
-        name=policy["project"]["name"] or os.path.basename(root),
+        name=policy["project"]["name"] or project_name(checkout),
         summary=policy["project"]["summary"],
         commands=policy["commands"],
         providers=policy["providers"],
@@ -76,7 +76,7 @@ def _cached(checkout: Checkout) -> tuple[str, Settings | None]:
     """Another build may have written the cache, with other keys. That is as good as none."""
     try:
         cached = read_cache(checkout, "policy")
-        return cached["digest"], _from_policy(cached["policy"], checkout.root)
+        return cached["digest"], _from_policy(cached["policy"], checkout)
     except (KeyError, TypeError):
         return "", None
 

@@ -1,7 +1,7 @@
 """Choosing the task that `task next` takes."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from majordomus.overlap.holders import Hold, holder_of
 from majordomus.overlap.pairs import find_overlaps
@@ -9,6 +9,7 @@ from majordomus.sessions.records import Session
 from majordomus.tasks import records as tasks
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
+from majordomus.tasks.reserving import reservation, reserved_here
 
 MOST_LEFT = 50
 
@@ -20,7 +21,12 @@ class Chooser:
         self.passed_over: list[tuple[Task, Task]] = []  # Each with the active task that it overlaps.
 
     def choose(self) -> Task | None:
-        return self._own or self.paused_here() or self.ready()
+        return self._own or self.paused_here() or self.made_for() or self.ready()
+
+    @functools.cached_property
+    def reserved(self) -> Task | None:
+        """The task that this worktree was made for, whether or not it can be taken yet."""
+        return reserved_here(self._space)
 
     @functools.cached_property
     def begun_here(self) -> list[Task]:
@@ -32,12 +38,20 @@ class Chooser:
     def paused_here(self) -> Task | None:
         return self._first_free(task for task in self.begun_here if self._plan.state(task) == "paused")
 
+    def made_for(self) -> Task | None:
+        can_begin = self.reserved and self._plan.state(self.reserved) in ("ready", "paused")
+        return self._first_free([self.reserved]) if self.reserved and can_begin else None
+
     def ready(self, look_at: int | None = None) -> Task | None:
+        if self.reserved:  # Other work here would end up on the branch that was made for it.
+            return None
         candidates = tasks.not_begun(self._space.db, look_at)
         return self._first_free(task for task in candidates if self._plan.state(task) == "ready")
 
-    def _first_free(self, candidates: Iterator[Task]) -> Task | None:
+    def _first_free(self, candidates: Iterable[Task]) -> Task | None:
         for task in candidates:
+            if reservation(task) not in (None, self._space.root):
+                continue
             if not (rival := self._overlapped_by(task)):
                 return task
             self.passed_over.append((task, rival))

@@ -9,6 +9,7 @@ from majordomus.owed.next_task import Chooser
 from majordomus.owed.notes import handovers_of, has_loose_ends, loose_handovers
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
+from majordomus.tasks.reserving import reservation
 from majordomus.workspace import Workspace, age
 
 OLD_SECONDS, OLD_COMMITS = 14 * 86400, 50
@@ -29,14 +30,20 @@ def propose(plan: Plan, chooser: Chooser, dirty: Collection[str] | None) -> Prop
     space = plan.space
     if paused := chooser.paused_here():
         return _about_task(space, paused, [])
+    if reserved := chooser.made_for():
+        return _about_task(space, reserved, []) if reserved.begun_at else _about_new_task(reserved)
     loose = (one for one in loose_handovers(space, dirty) if not one.derived or has_loose_ends(space, one, dirty or ()))
     left = Proposal(None, handover, _doubts(space, handover)) if (handover := next(loose, None)) else None
     if left and not left.doubts:
         return left
     if ready := chooser.ready(LOOKED_AT):
-        return Proposal(ready, None, ["fetched"] if ready.origin else [])
-    blocked = (task for task in chooser.begun_here if plan.state(task) == "blocked")
+        return _about_new_task(ready)
+    blocked = (task for task in chooser.begun_here if plan.state(task) == "blocked" and not reservation(task))
     return left or next((_about_task(space, task, ["blocked"]) for task in blocked), None)
+
+
+def _about_new_task(task: Task) -> Proposal:
+    return Proposal(task, None, ["fetched"] if task.origin else [])
 
 
 def _about_task(space: Workspace, task: Task, doubts: list[Doubt]) -> Proposal:

@@ -167,6 +167,15 @@ def beside(db: Database, task: Task, since: float) -> list[Task]:
     return TASKS.where(db, clause, task.worktree, task.id, since)
 
 
+def reserved_for(db: Database, worktree: str) -> list[Task]:
+    return TASKS.where(db, f"reserved_for = ? AND {_UNCLOSED} ORDER BY id", worktree)
+
+
+def with_a_worktree(db: Database) -> list[Task]:
+    """The unclosed ones that were begun in a checkout of this clone, or are reserved for one."""
+    return TASKS.where(db, f"(worktree != '' OR reserved_for != '') AND {_UNCLOSED} ORDER BY id")
+
+
 def note_attendance(db: Database, number: int | None, when: float) -> None:
     if (task := TASKS.by_id(db, number)) and when > task.attended_at:
         TASKS.change(db, task, task._replace(attended_at=when))

@@ -35,7 +35,7 @@ def take(plan: Plan, session: Session, task: Task, snapshot: str) -> Task:
         taken = taken._replace(head=space.checkout.head, worktree="")
     if taken.worktree != space.root:
         taken = taken._replace(worktree=space.root, dirty=snapshot, begun_at=now)
-    taken = TASKS.change(db, task, on_this_branch(space, taken._replace(rivals=[])))
+    taken = TASKS.change(db, task, on_this_branch(space, taken._replace(rivals=[], reserved_for="")))
     TASKS.stamp(db, task.id, tasks.TAKEN)
     if not is_own:
         news = f"majordomus: {session.name} has taken over task {task.id}; it is no longer yours."

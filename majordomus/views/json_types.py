@@ -40,6 +40,7 @@ class Task(TypedDict):
     author: str
     branch: str | None
     worktree: str | None
+    reserved_for: str | None
     origin: str | None
     machine: str | None
     also_taken_on: list[str]
@@ -219,13 +220,20 @@ class Finished(Findings):
 
 
 class Worktree(TypedDict):
+    """`tasks` are the unfinished ones that were begun there, or are reserved for it. `why_not` explains `removable`."""
+
     path: str
     branch: str
+    index: int | None
     exists: bool
     ahead: int | None
     behind: int | None
     changed: int | None
     peers: list[str]
+    tasks: list[int]
+    progress: Literal["trunk", "new", "unlanded", "landed", "unknown"]
+    removable: bool
+    why_not: list[str]
 
 
 class Worktrees(TypedDict):

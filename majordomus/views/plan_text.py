@@ -10,6 +10,7 @@ from majordomus.tasks import records as tasks
 from majordomus.tasks.announcing import Announced
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
+from majordomus.tasks.reserving import reservation, reserved_here
 from majordomus.text import ago, count, listing, path_text, quoted
 from majordomus.views.task_json import task_json
 from majordomus.workspace import age
@@ -39,6 +40,8 @@ def owed_line(plan: Plan, proposal: Proposal | None) -> str:
 def task_summary(plan: Plan, task: Task) -> str:
     where = f" on machine {task.machine}" if task.machine else ""
     left = f", left{where} {ago(age(task.attended_at))}" if task.begun_at else ""
+    if path := reservation(task):
+        left += f", reserved for {'this worktree' if path == plan.space.root else path_text(path)}"
     return f"{plan.state(task)} task {task.id}{left}: {intent_and_scope(plan.space.db, task)}"
 
 
@@ -57,6 +60,8 @@ def taking_command(proposal: Proposal) -> str:
 
 
 def why_none(plan: Plan, chooser: Chooser) -> str:
+    if chooser.reserved:
+        return f"No task can be taken now. {_held_for(plan, chooser, chooser.reserved)}"
     if not (unclosed := tasks.unclosed(plan.space.db)):
         return "No task is open; `majordomus task add` writes one down."
     plan.remember(unclosed)
@@ -67,7 +72,8 @@ def why_none(plan: Plan, chooser: Chooser) -> str:
             reasons.append(f"Task {task.id} overlaps task {rival.id}, which {plan.holder(rival)} has.")
         else:
             shown = task_json(plan, task)
-            take = f"; take it with `majordomus announce --task {task.id}`" if shown["state"] == "paused" else ""
+            is_free = shown["state"] == "paused" and not shown["reserved_for"]
+            take = f"; take it with `majordomus announce --task {task.id}`" if is_free else ""
             reasons.append(f"Task {task.id} is {shown['state']}: {'; '.join(shown['remarks'])}{take}.")
     more = [f"`majordomus task list` shows {len(unclosed) - _MOST_NAMED} more."] if unclosed[_MOST_NAMED:] else []
     return "\n".join(["No task can be taken now.", *reasons, *more])
@@ -83,6 +89,8 @@ def cautions(plan: Plan, task: Task, before: Task | None) -> Iterator[str]:
         yield f"This checkout lacks the work of task {numbers}. Bring in the trunk first: {merge}."
     if before and before.begun_at and before.head != task.head and not branches.is_here(before.mark):
         yield f"It was begun on branch {path_text(branches.name_now(before.mark) or before.branch)}; look there first."
+    if before and (path := reservation(before)) and path != plan.space.root:
+        yield f"It was reserved for the worktree {path_text(path)}, and no longer is."
     if before and before.machine and before.held_by:
         yield f"{before.held_by} on machine {before.machine} had it when that machine last published."
 
@@ -112,7 +120,20 @@ def about_stranded(following: list[Task]) -> list[str]:
     ]
 
 
+def _held_for(plan: Plan, chooser: Chooser, task: Task) -> str:
+    """Why the task that this worktree was made for cannot begin."""
+    shown = task_json(plan, task)
+    if rival := next((rival for one, rival in chooser.passed_over if one.id == task.id), None):
+        why = f"overlaps task {rival.id}, which {plan.holder(rival)} has"
+    else:
+        why = f"is {shown['state']}: {'; '.join(shown['remarks'])}"
+    other = "No other is handed out here meanwhile; `majordomus announce --task ID` takes one by its id."
+    return f"Task {task.id}, which this worktree was made for, {why}. {other}"
+
+
 def _nothing_owed(plan: Plan) -> str:
+    if task := reserved_here(plan.space):
+        return f"Nothing is owed here yet: {task_summary(plan, task)}. `majordomus task next` says what holds it up."
     planned, unclosed = tasks.count_not_begun(plan.space.db), tasks.count_unclosed(plan.space.db)
     if planned > LOOKED_AT:
         return f"None of the first {LOOKED_AT} planned tasks is ready; `majordomus task next` looks at all {planned}."

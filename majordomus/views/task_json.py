@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from majordomus.tasks import records as tasks
 from majordomus.tasks.plan import Plan, Prerequisite, State
 from majordomus.tasks.records import Task
+from majordomus.tasks.reserving import reservation
 from majordomus.text import listing, path_text
 from majordomus.views import json_types
 from majordomus.workspace import age
@@ -31,6 +32,7 @@ def task_json(plan: Plan, task: Task) -> json_types.Task:
         "author": task.author,
         "branch": (branch or task.branch) if task.begun_at else None,
         "worktree": task.worktree or None,
+        "reserved_for": reservation(task),
         "origin": task.origin or None,
         "machine": task.machine or None,
         "also_taken_on": task.rivals,
@@ -51,6 +53,8 @@ def _remarks(plan: Plan, task: Task, state: State, waits: list[Prerequisite], br
     if waits:
         more = f" and {len(waits) - _MOST_NAMED} more" if waits[_MOST_NAMED:] else ""
         yield f"waits for {', '.join(_awaited(plan, one) for one in waits[:_MOST_NAMED])}{more}"
+    if path := reservation(task):
+        yield f"reserved for {'this worktree' if path == plan.space.root else path_text(path)}"
     if state == "blocked":
         yield from (f"waits for the answer to question {question.id}" for question in plan.unanswered_for(task))
     if state == "done" and task.work.get("uncommitted"):

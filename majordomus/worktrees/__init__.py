@@ -1,1 +1,1 @@
-"""Listing, making and removing checkouts."""
+"""Listing, making, setting up and removing checkouts."""

@@ -1,0 +1,52 @@
+"""Whether a checkout can go. `worktree`, `remove` and `prune` all ask here."""
+
+import os
+import shlex
+from typing import NamedTuple
+
+from majordomus.errors import Refusal, describe
+from majordomus.files import relative_inside
+from majordomus.git.checkout import UNBORN, checkout_at
+from majordomus.git.worktrees import Worktree
+from majordomus.guard.deleting import Loss, commits_on_no_branch, losses
+from majordomus.sessions.records import Session
+from majordomus.text import path_text
+
+
+class Safety(NamedTuple):
+    """An `obstacle` stops even `--force`. `losses` is None where they are not known."""
+
+    obstacle: str | None
+    losses: list[Loss] | None
+
+    @property
+    def is_safe(self) -> bool:
+        return not self.obstacle and not self.losses
+
+
+def safety(worktree: Worktree, every: list[Worktree], attached: list[Session], *, is_plain: bool = False) -> Safety:
+    """`every` starts with the main checkout. `is_plain` is as `losses` takes it."""
+    main = every[0]
+    if worktree == main:
+        return Safety("the main checkout is never removed", None)
+    obstacle = _obstacle(worktree, every, attached)
+    try:
+        if checkout := checkout_at(worktree.path):
+            return Safety(obstacle, losses(checkout, main.path, is_plain=is_plain))
+        return Safety(obstacle, [] if worktree.head == UNBORN else commits_on_no_branch(main.path, worktree.head))
+    except Refusal as refusal:
+        return Safety(obstacle or str(refusal), None)
+    except OSError as error:
+        return Safety(obstacle or f"it cannot be looked through: {describe(error)}", None)
+
+
+def _obstacle(worktree: Worktree, every: list[Worktree], attached: list[Session]) -> str | None:
+    if peers := [one.name for one in attached if one.worktree == worktree.path]:
+        return f"{', '.join(peers)} is attached there; end that session, or finish its task, first"
+    if worktree.locked:
+        return f"it is locked; run `git worktree unlock {shlex.quote(worktree.path)}` first"
+    if inner := [one for one in every if one != worktree and relative_inside(one.path, worktree.path)]:
+        return f"the worktree {path_text(inner[0].path)} lies inside it; remove that one first"
+    if not worktree.exists and os.path.lexists(worktree.path):
+        return "git no longer knows the folder as a worktree; run `git worktree repair` first"
+    return None
