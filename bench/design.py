@@ -1,5 +1,6 @@
 """The `design` section: the limits that the product sets itself."""
 
+import checkouts
 import generating
 import globbing
 import hooks
@@ -31,6 +32,7 @@ def run(lab, timer):
         _crowded(small, timer, table)
     globbing.run(lab, timer, table)
     planning.run(lab, timer, table)
+    checkouts.run(lab, timer, table)
     generating.compare(lab, timer, table)
     _at_scale(lab, timer)
 

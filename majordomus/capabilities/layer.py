@@ -3,11 +3,11 @@
 import os
 from typing import Annotated
 
-from majordomus.git.layout import project_name
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import ROUTE, TYPED, capability
 from majordomus.capabilities.server import serve_status
 from majordomus.errors import Refusal
+from majordomus.git.layout import project_name
 from majordomus.layer.paths import require_layer
 from majordomus.layer.policy import load_policy
 from majordomus.layer.prompts import load_prompts

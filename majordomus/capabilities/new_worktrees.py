@@ -34,7 +34,8 @@ def worktree_setup(call: Call, name: str | None, ask: Callable[[str, bool], bool
     path = places.named(list_worktrees(call.checkout), name).path if name else call.checkout.root
     if not (checkout := checkout_at(path)):
         raise Refusal(f"{path}: no checkout is there; `majordomus worktree` lists them")
-    may_approve = _is_surely_a_person(call)
+    # An agent that no hook has recorded may go by the person's own session.
+    may_approve = call.is_by_a_person and not call.caller.agents
 
     def approves(commands: list[str]) -> bool:
         return ask(worktree_text.commands_text(commands), may_approve) and may_approve
@@ -42,8 +43,3 @@ def worktree_setup(call: Call, name: str | None, ask: Callable[[str, bool], bool
     setup = set_up(call.space, checkout, author(call.session), approves)
     problem = worktree_text.setup_problem(call.space, setup, is_by_a_person=may_approve)
     return SetUpReply(bool(setup.commands), problem)
-
-
-def _is_surely_a_person(call: Call) -> bool:
-    """An agent that no hook has recorded may go by the person's session, or by a name that is not known."""
-    return call.is_by_a_person and not call.caller.agents and (call.session is not None or not call.caller.named)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from majordomus.git.layout import project_name
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema
@@ -18,6 +17,7 @@ from majordomus.generate.project_commands import detect_commands
 from majordomus.generate.rendering import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
+from majordomus.git.layout import project_name
 from majordomus.guard.overwriting import require_folder_checked_out
 from majordomus.layer import paths
 from majordomus.layer.contents import load_layer

@@ -1,6 +1,5 @@
 """Rendering HTML pages. The navigation and the home page are read from the router, so neither can lag."""
 
-import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,7 +10,9 @@ from fastapi.routing import APIRoute
 from starlette.routing import Route
 
 from majordomus import __version__
+from majordomus.git.checkout import find_checkout
 from majordomus.git.label import label_text
+from majordomus.git.layout import project_name
 from majordomus.resources import TEMPLATES
 from majordomus.server.repository import ServedRepository
 from majordomus.text import ago, count, printable, tilde
@@ -56,7 +57,7 @@ class Pages:
         common = {
             "base": base,
             "here": request.scope["path"].removeprefix(base),
-            "project": os.path.basename(self.served.root),
+            "project": project_name(find_checkout(self.served.root)),
             "navigation": [one for one in self._surfaces() if one["kind"] == "page"],
         }
         page = self._templates.get_template(f"{template}.html.j2").render(common | values)

@@ -42,7 +42,7 @@ def commands_text(commands: list[str]) -> str:
 
 def setup_problem(space: Workspace, setup: SetUp, *, is_by_a_person: bool) -> str | None:
     if setup.failed:
-        return f"{failure_text(space, setup.failed)}\n{way_to_repeat(setup.root)}"
+        return f"The set-up stopped: {failure_text(space, setup.failed)}.\n{way_to_repeat(setup.root)}"
     if setup.is_approved:
         return None
     command = f"`majordomus worktree setup {shlex.quote(setup.root)} --approve`"

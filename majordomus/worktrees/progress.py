@@ -34,7 +34,9 @@ class _History(NamedTuple):
 def progress_of(branches: Branches, worktrees: list[Worktree]) -> list[Progress]:
     found = [_history(branches, worktree) for worktree in worktrees]
     verdicts = about_the_trunk(branches, "worktrees")
-    unknown = list({one.key: one for one in found if isinstance(one, _History) and verdicts.is_unknown(one.key)}.values())
+    unknown = list(
+        {one.key: one for one in found if isinstance(one, _History) and verdicts.is_unknown(one.key)}.values()
+    )
     in_trunk = merged(branches.checkout.root, [one.mark.head for one in unknown], branches.tips.trunk_tips)
 
     def ask(history: _History) -> bool | None:
