@@ -63,4 +63,7 @@ def complete(call: Call, task: int = 0) -> Finished:
         findings += check_findings.uncommitted(judgement.changes.uncommitted or chosen.work["uncommitted"])
     shown = task_json(Plan(space, plan.landings), chosen)
     plan.landings.record_found()
+    if shown["state"] == "done" and shown["branch"] != space.branches.tips.trunk:
+        to_a_person, agents_land = not session or session.is_person, space.settings.agents_land
+        findings.append(check_findings.way_to_trunk(chosen.id, to_a_person=to_a_person, agents_land=agents_land))
     return {**summarise(findings), "task": shown}

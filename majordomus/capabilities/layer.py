@@ -7,6 +7,7 @@ from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import ROUTE, TYPED, capability
 from majordomus.capabilities.server import serve_status
 from majordomus.errors import Refusal
+from majordomus.git.layout import project_name
 from majordomus.layer.paths import require_layer
 from majordomus.layer.policy import load_policy
 from majordomus.layer.prompts import load_prompts
@@ -50,7 +51,7 @@ def env_status(place: Place) -> json_types.Environment:
     root, policy = place.checkout.root, load_policy(_reader(place))
     return {
         "root": root,
-        "project": policy.project.name or os.path.basename(root),
+        "project": policy.project.name or project_name(place.checkout),
         "branch": place.checkout.branch,
         "loaded": os.path.realpath(os.environ.get("MAJORDOMUS_ROOT") or "/") == root,
         "server": serve_status(place),

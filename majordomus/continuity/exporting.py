@@ -61,7 +61,7 @@ class _Exporter:
     def load(self) -> None:
         """In one transaction, so that no value goes out under another's version. Git is asked only after it."""
         with self._space.db as db:
-            self.rows = [row for table in TABLES.values() for row in table.where(db, "1")]
+            self.rows = [row for table in TABLES.values() for row in table.everything(db)]
             self.histories = {row.uid: histories.of(db, row, self._me) for row in self.rows}
             self._tasks = {row.id: row for row in self.rows if isinstance(row, Task)}
             self._scopes = {task.id: scope_of(db, task) for task in self._tasks.values()}

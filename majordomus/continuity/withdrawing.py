@@ -4,18 +4,18 @@ from collections.abc import Collection
 
 from majordomus.continuity import histories
 from majordomus.continuity.tables import TABLES
+from majordomus.notes import handovers, questions
 from majordomus.notes.handovers import HANDOVERS
 from majordomus.notes.questions import QUESTIONS
 from majordomus.state.database import Database
-from majordomus.state.table import IN_LIST, as_list
 from majordomus.tasks.records import Task
 
 
 def withdraw(db: Database, me: str, clone: str, kept: Collection[str]) -> None:
     """Of all that this clone used to publish, it now publishes only `kept`."""
-    gone = as_list(histories.published_by(db, clone).difference(kept))
+    gone = histories.published_by(db, clone).difference(kept)
     for table in TABLES.values():
-        for row in table.where(db, f"origin = ? OR (origin != '' AND uid {IN_LIST})", clone, gone):
+        for row in table.fetched(db, clone, gone):
             if row.uid in kept:
                 continue
             history = histories.of(db, row, me)
@@ -37,7 +37,7 @@ def _is_worked_on_here(row: object) -> bool:
 
 def _detach_notes(db: Database, task: Task) -> None:
     settled = task.outcome if task.is_closed else None
-    for handover in HANDOVERS.where(db, "task_id = ?", task.id):
+    for handover in handovers.of_task(db, task.id):
         HANDOVERS.adopt(db, handover, handover._replace(task_id=None, settled=settled))
-    for question in QUESTIONS.where(db, "task_id = ?", task.id):
+    for question in questions.of_task(db, task.id):
         QUESTIONS.adopt(db, question, question._replace(task_id=None))

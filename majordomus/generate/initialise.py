@@ -17,6 +17,7 @@ from majordomus.generate.project_commands import detect_commands
 from majordomus.generate.rendering import render
 from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
+from majordomus.git.layout import project_name
 from majordomus.guard.overwriting import require_folder_checked_out
 from majordomus.layer import paths
 from majordomus.layer.contents import load_layer
@@ -96,8 +97,7 @@ def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], note
         if shares:
             reason = f"a new {provider.instructions.file} would stop it from reading yours"
             notes.append(f"The policy points {provider.title} at {SHARED_INSTRUCTIONS}: {reason}.")
-    main = os.path.dirname(checkout.common_dir) if checkout.common_dir.endswith("/.git") else root
-    name = os.path.basename(main).encode(errors="replace").decode()
+    name = project_name(checkout).encode(errors="replace").decode()
     return render("layer/policy.yaml.j2", name=name, commands=detect_commands(reader), providers=options)
 
 

@@ -16,7 +16,7 @@ def listed(plan: Plan, *, only_ready: bool, everything: bool) -> list[Task]:
         needed = (plan.task(uid) for uid in {uid for task in found for uid in task.after})
         plan.landings.look_for(task for task in needed if task and task.outcome == "completed")
         return [task for task in found if plan.state(task) == "ready"]
-    found = tasks.everything(db) if everything else [*tasks.unclosed(db), *tasks.done(db, MOST_WATCHED)]
+    found = tasks.TASKS.everything(db) if everything else [*tasks.unclosed(db), *tasks.done(db, MOST_WATCHED)]
     plan.remember(found)
     plan.landings.look_for(task for task in found if task.outcome == "completed")
     states = {task.id: plan.state(task) for task in found}

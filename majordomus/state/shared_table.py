@@ -1,10 +1,11 @@
 """A table whose records can travel between clones. `origin` is '' for this clone's, else the author's clone."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from majordomus.state.database import Database
-from majordomus.state.table import Record, Table
+from majordomus.state.table import IN_LIST, Record, Table, as_list
 
 
 class SharedTable(Table[Record]):
@@ -37,6 +38,13 @@ class SharedTable(Table[Record]):
 
     def of_origin(self, db: Database, origin: str) -> list[Record]:
         return self.where(db, "origin = ?", origin)
+
+    def everything(self, db: Database) -> list[Record]:
+        return self.where(db, "1")
+
+    def fetched(self, db: Database, origin: str, uids: Iterable[str]) -> list[Record]:
+        """That clone's, and any other's with one of these uids."""
+        return self.where(db, f"origin = ? OR (origin != '' AND uid {IN_LIST})", origin, as_list(uids))
 
     def store(self, db: Database, record: Record) -> Record:
         """A call that is sent again with the same `uid`, after a lost reply, is stored once."""

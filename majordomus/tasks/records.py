@@ -95,10 +95,6 @@ def with_uid(db: Database, uid: str) -> Task | None:
     return TASKS.first(db, "uid = ? ORDER BY id", uid)
 
 
-def everything(db: Database) -> list[Task]:
-    return TASKS.where(db, "1")
-
-
 def unclosed(db: Database) -> list[Task]:
     return TASKS.where(db, f"{_UNCLOSED} ORDER BY id")
 
@@ -165,6 +161,15 @@ def beside(db: Database, task: Task, since: float) -> list[Task]:
     """The others of its worktree that were being worked on at any time since then."""
     clause = "worktree = ? AND id != ? AND (finished_at IS NULL OR finished_at > ?)"
     return TASKS.where(db, clause, task.worktree, task.id, since)
+
+
+def reserved_for(db: Database, worktree: str) -> list[Task]:
+    return TASKS.where(db, f"reserved_for = ? AND {_UNCLOSED} ORDER BY id", worktree)
+
+
+def with_a_worktree(db: Database) -> list[Task]:
+    """The unclosed ones that were begun in a checkout of this clone, or are reserved for one."""
+    return TASKS.where(db, f"(worktree != '' OR reserved_for != '') AND {_UNCLOSED} ORDER BY id")
 
 
 def note_attendance(db: Database, number: int | None, when: float) -> None:

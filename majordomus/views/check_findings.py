@@ -53,6 +53,14 @@ def goal(judgement: Judgement) -> Iterator[Finding]:
             yield failed("goal", f"{path_text(name)} is {verdict}; prove it with `majordomus evidence record {name}`")
 
 
+def way_to_trunk(task: int, *, to_a_person: bool, agents_land: bool) -> Finding:
+    if to_a_person:
+        return passed("next", f"`majordomus land {task}` brings it to the trunk, as does a pull request")
+    if agents_land:
+        return passed("next", f"land it with `majordomus land {task}`, then go on with `majordomus task next`")
+    return passed("next", f"leave landing to your user, who has `majordomus land {task}` or a pull request")
+
+
 def uncommitted(paths: Collection[str]) -> list[Finding]:
     remedy = "the task lands only once that is committed, and reaches the trunk"
     return [warning("uncommitted", f"work is still uncommitted in {_files(paths)}; {remedy}")] if paths else []

@@ -6,6 +6,7 @@ from majordomus.notes import handovers
 from majordomus.tasks.announcing import Announced
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
+from majordomus.tasks.reserving import reservation
 from majordomus.text import path_text, quoted
 
 
@@ -19,6 +20,8 @@ def cautions(plan: Plan, task: Task, before: Task | None) -> Iterator[str]:
         yield f"This checkout lacks the work of task {numbers}. Bring in the trunk first: {merge}."
     if before and before.begun_at and before.head != task.head and not branches.is_here(before.mark):
         yield f"It was begun on branch {path_text(branches.name_now(before.mark) or before.branch)}; look there first."
+    if before and (path := reservation(before)) and path != plan.space.root:
+        yield f"It was reserved for the worktree {path_text(path)}, and no longer is."
     if before and before.machine and before.held_by:
         yield f"{before.held_by} on machine {before.machine} had it when that machine last published."
 

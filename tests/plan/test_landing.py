@@ -224,7 +224,7 @@ def test_after_a_squash_by_pull_request_there_is_nothing_to_do(repo):
 def test_an_agent_lands_only_its_own_task_and_only_where_the_policy_says(repo):
     first = repo.worktree("first").session("first")
     first.announce("work", "src")
-    assert "Leave landing to your user" in complete(first, "src/app.py")
+    assert "leave landing to your user" in complete(first, "src/app.py")
     assert "left to a person" in first.run("land", code=1).err
     verify_with(repo, "true", "coordination: {agents_land: true}")
     second = repo.worktree("second").session("second")
