@@ -14,6 +14,7 @@ from majordomus.runs.process_group import ProcessGroup
 from majordomus.runs.records import Purpose, Run
 from majordomus.runs.relaying import Relay
 from majordomus.runs.supervising import Stop, signals_put_off, supervise
+from majordomus.state.worktree_index import INDEX_VARIABLE, worktree_index
 from majordomus.text import one_line
 from majordomus.workspace import Workspace
 
@@ -68,6 +69,7 @@ def _execute(
         return "timed out" if time.monotonic() > deadline else None
 
     log = logs.Writer(folders.path_of(state_dir, begun.id)) if begun.id else None
+    variables = {INDEX_VARIABLE: str(worktree_index(space.checkout)), **variables}
     with ProcessGroup(begun.command, space.root, variables) as group:
         return supervise(group, Relay(group.output, log, echo.fileno() if echo else None), must_stop)
 

@@ -13,6 +13,7 @@ from majordomus.git.reflog import Move
 from majordomus.git.worktrees import Worktree
 from majordomus.side_by_side import side_by_side
 from majordomus.state.verdicts import about_the_trunk
+from majordomus.worktrees.lacking import Lacking
 
 Progress = Literal["trunk", "new", "unlanded", "landed", "unknown"]
 _COMMITS = ("commit", "cherry-pick", "revert", "am:")
@@ -38,15 +39,20 @@ def progress_of(branches: Branches, worktrees: list[Worktree]) -> list[Progress]
         {one.key: one for one in found if isinstance(one, _History) and verdicts.is_unknown(one.key)}.values()
     )
     in_trunk = merged(branches.checkout.root, [one.mark.head for one in unknown], branches.tips.trunk_tips)
+    lacking = Lacking(branches)
+    unchanged = [one for one in unknown if one.mark.head not in in_trunk and lacking.is_still(one.key)]
 
     def ask(history: _History) -> bool | None:
         try:
-            return _has_landed(branches, history, is_in_trunk=history.mark.head in in_trunk)
+            is_in_trunk = history.mark.head in in_trunk
+            return history not in unchanged and _has_landed(branches, history, lacking, is_in_trunk=is_in_trunk)
         except Refusal:
             return None
 
     answers = zip(unknown, side_by_side(ask, unknown), strict=True)
     verdicts.settle({one.key: functools.partial(bool, answer) for one, answer in answers if answer is not None})
+    if unknown:
+        lacking.save()
 
     def progress(history: _History) -> Progress:
         if verdicts.is_unknown(history.key):
@@ -85,13 +91,15 @@ def _last_own_commit(moves: list[Move]) -> tuple[str | None, bool]:
     return None, was_reset
 
 
-def _has_landed(branches: Branches, history: _History, *, is_in_trunk: bool) -> bool:
+def _has_landed(branches: Branches, history: _History, lacking: Lacking, *, is_in_trunk: bool) -> bool:
     root, tips, head = branches.checkout.root, branches.tips.trunk_tips, history.mark.head
     if is_in_trunk and not history.own:
         return came_by_merge(root, head, tips)
     if is_in_trunk and not history.was_reset_since:
         return True
     if not is_in_trunk and (work := describe_work(root, tips, head)).paths:
-        return fate.has_landed(branches, history.mark, work)
+        if not (has_landed := fate.has_landed(branches, history.mark, work)):
+            lacking.note(history.key, work.paths)
+        return has_landed
     # It has nothing that the trunk lacks: it caught up after a squash, or its work was thrown away.
     return history.own is not None and has_arrived(root, describe_work(root, tips, history.own), tips)

@@ -7,12 +7,11 @@ from majordomus.errors import Refusal
 from majordomus.files import relative_inside
 from majordomus.git.command import Git
 from majordomus.git.worktrees import Worktree, list_worktrees
-from majordomus.sessions.roster import Roster
 from majordomus.tasks.landings import Landings
 from majordomus.tasks.reserving import end_reservations
 from majordomus.workspace import Workspace
 from majordomus.worktrees import places
-from majordomus.worktrees.safety import Safety, safety
+from majordomus.worktrees.safety import Safety, activity_in, safety
 from majordomus.worktrees.survey import Survey, survey
 
 
@@ -66,7 +65,7 @@ def _prune(space: Workspace, seen: Survey) -> Pruned:
 
 
 def _remove(space: Workspace, worktree: Worktree, every: list[Worktree], *, force: bool) -> Removal:
-    verdict = safety(worktree, every, Roster(space).attached)
+    verdict = safety(worktree, every, activity_in(space))
     if verdict.obstacle or (verdict.losses and not force):
         return Removal(worktree.path, verdict, is_removed=False)
     # Git's own check is no help here: it passes ignored files, and refuses any submodule.

@@ -9,8 +9,12 @@ from majordomus.files import relative_inside
 from majordomus.git.checkout import UNBORN, checkout_at
 from majordomus.git.worktrees import Worktree
 from majordomus.guard.deleting import Loss, commits_on_no_branch, losses
+from majordomus.runs import records as runs
+from majordomus.runs.records import Run
 from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
 from majordomus.text import path_text
+from majordomus.workspace import Workspace
 
 
 class Safety(NamedTuple):
@@ -24,12 +28,21 @@ class Safety(NamedTuple):
         return not self.obstacle and not self.losses
 
 
-def safety(worktree: Worktree, every: list[Worktree], attached: list[Session], *, is_plain: bool = False) -> Safety:
+class Activity(NamedTuple):
+    attached: list[Session]
+    running: list[Run]
+
+
+def activity_in(space: Workspace) -> Activity:
+    return Activity(Roster(space).attached, [run for run in runs.latest(space.db, 0) if run.state == "running"])
+
+
+def safety(worktree: Worktree, every: list[Worktree], activity: Activity, *, is_plain: bool = False) -> Safety:
     """`every` starts with the main checkout. `is_plain` is as `losses` takes it."""
     main = every[0]
     if worktree == main:
         return Safety("the main checkout is never removed", None)
-    obstacle = _obstacle(worktree, every, attached)
+    obstacle = _obstacle(worktree, every, activity)
     try:
         if checkout := checkout_at(worktree.path):
             return Safety(obstacle, losses(checkout, main.path, is_plain=is_plain))
@@ -40,9 +53,11 @@ def safety(worktree: Worktree, every: list[Worktree], attached: list[Session], *
         return Safety(obstacle or f"it cannot be looked through: {describe(error)}", None)
 
 
-def _obstacle(worktree: Worktree, every: list[Worktree], attached: list[Session]) -> str | None:
-    if peers := [one.name for one in attached if one.worktree == worktree.path]:
+def _obstacle(worktree: Worktree, every: list[Worktree], activity: Activity) -> str | None:
+    if peers := [one.name for one in activity.attached if one.worktree == worktree.path]:
         return f"{', '.join(peers)} is attached there; end that session, or finish its task, first"
+    if run := next((one for one in activity.running if one.worktree == worktree.path), None):
+        return f"run {run.id} is under way there; wait for it, or run `majordomus run cancel {run.id}`"
     if worktree.locked:
         return f"it is locked; run `git worktree unlock {shlex.quote(worktree.path)}` first"
     if inner := [one for one in every if one != worktree and relative_inside(one.path, worktree.path)]:

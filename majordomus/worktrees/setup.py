@@ -7,7 +7,6 @@ from majordomus.git.checkout import Checkout
 from majordomus.layer.settings import load_settings
 from majordomus.runs import runner
 from majordomus.runs.records import Run
-from majordomus.state.worktree_index import INDEX_VARIABLE, worktree_index
 from majordomus.workspace import Workspace
 from majordomus.worktrees import approvals
 
@@ -29,7 +28,7 @@ def set_up(space: Workspace, checkout: Checkout, author: str, approves: Callable
         approvals.approve(checkout, commands)
     there = space.at(checkout)._replace(settings=settings)
     # The caller's shell holds the values of the checkout that it is in.
-    variables = {"MAJORDOMUS_ROOT": checkout.root, INDEX_VARIABLE: str(worktree_index(checkout))}
+    variables = {"MAJORDOMUS_ROOT": checkout.root}
     for entry, command in zip(settings.setup, commands, strict=True):
         name = entry if entry in settings.commands else "setup"
         run = runner.run(there, name, command, purpose="setup", author=author, variables=variables)

@@ -10,14 +10,13 @@ from majordomus.git.checkout import UNBORN, Checkout, checkout_at
 from majordomus.git.command import Git
 from majordomus.git.worktrees import Worktree, list_worktrees
 from majordomus.guard.deleting import UNCOMMITTED, has_plain_index
-from majordomus.sessions.roster import Roster
 from majordomus.side_by_side import side_by_side
 from majordomus.state.cache import read_cache, write_cache
 from majordomus.state.worktree_index import worktree_index
 from majordomus.tasks import records as tasks
 from majordomus.workspace import Workspace
 from majordomus.worktrees.progress import Progress, progress_of
-from majordomus.worktrees.safety import Safety, safety
+from majordomus.worktrees.safety import Safety, activity_in, safety
 
 
 class Survey(NamedTuple):
@@ -35,14 +34,14 @@ class Survey(NamedTuple):
 
 
 def survey(space: Workspace, *, only_landed: bool = False) -> list[Survey]:
-    every, attached, memo = list_worktrees(space.checkout), Roster(space).attached, _Memo(space.checkout)
+    every, activity, memo = list_worktrees(space.checkout), activity_in(space), _Memo(space.checkout)
     unfinished, trunk_head = tasks.with_a_worktree(space.db), space.branches.tips.trunk_head
     checkouts = [one for one in every if not one.bare]
 
     def look_at(pair: tuple[Worktree, Progress]) -> Survey:
         worktree, progress = pair
         path, checkout = worktree.path, checkout_at(worktree.path)
-        verdict = safety(worktree, every, attached, is_plain=checkout is not None and _is_plain(memo, checkout))
+        verdict = safety(worktree, every, activity, is_plain=checkout is not None and _is_plain(memo, checkout))
         span = f"{trunk_head}...{worktree.head}"
         behind, ahead = memo.get(span, lambda: _distance(space.root, trunk_head, worktree.head)) or (None, None)
         return Survey(
@@ -51,7 +50,7 @@ def survey(space: Workspace, *, only_landed: bool = False) -> list[Survey]:
             ahead,
             behind,
             _changed(path, verdict) if checkout else None,
-            [one.name for one in attached if one.worktree == path],
+            [one.name for one in activity.attached if one.worktree == path],
             [one.id for one in unfinished if path == (one.reserved_for or one.worktree)],
             progress,
             verdict,

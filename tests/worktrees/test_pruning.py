@@ -1,9 +1,10 @@
 """Which checkouts have landed, and which of those go."""
 
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.plan.steps import add, complete, squash, states
-from tests.support import Repo
+from tests.support import Repo, eventually
 from tests.worktrees.steps import create, listed, merged, with_work
 
 
@@ -106,3 +107,29 @@ def test_when_git_fails_nothing_goes(repo):
     made = merged(repo, "x")
     (repo / ".git/worktrees/x/index").write_text("damaged")
     assert "git status failed" in prune(repo) and made.root.exists() and not listed(repo, "removable")["x"]
+
+
+def test_a_landing_is_seen_after_the_trunk_has_moved_several_times(repo):
+    made = with_work(repo, "feature")
+    for number in range(2):
+        assert "No worktree has landed" in prune(repo)
+        repo.write({f"unrelated{number}.txt": "x"})
+        repo.commit()
+    squash(repo, "feature")
+    repo.commit("and one more")
+    prune(repo)
+    assert not made.root.exists()
+
+
+def test_a_run_keeps_its_worktree_and_knows_its_index(repo):
+    repo.policy("commands: {serve: 'echo index=$MAJORDOMUS_WORKTREE_INDEX; sleep 600'}")
+    repo.commit()
+    made = merged(repo, "feature")
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(made.run, "run", "start", "serve", code=None)
+        try:
+            eventually(lambda: "index=1" in repo.run("run", "show", 1, code=None).out)
+            assert "run 1 is under way" in repo.refusal("worktree", "remove", "feature", "--force")
+        finally:
+            repo.run("run", "cancel", 1)
+        assert running.result().returncode == 1
