@@ -32,7 +32,7 @@ def task_to_land(space: Workspace, number: int) -> Task:
     if not waiting:
         raise Refusal("no task is done and waiting to land; `majordomus task list` shows where each stands")
     if len(waiting) > 1 or space.branches.here.name != space.branches.tips.trunk:
-        numbers = listing([str(task.id) for task in waiting], 10)
+        numbers = listing([str(number) for number in sorted(task.id for task in waiting)], 10)
         raise Refusal(f"this branch has no done task; name one of {numbers}, as `majordomus land ID`")
     return waiting[0]
 
