@@ -21,14 +21,14 @@ from majordomus.state.database import Database
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import own_task
 from majordomus.tasks.taking import follow
-from majordomus.views import json_types
+from majordomus.views import json_types, note_types
 from majordomus.views.as_json import decision_json, handover_json, question_json
 from majordomus.views.note_text import answer_news
 from majordomus.workspace import Workspace
 
 
 @capability("state", TOOL)
-def handover(call: Call, objective: str, current_state: str, next_action: str) -> json_types.Handover:
+def handover(call: Call, objective: str, current_state: str, next_action: str) -> note_types.Handover:
     """Leave the next session what it needs."""
     sections = {"objective": objective, "current_state": current_state, "next_action": next_action}
     author = call.author()
@@ -50,14 +50,14 @@ def handovers(call: Call, recent: Annotated[int, "List this many of every branch
 
 
 @capability("state", TOOL)
-def decision(call: Call, what: str, why: str, replaces: int = 0, pin: bool = False) -> json_types.Decision:
+def decision(call: Call, what: str, why: str, replaces: int = 0, pin: bool = False) -> note_types.Decision:
     """Record a choice that later sessions should keep to."""
     choice = Choice(what, why, replaces, pin)
     return decision_json(call.space, decision_table.decide(call.space, call.author(), choice, call.uid))
 
 
 @capability("state", TOOL)
-def retract(call: Call, id: int) -> json_types.Decision:
+def retract(call: Call, id: int) -> note_types.Decision:
     """Withdraw a decision."""
     return decision_json(call.space, decision_table.retract(call.space.db, call.author(), id))
 
@@ -69,14 +69,14 @@ def decisions(call: Call, limit: int = 20) -> json_types.Decisions:
 
 
 @capability("state", TOOL)
-def question(call: Call, question: str) -> json_types.Question:
+def question(call: Call, question: str) -> note_types.Question:
     """Ask what only a person can settle. Until it is answered, your task cannot be completed."""
     author = call.author()
     return question_json(question_table.ask(call.space, author, _task_id(call, author), question, call.uid))
 
 
 @capability("state", TOOL)
-def answer(call: Call, id: int, answer: str) -> json_types.Question:
+def answer(call: Call, id: int, answer: str) -> note_types.Question:
     """Record what a person answered to your question."""
     author = call.author()
     with call.space.db as db:

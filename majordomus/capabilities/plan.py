@@ -20,10 +20,11 @@ from majordomus.tasks.planning import Wording
 from majordomus.tasks.records import Task
 from majordomus.tasks.scope import normalise_scope
 from majordomus.tasks.taking import take
-from majordomus.views import plan_text, task_cautions
+from majordomus.views import task_cautions
 from majordomus.views.json_types import NextTask, OneTask, TaskBrief, Tasks
 from majordomus.views.task_brief import task_brief
 from majordomus.views.task_json import task_json
+from majordomus.views.why_no_task import why_none
 
 
 @capability("state", TOOL)
@@ -95,7 +96,7 @@ def task_next(call: Call) -> NextTask:
     status.within(10)
     plan.landings.record_found()
     if not taken:
-        reason = plan_text.why_none(plan, chooser)
+        reason = why_none(plan, chooser)
         return {"task": None, "reason": reason, "warnings": [], "handovers": [], "questions": [], "rules": []}
     plan = Plan(space, plan.landings)
     return {**task_brief(plan, taken, list(task_cautions.cautions(plan, taken, before))), "reason": None}

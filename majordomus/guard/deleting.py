@@ -1,7 +1,9 @@
 """What exists only in one worktree, and would be lost with it."""
 
 import filecmp
+import functools
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -40,7 +42,7 @@ def losses(checkout: Checkout, main_root: str, *, is_plain: bool = False) -> lis
         found += commits_on_no_branch(checkout.root, checkout.head, "--glob=refs/worktree")
     files = _Files(checkout.root, main_root, copies_in(checkout))
     files.read_status()
-    if not is_plain:
+    if not is_plain and _has_unusual_files(checkout.root):
         files.read_index()
     unpushed = [*files.repositories, *_modules_with_own_commits(f"{checkout.git_dir}/modules")]
     kinds = (
@@ -54,8 +56,22 @@ def losses(checkout: Checkout, main_root: str, *, is_plain: bool = False) -> lis
 
 def has_plain_index(root: str) -> bool:
     """Whether it holds only files and links, with no flag: then `git status` tells all."""
-    entries = b"\0" + Git(root, "ls-files", "-z", "--stage", "-v").content()
-    return entries.count(b"\0H 10") + entries.count(b"\0H 12") == entries.count(b"\0") - 1
+    return _unusual_entries(root) == []
+
+
+def _unusual_entries(root: str) -> list[str] | None:
+    """Flagged files, submodules, and folders that a sparse index leaves out. None before git 2.35."""
+    listed = Git(root, "ls-files", "-z", "--stage", "-v", "--sparse").wait()
+    if listed.code:
+        return None
+    return [os.fsdecode(path) for path in re.findall(rb"\0(?!H 1[02])[^\t\0]*\t([^\0]*)", b"\0" + listed.output)]
+
+
+def _has_unusual_files(root: str) -> bool:
+    """What a sparse checkout leaves out is flagged too, and is not on disk."""
+    entries, is_folder = _unusual_entries(root), functools.cache(os.path.isdir)
+    places = (f"{root}/{entry.rstrip('/')}" for entry in entries or ())
+    return entries is None or any(is_folder(os.path.dirname(place)) and os.path.lexists(place) for place in places)
 
 
 def commits_on_no_branch(root: str, *tips: str) -> list[Loss]:

@@ -17,7 +17,7 @@ from majordomus.tasks.changes import changes_of
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
 from majordomus.tasks.taking import follow
-from majordomus.views.note_text import DERIVED_NEXT_ACTION, NO_OBJECTIVE, derived_state
+from majordomus.views.derived_text import DERIVED_NEXT_ACTION, NO_OBJECTIVE, derived_state
 from majordomus.workspace import Workspace
 
 

@@ -68,7 +68,15 @@ class Table(Generic[Record]):
         return records
 
 
-_DECODERS: dict[object, Callable[[Any], object]] = {bool: bool, list: json.loads, dict: json.loads}
+def _list(text: str) -> object:
+    return [] if text == "[]" else json.loads(text)  # Most are empty, and a plan has thousands.
+
+
+def _dictionary(text: str) -> object:
+    return {} if text == "{}" else json.loads(text)
+
+
+_DECODERS: dict[object, Callable[[Any], object]] = {bool: bool, list: _list, dict: _dictionary}
 
 
 def _encoded(value: object) -> object:

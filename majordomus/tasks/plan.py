@@ -30,9 +30,12 @@ class Plan:
         self.space, self.landings = space, landings or Landings(space)
         self.attendances = attendances or Attendances(space)
         self._known: dict[str, Task | None] = {}
+        self._goals: set[str] | None = None
 
     def remember(self, loaded: Iterable[Task]) -> None:
+        """For a caller who will ask about many."""
         self._known |= {task.uid: task for task in loaded}
+        self._goals = tasks.goal_uids(self.space.db)
 
     def task(self, uid: str) -> Task | None:
         if uid not in self._known:
@@ -63,7 +66,8 @@ class Plan:
 
     def prerequisites(self, task: Task) -> list[Prerequisite]:
         """A dropped child is no longer part of its goal. A dropped task that it comes after still stops it."""
-        children = tasks.children_of(self.space.db, task)
+        may_be_goal = self._goals is None or task.uid in self._goals
+        children = tasks.children_of(self.space.db, task) if may_be_goal else []
         return [
             *(Prerequisite(uid, self.task(uid)) for uid in task.after),
             *(Prerequisite(child.uid, child, is_child=True) for child in children if child.outcome != "abandoned"),

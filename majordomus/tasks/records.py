@@ -148,6 +148,10 @@ def lately_unverified(db: Database) -> list[Task]:
     return TASKS.where(db, clause, time.time() - 86400)
 
 
+def goal_uids(db: Database) -> set[str]:
+    return {uid for (uid,) in db.rows("SELECT DISTINCT parent FROM tasks WHERE parent IS NOT NULL")}
+
+
 def children_of(db: Database, goal: Task) -> list[Task]:
     return TASKS.where(db, "parent = ? ORDER BY id", goal.uid)
 

@@ -9,11 +9,11 @@ from majordomus.notes.questions import Question
 from majordomus.owed.notes import outcome_of
 from majordomus.sessions import first_briefing
 from majordomus.sessions.records import Session
-from majordomus.views import json_types
+from majordomus.views import note_types
 from majordomus.workspace import Workspace, age
 
 
-def note_json(note: Handover | Decision | Question) -> json_types.Note:
+def note_json(note: Handover | Decision | Question) -> note_types.Note:
     return {
         "id": note.id,
         "author": note.author,
@@ -23,7 +23,7 @@ def note_json(note: Handover | Decision | Question) -> json_types.Note:
     }
 
 
-def decision_json(space: Workspace, decision: Decision) -> json_types.Decision:
+def decision_json(space: Workspace, decision: Decision) -> note_types.Decision:
     later, state = replacement(space, decision), "standing"
     if decision.retracted_at or later:
         state = "retracted" if decision.retracted_at else "replaced"
@@ -39,7 +39,7 @@ def decision_json(space: Workspace, decision: Decision) -> json_types.Decision:
     }
 
 
-def question_json(question: Question) -> json_types.Question:
+def question_json(question: Question) -> note_types.Question:
     return {
         **note_json(question),
         "question": question.question,
@@ -50,7 +50,7 @@ def question_json(question: Question) -> json_types.Question:
     }
 
 
-def handover_json(space: Workspace, handover: Handover) -> json_types.Handover:
+def handover_json(space: Workspace, handover: Handover) -> note_types.Handover:
     checkout, is_here = space.checkout, space.branches.is_here(handover.mark)
     name, commits = label(checkout, checkout.branch, handover.head) if is_here else ("different_context", None)
     may_be_unpushed = handover.pushed == 0 and handover.head != UNBORN and name not in ("exact", "advanced")
@@ -73,7 +73,7 @@ def handover_json(space: Workspace, handover: Handover) -> json_types.Handover:
     }
 
 
-def first_briefing_json(space: Workspace, session: Session | None) -> json_types.FrozenBriefing:
+def first_briefing_json(space: Workspace, session: Session | None) -> note_types.FrozenBriefing:
     if not (found := first_briefing.look_up(space, session)):
         return {"label": None, "commits": None, "session": None, "path": None, "branch": None, "head": None}
     return {

@@ -9,9 +9,11 @@ from majordomus.overlap.checkouts import Comparison
 from majordomus.text import legible, listing, path_text, quoted
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.git_text import first_briefing_line
-from majordomus.views.json_types import Finding, FrozenBriefing, Handover, Overlap
+from majordomus.views.json_types import Finding
 from majordomus.views.note_text import drift_text
+from majordomus.views.note_types import FrozenBriefing, Handover
 from majordomus.views.overlap_text import overlap_text
+from majordomus.views.overlap_types import Overlap
 from majordomus.views.run_text import failure_text
 from majordomus.workspace import Workspace
 

@@ -2,7 +2,7 @@
 
 from majordomus.git.label import label_text, position_text
 from majordomus.text import path_text
-from majordomus.views.json_types import FrozenBriefing
+from majordomus.views.note_types import FrozenBriefing
 
 
 def movement_line(was: tuple[str, str], now: tuple[str, str], label: str, commits: int | None) -> str:

@@ -2,19 +2,8 @@
 
 from typing import Literal, TypedDict
 
-
-class Drift(TypedDict):
-    """How a recorded head relates to the checkout. `commits` is a number for `advanced`."""
-
-    label: Literal["exact", "advanced", "diverged", "different_context", "unknown", "missing"] | None
-    commits: int | None
-
-
-class FrozenBriefing(Drift):
-    session: str | None
-    path: str | None
-    branch: str | None
-    head: str | None
+from majordomus.views.note_types import Decision, FrozenBriefing, Handover, Question
+from majordomus.views.overlap_types import Overlap
 
 
 class Context(TypedDict):
@@ -78,19 +67,6 @@ class Peer(TypedDict):
     edited: list[str]
 
 
-class Side(TypedDict):
-    peer: str
-    path: str
-    by: Literal["scope", "edit"]
-    intent: str | None
-    where: str
-
-
-class Overlap(TypedDict):
-    one: Side
-    other: Side
-
-
 class Board(TypedDict):
     """`tasks` are the open ones that no peer attends, other machines' among them."""
 
@@ -103,53 +79,12 @@ class Overlaps(TypedDict):
     overlaps: list[Overlap]
 
 
-class Note(TypedDict):
-    id: int
-    author: str
-    branch: str
-    origin: str | None
-    seconds_ago: int
-
-
-class Handover(Note, Drift):
-    """`settled` is the outcome of its task, once that is finished."""
-
-    head: str
-    derived: bool
-    rebased: bool
-    task: int | None
-    settled: str | None
-    objective: str
-    current_state: str
-    next_action: str
-    changed_files: list[str]
-    unpushed: bool
-
-
 class Handovers(TypedDict):
     handovers: list[Handover]
 
 
-class Decision(Note):
-    """`state` is standing, replaced, retracted or never landed."""
-
-    what: str
-    why: str
-    pinned: bool
-    state: str
-    replaced_by: int | None
-
-
 class Decisions(TypedDict):
     decisions: list[Decision]
-
-
-class Question(Note):
-    question: str
-    answer: str | None
-    answered_by: str | None
-    relayed: bool
-    task: int | None
 
 
 class Questions(TypedDict):

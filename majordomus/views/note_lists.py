@@ -3,7 +3,7 @@
 import textwrap
 
 from majordomus.text import ago, listing, quoted
-from majordomus.views import json_types
+from majordomus.views import json_types, note_types
 from majordomus.views.git_text import first_briefing_line
 from majordomus.views.note_text import handover_title
 from majordomus.views.terminal import say, table
@@ -62,12 +62,12 @@ def print_questions(result: json_types.Questions) -> None:
     )
 
 
-def _standing(decision: json_types.Decision) -> str:
+def _standing(decision: note_types.Decision) -> str:
     if decision["state"] == "replaced":
         return f"replaced by {decision['replaced_by']}"
     return "pinned" if decision["pinned"] and decision["state"] == "standing" else decision["state"]
 
 
-def _answer(question: json_types.Question) -> str:
+def _answer(question: note_types.Question) -> str:
     relayed = f" (relayed by {question['answered_by']})" if question["relayed"] else ""
     return f" -> {quoted(question['answer'], 900)}{relayed}" if question["answer"] else ""

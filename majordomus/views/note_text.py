@@ -2,12 +2,8 @@
 
 from majordomus.git.label import label_text
 from majordomus.notes.questions import Question
-from majordomus.sessions.own_work import Work
-from majordomus.text import ago, count, listing, one_line, quoted
-from majordomus.views.json_types import Handover, Note
-
-NO_OBJECTIVE = "Not announced."
-DERIVED_NEXT_ACTION = "Review those changes, and ask whether to go on with them."
+from majordomus.text import ago, quoted
+from majordomus.views.note_types import Handover, Note
 
 
 def byline(note: Note) -> str:
@@ -35,16 +31,6 @@ def handover_title(handover: Handover) -> str:
     elif handover["settled"] not in (None, "released"):
         marks.append(f"its task ended {handover['settled']}")
     return f"{'Derived handover' if handover['derived'] else 'Handover'} {handover['id']} ({'; '.join(marks)})"
-
-
-def derived_state(work: Work, how: str) -> str:
-    sentences = [f"The session {how} without a handover."]
-    if work.commits:
-        titles = "; ".join(one_line(title, 100) for title in work.commits[:10])
-        sentences.append(f"It made {count(len(work.commits), 'commit')}: {titles}.")
-    if work.files:
-        sentences.append(f"It changed {listing(work.files, 20)}.")
-    return " ".join(sentences)
 
 
 def answer_news(question: Question) -> str:

@@ -2,7 +2,7 @@
 
 from majordomus.overlap.holders import Hold, Holder
 from majordomus.text import ago, path_text, quoted
-from majordomus.views.json_types import Overlap, Side
+from majordomus.views.overlap_types import Overlap, Side
 from majordomus.workspace import Workspace, age
 
 _VERBS = {"scope": "claims", "edit": "has edited"}
