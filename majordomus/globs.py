@@ -5,7 +5,7 @@ covers what it matches and everything below that, except that `*.ext` names file
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from majordomus.errors import Refusal
@@ -39,6 +39,10 @@ def overlap(one: str, other: str) -> bool:
         if not (a.startswith(b) or b.startswith(a)):
             return False
     return any(_meet(a, b, _ANY_DEPTH, _names_meet) for a in _forms(one) for b in _forms(other))
+
+
+def covers_anywhere(patterns: Iterable[str], path: str) -> bool:
+    return any(covers(anywhere(pattern), path) for pattern in patterns)
 
 
 def anywhere(pattern: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from majordomus.errors import Refusal
 from majordomus.git.branches import Branches
 from majordomus.git.checkout import Checkout
-from majordomus.globs import anywhere, covers
+from majordomus.globs import covers_anywhere
 from majordomus.layer.settings import Settings
 from majordomus.state.database import Database
 from majordomus.text import legible
@@ -28,7 +28,7 @@ class Workspace(NamedTuple):
 
     def ignores(self, path: str) -> bool:
         """Whether the policy says that this file never collides, as lockfiles do not."""
-        return any(covers(anywhere(pattern), path) for pattern in self.settings.ignore)
+        return covers_anywhere(self.settings.ignore, path)
 
 
 def open_workspace(checkout: Checkout, settings: Settings, *, read_only: bool, patience: float = 15) -> Workspace:

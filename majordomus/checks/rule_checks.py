@@ -4,8 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from majordomus.layer.reader import Reader
-from majordomus.layer.rules import Rule, load_rules
+from majordomus.layer.rule_index import IndexedRule, active_rules
 from majordomus.runs import runner
 from majordomus.runs.records import Run
 from majordomus.workspace import Workspace
@@ -14,18 +13,18 @@ _BATCH_BYTES = 50_000  # Linux refuses a variable over 128 kB, and a check may p
 
 
 class RuleCheck(NamedTuple):
-    rule: Rule
+    rule: IndexedRule
     failure: Run | None = None
     unlistable: tuple[str, ...] = ()  # Names that a list of one a line cannot hold, so the check was not run.
 
 
 def check_rules(space: Workspace, changed: Collection[str], author: str) -> Iterator[RuleCheck]:
-    for rule in load_rules(Reader(space.root)) if changed else ():
-        if rule.is_active and rule.header.check and (files := sorted(filter(rule.applies_to, changed))):
+    for rule in active_rules(space.checkout) if changed else ():
+        if rule.check and (files := sorted(filter(rule.applies_to, changed))):
             if unlistable := tuple(path for path in files if "\n" in path):
                 yield RuleCheck(rule, unlistable=unlistable)
                 continue
-            name, command = f"rule {rule.id}", rule.header.check
+            name, command = f"rule {rule.id}", rule.check
             runs = [
                 runner.run(space, name, command, purpose="check", author=author, variables={"MAJORDOMUS_FILES": batch})
                 for batch in _batches(files)

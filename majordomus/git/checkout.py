@@ -81,7 +81,11 @@ def checkout_at(root: str) -> Checkout | None:
 
 
 def enclosing_checkout(folder: str) -> Checkout | None:
-    folder = real_path(folder)
+    return checkout_around(real_path(folder))
+
+
+def checkout_around(folder: str) -> Checkout | None:
+    """For a path that is real already."""
     while not (checkout := checkout_at(folder)) and folder != "/":
         folder = os.path.dirname(folder)
     return checkout

@@ -97,7 +97,7 @@ def _verified(space: Workspace, attempt: Attempt, by: str) -> Landing:
 def _broken_rule(there: Workspace, attempt: Attempt, by: str) -> Run | None:
     changed = differing(there.root, attempt.trunk_tip, attempt.result).paths()
     checks = check_rules(there, changed, by)
-    return next((one.failure for one in checks if one.failure and one.rule.header.severity == "blocking"), None)
+    return next((one.failure for one in checks if one.failure and one.rule.is_blocking), None)
 
 
 def _require_unchanged(attempt: Attempt, remedy: str) -> None:

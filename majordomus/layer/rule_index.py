@@ -1,13 +1,15 @@
-"""Which rules reach a scope, from a cache, so that taking a task loads no parser."""
+"""The active rules' paths and checks, from a cache, so that `check` and `task next` load no parser."""
 
+import json
 import os
 from collections.abc import Sequence
+from importlib.util import source_hash
 from typing import NamedTuple
 
-from majordomus.files import signature
 from majordomus.git.checkout import Checkout
-from majordomus.globs import anywhere, covers, is_literal, overlap
+from majordomus.globs import anywhere, covers_anywhere, is_literal, overlap
 from majordomus.layer.paths import RULES
+from majordomus.layer.reader import Reader
 from majordomus.state.cache import read_cache, write_cache
 
 
@@ -16,29 +18,46 @@ class IndexedRule(NamedTuple):
     file: str
     summary: str
     paths: list[str]
+    is_always_on: bool
+    is_blocking: bool
+    check: str
+
+    def applies_to(self, path: str) -> bool:
+        return self.is_always_on or covers_anywhere(self.paths, path)
 
 
 def rules_for_scope(checkout: Checkout, scope: Sequence[str]) -> list[IndexedRule]:
-    """The active ones that name paths. Every session has those that always apply."""
+    """Those that name paths. Every session has the ones that always apply."""
 
-    def reaches(rule_path: str, entry: str) -> bool:
-        is_file = is_literal(entry) and os.path.isfile(f"{checkout.root}/{entry}")
-        return covers(anywhere(rule_path), entry) if is_file else overlap(anywhere(rule_path), entry)
+    def reaches(rule: IndexedRule, entry: str) -> bool:
+        if is_literal(entry) and os.path.isfile(f"{checkout.root}/{entry}"):
+            return covers_anywhere(rule.paths, entry)
+        return any(overlap(anywhere(path), entry) for path in rule.paths)
 
-    rules = _index(checkout) if scope else []
-    return [rule for rule in rules if any(reaches(path, entry) for path in rule.paths for entry in scope)]
+    rules = active_rules(checkout) if scope else []
+    return [rule for rule in rules if any(reaches(rule, entry) for entry in scope)]
 
 
-def _index(checkout: Checkout) -> list[IndexedRule]:
-    paths = (f"{folder}/{name}" for folder, _, names in os.walk(f"{checkout.root}/{RULES}") for name in names)
-    files = {path: signature(os.path.realpath(path)) for path in paths}
-    cached = read_cache(checkout, "rules")
-    if cached and cached["files"] == files:
+def active_rules(checkout: Checkout) -> list[IndexedRule]:
+    reader = Reader(checkout.root)
+    sources = [(name, reader.text(f"{RULES}/{name}")) for name in reader.sources_under(RULES, ".md")]
+    digest, cached = source_hash(json.dumps(sources).encode()).hex(), read_cache(checkout, "rules")
+    if cached and cached.get("digest") == digest:
         return [IndexedRule(*rule) for rule in cached["rules"]]
-    from majordomus.layer.reader import Reader
     from majordomus.layer.rules import load_rules
 
-    active = [rule for rule in load_rules(Reader(checkout.root)) if rule.is_active and rule.paths]
-    rules = [IndexedRule(rule.id, rule.file, rule.summary, rule.paths) for rule in active]
-    write_cache(checkout, "rules", {"files": files, "rules": rules})
+    rules = [
+        IndexedRule(
+            rule.id,
+            rule.file,
+            rule.summary,
+            rule.paths,
+            rule.is_always_on,
+            rule.header.severity == "blocking",
+            rule.header.check,
+        )
+        for rule in load_rules(reader)
+        if rule.is_active
+    ]
+    write_cache(checkout, "rules", {"digest": digest, "rules": rules})
     return rules

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from majordomus.errors import Refusal, suggestion
-from majordomus.globs import anywhere, covers, split_list
+from majordomus.globs import covers_anywhere, split_list
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import RULES
 from majordomus.layer.reader import Reader
@@ -76,7 +76,7 @@ class Rule(Struct, frozen=True, dict=True):
         return not self.header.paths and not self.header.on_request
 
     def applies_to(self, path: str) -> bool:
-        return self.is_always_on or any(covers(anywhere(pattern), path) for pattern in self.paths)
+        return self.is_always_on or covers_anywhere(self.paths, path)
 
 
 def parse_rule(relative: str, text: str) -> Rule:

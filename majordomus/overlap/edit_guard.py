@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from majordomus.files import relative_inside
 from majordomus.git.changes import Status
-from majordomus.git.checkout import enclosing_checkout
+from majordomus.git.checkout import checkout_around, real_path
 from majordomus.globs import covers
 from majordomus.messages import notices
 from majordomus.overlap.generated_files import generated_part
@@ -14,6 +15,7 @@ from majordomus.overlap.open_edits import open_edits
 from majordomus.providers.events import Edit
 from majordomus.sessions.records import Session
 from majordomus.tasks import records as tasks
+from majordomus.text import legible
 from majordomus.workspace import Workspace
 
 # A note lets the edit go ahead, a hold denies it once, and a block every time.
@@ -123,8 +125,10 @@ def _is_dirty(file: File) -> bool:
 
 def _locate(space: Workspace, path: str) -> File | None:
     """The worktree of this repository that holds the file, and the path within it."""
-    checkout = enclosing_checkout(path)
+    checkout = checkout_around(path := real_path(path))
     while checkout and checkout.common_dir != space.checkout.common_dir and checkout.root != "/":
-        checkout = enclosing_checkout(os.path.dirname(checkout.root))  # A submodule's file is its parent's too.
-    inside = checkout.relative(path) if checkout and checkout.common_dir == space.checkout.common_dir else None
-    return File(checkout.root, inside) if checkout and inside else None
+        checkout = checkout_around(os.path.dirname(checkout.root))  # A submodule's file is its parent's too.
+    inside = (
+        relative_inside(path, checkout.root) if checkout and checkout.common_dir == space.checkout.common_dir else None
+    )
+    return File(checkout.root, legible(inside)) if checkout and inside else None

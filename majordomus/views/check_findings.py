@@ -110,7 +110,7 @@ def _movement(movement: Movement) -> Iterator[Finding]:
 
 
 def _rule(space: Workspace, check: RuleCheck) -> Finding:
-    name, report = f"rule {check.rule.id}", failed if check.rule.header.severity == "blocking" else warning
+    name, report = f"rule {check.rule.id}", failed if check.rule.is_blocking else warning
     if check.unlistable:
         return report(name, f"{listing(check.unlistable)} has a line end in its name; rename it")
     if check.failure:
