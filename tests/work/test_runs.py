@@ -35,10 +35,13 @@ def child_is_gone(repo):
 def start(repo):
     """Starts a command in the background, and waits for its first output."""
 
+    def heed():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A suite that runs in the background inherits it as ignored.
+
     def started(*arguments):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         command = [MAJORDOMUS, *(arguments or ("run", "start", "it"))]
-        process = stack.enter_context(subprocess.Popen(command, cwd=repo.root, bufsize=0, **pipes))
+        process = stack.enter_context(subprocess.Popen(command, cwd=repo.root, bufsize=0, preexec_fn=heed, **pipes))
         stack.callback(process.kill)
         process.first_line = process.stdout.readline()
         return process
