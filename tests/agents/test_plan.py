@@ -37,7 +37,7 @@ def test_codex_plans_and_bare_claudes_take_each_task_in_its_turn(repo, launch):
     write = claude.write(second / "src/model.py", "CENTS = 100\n")
     finish = claude.shell("git add -A && git commit -qm Model && majordomus finish --outcome completed")
     offer, taken, *_ = bare_claude(claude, second, take, write, finish)
-    assert 'Owed: ready task 1, "REFUND-MODEL"' in offer and "`majordomus task next`" in offer
+    assert 'Owed: ready task 1: "REFUND-MODEL"' in offer and "`majordomus task next`" in offer
     assert "AMOUNTS-IN-CENTS" in taken
     assert states(repo) == {1: "done", 2: "waiting"}
 
@@ -49,7 +49,7 @@ def test_codex_plans_and_bare_claudes_take_each_task_in_its_turn(repo, launch):
     repo.git("merge", "--squash", "model")
     repo.commit("Add the refund model")
     offer, taken = bare_claude(claude, third, take)
-    assert 'Owed: ready task 2, "REFUND-ROUTE"' in offer
+    assert 'Owed: ready task 2: "REFUND-ROUTE"' in offer
     assert "POST-IS-IDEMPOTENT" in taken and "This checkout lacks the work of task 1" in taken
     assert states(repo)[1] == "landed"
     assert not repo.faults()
