@@ -96,7 +96,7 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
 def standing(space: Workspace, limit: int) -> tuple[list[Decision], int]:
     """Those that still hold, the pinned first and then the latest; and how many there may be in all."""
     clause = "retracted_at IS NULL"
-    read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 5 * limit)
+    read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 3 * limit)
     holding: list[Decision] = []
     lapsed = 0
     for one in read:

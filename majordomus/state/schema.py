@@ -289,4 +289,10 @@ MIGRATIONS = [
         ended_at REAL
     )
     """,
+    """
+    CREATE INDEX handovers_by_uid ON handovers (uid);
+    CREATE INDEX decisions_by_uid ON decisions (uid);
+    CREATE INDEX questions_by_uid ON questions (uid);
+    CREATE INDEX questions_by_answer ON questions (answered_at)
+    """,
 ]
