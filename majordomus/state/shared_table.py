@@ -36,9 +36,6 @@ class SharedTable(Table[Record]):
         """More than one only where release 0.1.0 fetched it from several copies of one clone."""
         return self.where(db, "uid = ?", uid)
 
-    def of_origin(self, db: Database, origin: str) -> list[Record]:
-        return self.where(db, "origin = ?", origin)
-
     def everything(self, db: Database) -> list[Record]:
         return self.where(db, "1")
 
