@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
 from majordomus.capabilities.place import Place
+from majordomus.channel import MOST_PAYLOAD
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout, enclosing_checkout
-from majordomus.hooks.channel import MOST_PAYLOAD
 from majordomus.layer.paths import is_supervised
 from majordomus.on_behalf import on_behalf_of
 from majordomus.providers import AGENTS

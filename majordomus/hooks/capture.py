@@ -9,7 +9,7 @@ import os
 import sys
 import time
 
-from majordomus.hooks.channel import MOST_PAYLOAD
+from majordomus.channel import MOST_PAYLOAD
 from majordomus.hooks.client import ask_server
 
 _SECONDS, _END_SECONDS = 8, 2.7  # Inside the providers' limits: 10 s, and 3 s for Codex's end event.

@@ -5,7 +5,7 @@ import marshal
 import os
 import time
 
-from majordomus.hooks.channel import SOCKET_NAME, InFolder, peer_of, receive, send
+from majordomus.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 
 # Of the time that is left: when the server must stop working, and when we stop waiting. The rest is for answering here.
 _SERVERS_SHARE, _WAITING_SHARE = 0.6, 0.7

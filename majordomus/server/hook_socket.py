@@ -12,10 +12,10 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from majordomus.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 from majordomus.errors import OutOfTime, Refusal, describe
 from majordomus.files import discard
 from majordomus.hooks.answering import HookCall, answer
-from majordomus.hooks.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 from majordomus.server.repository import LINGER_SECONDS, ServedRepository
 from majordomus.state.database import FILE_NAME
 from majordomus.state.faults import log_fault

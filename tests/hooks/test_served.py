@@ -11,7 +11,7 @@ import time
 
 import pytest
 
-from majordomus.hooks.channel import SOCKET_NAME, receive, send
+from majordomus.channel import SOCKET_NAME, receive, send
 from majordomus.processes import look_up
 from tests.server.clients import Client, fetch
 from tests.support import PROJECT, eventually, preamble
