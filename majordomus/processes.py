@@ -51,6 +51,11 @@ def arguments(pid: int) -> list[str]:
     return _proc(pid, "cmdline").split("\0") if _HAS_PROC else _ps(pid, "args=").split()
 
 
+def program_of(pid: int) -> str:
+    """The path of the file that it runs. Raises OSError where the system does not say."""
+    return os.readlink(f"/proc/{pid}/exe") if _HAS_PROC else _ps(pid, "comm=").strip()
+
+
 def ancestors(most: int, parent: int | None = None) -> list[Process]:
     """The nearest programs that led to this one, leaving out shells."""
     found: list[Process] = []

@@ -215,6 +215,10 @@ class Session:
     def told(self, event, **fields):
         return self.hook(event, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
 
+    def activity(self, name, **fields):
+        """One of the events that share a shim, by the provider's name for it. Returns what the model was told."""
+        return self.told("activity", hook_event_name=name, **fields)
+
     def start(self, source="startup"):
         return self.told("start", source=source) or self.told("prompt")
 

@@ -14,8 +14,8 @@ from majordomus.providers.agent import EVENTS, PROBE
 from majordomus.providers.registry import PROVIDERS
 from tests.support import imported_modules
 
-CLIENT = {"majordomus", "majordomus.entry", "majordomus.hooks"} | {
-    f"majordomus.hooks.{name}" for name in ("capture", "client", "channel")
+CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.hooks"} | {
+    f"majordomus.hooks.{name}" for name in ("capture", "client")
 }
 BUILT_IN = {"gc", "_socket"}
 SERVERS_LIBRARIES = {"mcp", "fastapi", "starlette", "pydantic", "uvicorn", "anyio", "asyncio"}

@@ -3,7 +3,8 @@
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import capability
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle.events import Hook, handle
+from majordomus.lifecycle.events import handle
+from majordomus.lifecycle.hook import Hook
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
 from majordomus.state.database import CorruptState

@@ -4,7 +4,7 @@ import json
 import os
 import time
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from majordomus.capabilities.place import Place
 from majordomus.channel import MOST_PAYLOAD
@@ -14,7 +14,7 @@ from majordomus.layer.paths import is_supervised
 from majordomus.on_behalf import on_behalf_of
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS, PROBE
-from majordomus.providers.events import Event, Kind, Origin
+from majordomus.providers.events import Event, Origin
 
 _PATIENCE_SHARE = 0.7  # Of the time that is left, for waiting on the database's lock.
 
@@ -42,7 +42,7 @@ def answer(call: HookCall, only_for: str | None = None) -> str | None:
     agent, payload = AGENTS[call.provider], _parse(call.payload)
     if PROBE in payload:
         return json.dumps({PROBE: f"{call.provider} {call.event}"})
-    if not (event := agent.parse(cast(Kind, call.event), payload)):
+    if not (event := agent.parse(call.event, payload)):
         return ""
     event = _with_absolute_paths(event, call.folder)
     # An agent that has stepped into a submodule, or out of the repository, still belongs to its own.

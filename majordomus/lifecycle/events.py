@@ -4,20 +4,20 @@ With no server, a hook waits for every import. So each event loads its own subsy
 """
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from majordomus.files import signature
 from majordomus.git.checkout import checkout_at
 from majordomus.git.label import label
+from majordomus.lifecycle import subagent_events, tool_events, turn_events
+from majordomus.lifecycle.hook import Hook
 from majordomus.messages import notices
 from majordomus.messages.notices import Notice
-from majordomus.providers import Agent
-from majordomus.providers.events import Event, Origin, Reply
-from majordomus.sessions import baselines, edits, first_briefing, receipts
+from majordomus.providers.events import Reply
+from majordomus.sessions import edits, first_briefing, receipts
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
-from majordomus.sessions.roster import Roster
 from majordomus.state import events
 from majordomus.views.git_text import movement_line
 from majordomus.workspace import Workspace
@@ -26,37 +26,6 @@ if TYPE_CHECKING:
     from majordomus.overlap.edit_guard import Verdict
 
 _MOST_PATHS_IN_AN_EVENT = 50
-
-
-class Hook(NamedTuple):
-    """One call. Sent again with the same `call_id`, it counts once and gets the same reply."""
-
-    space: Workspace
-    agent: Agent
-    event: Event
-    origin: Origin
-    call_id: str
-
-    def known(self) -> Session | None:
-        return sessions.find(self.space.db, self.agent.id, self.event.session)
-
-    def attach(self) -> Session:
-        process, is_own = self.agent.process(self.origin)
-        identity = process.identity if process else None
-        return sessions.attach(self.space, self.agent.id, self.event.session, identity, bool(process and is_own))
-
-    def arrived(self) -> Session:
-        """Call it before taking a write lock: a session that has moved here needs a `git status`."""
-        session = self.known() or self.attach()
-        if session.worktree != self.space.root:
-            baselines.take_first(self.space.db, session.id, self.space.checkout)
-        return session
-
-    def seen(self) -> Session:
-        session = self.known()
-        if not session or session.worktree != self.space.root or Roster(self.space).departure(session):
-            return self.attach()
-        return sessions.touch(self.space.db, session)
 
 
 def handle(hook: Hook) -> Reply:
@@ -69,8 +38,9 @@ def _start(hook: Hook) -> Reply:
 
     session, text = brief(hook.space, hook.attach, hook.agent.manners.context_limit)
     if hook.agent.manners.waits_for_start:
-        mark_delivered(hook.space, session, text)
-        return Reply(text)
+        with hook.space.db as db:
+            mark_delivered(hook.space, session, text)
+            return receipts.earlier_reply(db, hook.call_id) or hook.told(session, text)
     if hook.event.is_resumed:
         _owe_briefing(hook.space, session)
     return Reply()
@@ -92,7 +62,7 @@ def _prompt(hook: Hook) -> Reply:
             mark_delivered(space, session, briefing)
         else:
             mark_told(space, session)
-        return _kept(hook, "\n".join(filter(None, (briefing, moved, *notices.take_untold(db, session.id)))))
+        return hook.told(session, briefing, moved)
 
 
 def _edit(hook: Hook) -> Reply:
@@ -110,14 +80,15 @@ def _edit(hook: Hook) -> Reply:
         for subject in (subject for concern in verdict.concerns for subject in concern.subjects):
             notices.give(db, Notice(session.id, subject, note if must_wait else None))
         _record(space, session, verdict)
-        return receipts.keep(db, hook.call_id, Reply("" if must_wait else note, verdict.denies))
+        reply = Reply("" if must_wait else note, verdict.denies)
+        return receipts.keep(db, hook.call_id, reply if must_wait or reply.denies else hook.told(session, note))
 
 
 def _edited(hook: Hook) -> Reply:
-    if not (session := hook.known()):
+    if not hook.known():
         return Reply()
     with hook.space.db as db:
-        return receipts.earlier_reply(db, hook.call_id) or _kept(hook, "\n".join(notices.take_untold(db, session.id)))
+        return receipts.earlier_reply(db, hook.call_id) or hook.told(hook.seen())
 
 
 def _compact(hook: Hook) -> Reply:
@@ -140,12 +111,20 @@ def _end(hook: Hook) -> Reply:
     return Reply()
 
 
-_HANDLERS = {"start": _start, "prompt": _prompt, "edit": _edit, "edited": _edited, "compact": _compact, "end": _end}
-
-
-def _kept(hook: Hook, text: str) -> Reply:
-    """With nothing to tell, doing the same again would change nothing, and needs no receipt."""
-    return receipts.keep(hook.space.db, hook.call_id, Reply(text)) if text else Reply()
+_HANDLERS = {
+    "start": _start,
+    "prompt": _prompt,
+    "edit": _edit,
+    "edited": _edited,
+    "tool": tool_events.before_tool,
+    "tool_done": tool_events.after_tool,
+    "dialog": turn_events.at_dialog,
+    "turn_end": turn_events.at_turn_end,
+    "subagent": subagent_events.at_subagent_start,
+    "subagent_done": subagent_events.at_subagent_end,
+    "compact": _compact,
+    "end": _end,
+}
 
 
 def _owe_briefing(space: Workspace, session: Session) -> None:

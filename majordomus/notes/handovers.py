@@ -38,6 +38,7 @@ class Handover(NamedTuple):
     task_id: int | None = None
     pushed: int | None = None  # For a fetched one, whether its head was on a remote.
     settled: str | None = None  # For one with no task: an outcome, or "superseded".
+    private: bool = False  # It quotes a transcript, so it never leaves this clone.
     birth: str = ""
     origin: str = ""
     stamps: dict[str, float] = {}

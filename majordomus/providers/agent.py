@@ -1,12 +1,15 @@
 """The running side of a provider: what its hooks say, what they are told, and which session a caller is in."""
 
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from majordomus.processes import Process, ancestors
-from majordomus.providers.events import Event, Kind, Manners, Origin, Reply
+from majordomus.providers.events import Event, Manners, Origin, Reply
 
-EVENTS = ("start", "prompt", "edit", "compact", "end")
+if TYPE_CHECKING:
+    from majordomus.providers.outside import Outside
+
+EVENTS = ("start", "prompt", "edit", "compact", "end", "activity")  # One shim each. The last serves many events.
 PROBE = "majordomus_probe"  # `doctor` sends a payload with this key, to see that a hook is reached.
 
 Payload = Mapping[str, Any]
@@ -17,7 +20,7 @@ class Agent(Protocol):
     program: str
     manners: Manners
 
-    def parse(self, hook: Kind, payload: Payload) -> Event | None:
+    def parse(self, hook: str, payload: Payload) -> Event | None:
         """None for a call that reports nothing. A payload that makes no sense is a Refusal."""
 
     def reply(self, event: Event, reply: Reply) -> dict[str, object] | None:
@@ -34,6 +37,12 @@ class Agent(Protocol):
 
     def holds_prompt_until_trusted(self, root: str) -> bool:
         """False where a dialog about trusting this folder would lose a first prompt."""
+
+    def address(self, origin: Origin) -> str:
+        """What waking this session will take, or ''."""
+
+    def outside(self) -> "Outside":
+        """Loaded when asked for, since no hook within a turn needs it."""
 
 
 def calling_process(origin: Origin) -> Process | None:

@@ -3,7 +3,36 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-Kind = Literal["start", "prompt", "edit", "edited", "compact", "end"]
+Kind = Literal[
+    "start",
+    "prompt",
+    "edit",
+    "edited",
+    "tool",  # Before a tool that is no edit,
+    "tool_done",  # and after any.
+    "dialog",
+    "turn_end",
+    "subagent",
+    "subagent_done",
+    "compact",
+    "end",
+]
+ToolKind = Literal["command", "ours", "subagent", "other"]
+
+
+class Status(NamedTuple):
+    """`reason` is what a waiting agent waits for, or what has stalled one."""
+
+    name: Literal["working", "waiting", "idle", "stalled", "unknown"]
+    reason: Literal["", "permission", "question", "usage limit", "API error"] = ""
+
+
+class ToolCall(NamedTuple):
+    """`id` is '' where the provider gives none. `text` is a command's own, or the name of one of our MCP tools."""
+
+    id: str
+    kind: ToolKind
+    text: str = ""
 
 
 class Edit(NamedTuple):
@@ -22,6 +51,12 @@ class Event(NamedTuple):
     folder: str
     is_resumed: bool = False
     edits: tuple[Edit, ...] = ()
+    name: str = ""  # The provider's own for it.
+    transcript: str = ""  # A path.
+    subagent: str = ""  # The id of the session's subagent that caused it.
+    tool: ToolCall | None = None
+    status: Status | None = None  # After a dialog or a turn's end.
+    may_go_on: bool = False  # A reply to this turn's end can prolong the turn.
 
 
 class Reply(NamedTuple):
@@ -46,3 +81,5 @@ class Manners(NamedTuple):
     waits_for_start: bool = True
     starts_again_after_compaction: bool = True
     hears_before_edit: bool = True
+    hears_at_turn_end: bool = False  # Others would take the text for the user's own words.
+    prompts_again_at_turn_end: bool = False  # Text in reply to a turn's end runs the prompt hook.

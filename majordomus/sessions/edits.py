@@ -14,6 +14,7 @@ class EditedFile(NamedTuple):
     signature_before: str
     edited_at: float
     head: str = ""  # Of its checkout, so that a later commit of the file shows.
+    subagent: str = ""
 
 
 _EDITS = Table("edits", EditedFile, ("session_id", "path", "worktree"))

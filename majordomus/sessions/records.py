@@ -29,6 +29,11 @@ class Session(NamedTuple):
     owed_briefing: str | None = "first"  # Or "again", or None.
     ended_at: float | None = None
     end_reason: str | None = None
+    status: str = "unknown"  # As its hooks last reported it: see `status.py`.
+    status_reason: str = ""
+    status_at: float = 0
+    transcript: str = ""  # A path.
+    address: str = ""  # What its provider needs to wake it.
     id: int = 0
 
     @property

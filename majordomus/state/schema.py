@@ -295,4 +295,42 @@ MIGRATIONS = [
     CREATE INDEX questions_by_uid ON questions (uid);
     CREATE INDEX questions_by_answer ON questions (answered_at)
     """,
+    """
+    ALTER TABLE sessions ADD status TEXT NOT NULL DEFAULT 'unknown';
+    ALTER TABLE sessions ADD status_reason TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sessions ADD status_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE sessions ADD transcript TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sessions ADD address TEXT NOT NULL DEFAULT '';
+    ALTER TABLE edits ADD subagent TEXT NOT NULL DEFAULT '';
+    ALTER TABLE handovers ADD private INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE messages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        author TEXT NOT NULL,
+        text TEXT NOT NULL,
+        created_at REAL NOT NULL,
+        session_id INTEGER,
+        task_id INTEGER,
+        question_id INTEGER,
+        wakes INTEGER NOT NULL,
+        uid TEXT NOT NULL,
+        characters_told INTEGER NOT NULL,
+        woke_at REAL,
+        delivered_at REAL,
+        delivered_to TEXT NOT NULL
+    );
+    CREATE INDEX messages_by_delivery ON messages (delivered_at);
+    CREATE INDEX messages_by_question ON messages (question_id) WHERE question_id IS NOT NULL;
+    CREATE TABLE tool_calls (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        call TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        subagent TEXT NOT NULL,
+        mentions TEXT NOT NULL,
+        worktree TEXT NOT NULL,
+        started_at REAL NOT NULL,
+        ended_at REAL
+    )
+    """,
 ]

@@ -7,7 +7,7 @@ from majordomus.git.checkout import checkout_at
 from majordomus.overlap.holders import Holders
 from majordomus.overlap.open_edits import open_edits
 from majordomus.overlap.pairs import find_overlaps
-from majordomus.sessions import edits
+from majordomus.sessions import edits, status
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
@@ -46,6 +46,7 @@ def peer_json(
     """Without `edited`, it lists every file that the session has ever edited."""
     left, task = roster.departure(session), tasks.own_task(space.db, session)
     checkout = None if left else checkout_at(session.worktree)
+    doing, since = (None, 0.0) if left else status.current(roster, session)
     if edited is None:
         edited = sorted({edit.path for edit in edits.of_sessions(space.db, [session.id])})
     return {
@@ -57,6 +58,10 @@ def peer_json(
         "branch": checkout.branch if checkout else session.branch,
         "attached": not left,
         "left": left,
+        "status": doing.name if doing else None,
+        "status_seconds": age(since) if doing else None,
+        "waiting_for": doing.reason if doing and doing.name == "waiting" else None,
+        "stalled_by": doing.reason if doing and doing.name == "stalled" else None,
         "you": reader is not None and reader.id == session.id,
         "last_seen_seconds_ago": age(session.seen_at),
         "task": task.id if task else None,

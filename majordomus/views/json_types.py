@@ -59,6 +59,10 @@ class Peer(TypedDict):
     branch: str
     attached: bool
     left: str | None
+    status: Literal["working", "waiting", "idle", "stalled", "unknown"] | None  # None once it has left.
+    status_seconds: int | None
+    waiting_for: str | None
+    stalled_by: str | None
     you: bool
     last_seen_seconds_ago: int
     task: int | None

@@ -1,12 +1,16 @@
 """What Codex CLI's hooks send and are told, and how its sessions are recognised."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from majordomus.processes import Process, arguments
 from majordomus.providers.agent import Payload, calling_process
 from majordomus.providers.codex.patches import patch_edits
-from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply
+from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
+
+if TYPE_CHECKING:
+    from majordomus.providers.outside import Outside
 
 # Never change these, nor their command: Codex trusts a hook by its hash, so every user's would be turned off.
 HOOK_DEFINITIONS = (
@@ -15,7 +19,16 @@ HOOK_DEFINITIONS = (
     ("edit", "PreToolUse", "Edit|Write", 10),
     ("compact", "PreCompact", None, 10),
     ("end", "SessionEnd", None, 3),
+    ("activity", "PreToolUse", "Bash|request_user_input.*", 10),
+    ("activity", "PostToolUse", None, 10),
+    ("activity", "PermissionRequest", None, 10),
+    ("activity", "Stop", None, 10),
+    ("activity", "Interrupt", None, 3),
+    ("activity", "SubagentStart", None, 10),
+    ("activity", "SubagentStop", None, 10),
 )
+_ACTIVITY: dict[str, Kind] = {**claude_payloads.ACTIVITY, "Interrupt": "turn_end"}
+_TOOLS: dict[str, ToolKind] = {"Bash": "command"}
 
 
 class Codex:
@@ -23,11 +36,20 @@ class Codex:
     program = "codex"
     manners = Manners()
 
-    def parse(self, hook: Kind, payload: Payload) -> Event | None:
+    def parse(self, hook: str, payload: Payload) -> Event | None:
         def edits(tool: Payload, folder: str) -> list[Edit]:
             return patch_edits(tool["command"], payload.get("workspace_cwd") or folder)
 
-        return claude_payloads.parse_event(hook, payload, edits)
+        if not (kind := claude_payloads.kind_of(hook, payload, _ACTIVITY)):
+            return None
+        event = claude_payloads.parse_event(kind, payload, edits)
+        if kind == "tool" and claude_payloads.text_at(payload, "tool_name").startswith("request_user_input"):
+            return event._replace(kind="dialog", status=Status("waiting", "question"))
+        if kind in ("tool", "tool_done"):
+            return event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp__majordomus__"))
+        if kind == "dialog":
+            return event._replace(status=Status("waiting", "permission"))
+        return event._replace(status=Status("idle"), may_go_on=event.name == "Stop") if kind == "turn_end" else event
 
     def reply(self, event: Event, reply: Reply) -> dict[str, object] | None:
         return claude_payloads.word_reply(event, reply, HOOK_DEFINITIONS)
@@ -47,3 +69,12 @@ class Codex:
 
     def holds_prompt_until_trusted(self, root: str) -> bool:
         return True
+
+    def address(self, origin: Origin) -> str:
+        return origin.variables.get("CODEX_HOME") or f"{origin.variables.get('HOME', '')}/.codex"
+
+    def outside(self) -> "Outside":
+        from majordomus.providers.codex import signs, transcript, waking
+        from majordomus.providers.outside import Outside
+
+        return Outside(signs.look, transcript.last_words, transcript.recall, waking.wake)

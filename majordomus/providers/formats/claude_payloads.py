@@ -1,16 +1,30 @@
 """What Claude Code sends a hook and takes as its reply. Codex and Gemini CLI have taken the format over."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import cast
 
 from majordomus.errors import Refusal
 from majordomus.providers.agent import Payload
-from majordomus.providers.events import Edit, Event, Kind, Reply
+from majordomus.providers.events import Edit, Event, Kind, Reply, ToolCall, ToolKind
 
 # (our event, the provider's event, the matcher, the time limit in the provider's unit)
 Definition = tuple[str, str, str | None, int]
 
 _LONGEST_SESSION_ID = 200
+# Those that share the `activity` shim, and that Codex has under the same name.
+ACTIVITY: dict[str, Kind] = {
+    "PreToolUse": "tool",
+    "PostToolUse": "tool_done",
+    "PermissionRequest": "dialog",
+    "Stop": "turn_end",
+    "SubagentStart": "subagent",
+    "SubagentStop": "subagent_done",
+}
+
+
+def kind_of(hook: str, payload: Payload, activity: Mapping[str, Kind]) -> Kind | None:
+    return activity.get(text_at(payload, "hook_event_name")) if hook == "activity" else cast(Kind, hook)
 
 
 def parse_event(kind: Kind, payload: Payload, edits: Callable[[Payload, str], list[Edit]]) -> Event:
@@ -22,7 +36,23 @@ def parse_event(kind: Kind, payload: Payload, edits: Callable[[Payload, str], li
         raise Refusal("the payload has no usable cwd")
     is_resumed = payload.get("source") in ("resume", "compact")
     changes = edits(payload["tool_input"], folder) if kind == "edit" else []
-    return Event(kind, session, folder, is_resumed, tuple(changes))
+    name, transcript = text_at(payload, "hook_event_name"), text_at(payload, "transcript_path")
+    return Event(kind, session, folder, is_resumed, tuple(changes), name, transcript, text_at(payload, "agent_id"))
+
+
+def tool_call(payload: Payload, kinds: Mapping[str, ToolKind], our_prefix: str) -> ToolCall:
+    """`our_prefix` is what stands before the name of one of our MCP tools."""
+    name, call = text_at(payload, "tool_name"), text_at(payload, "tool_use_id")
+    if name.startswith(our_prefix):
+        return ToolCall(call, "ours", name.removeprefix(our_prefix))
+    kind = kinds.get(name, "other")
+    return ToolCall(call, kind, text_at(payload.get("tool_input"), "command") if kind == "command" else "")
+
+
+def text_at(fields: object, key: str) -> str:
+    """'' where there is no text under that key."""
+    value = fields.get(key) if isinstance(fields, dict) else None
+    return value if isinstance(value, str) else ""
 
 
 def file_edits(tool: Payload, folder: str) -> list[Edit]:
@@ -40,5 +70,5 @@ def word_reply(event: Event, reply: Reply, definitions: Sequence[Definition]) ->
         return None
     # With a hook on each side of an edit, the later one is where the model hears text.
     names = {ours: name for ours, name, *_ in definitions}
-    name = names["edit" if event.kind == "edited" else event.kind]
+    name = names.get("edit" if event.kind == "edited" else event.kind, event.name)
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": reply.text}}

@@ -1,13 +1,18 @@
 """What Gemini CLI's hooks send and are told, and how its sessions are recognised."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from majordomus.processes import Process
 from majordomus.providers.agent import Payload, calling_process
-from majordomus.providers.events import Event, Kind, Manners, Origin, Reply
+from majordomus.providers.events import Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
 
+if TYPE_CHECKING:
+    from majordomus.providers.outside import Outside
+
 _EDIT_TOOLS = "^(write_file|replace)$"
+_OTHER_TOOLS = "^(?!(write_file|replace)$)"
 _MILLISECONDS = 10_000
 HOOK_DEFINITIONS = (
     ("start", "SessionStart", None, _MILLISECONDS),
@@ -16,23 +21,52 @@ HOOK_DEFINITIONS = (
     ("edit", "AfterTool", _EDIT_TOOLS, _MILLISECONDS),
     ("compact", "PreCompress", "manual", _MILLISECONDS),
     ("end", "SessionEnd", None, _MILLISECONDS),
+    ("activity", "BeforeTool", "^(run_shell_command|invoke_agent|mcp_majordomus_.*)$", _MILLISECONDS),
+    ("activity", "AfterTool", _OTHER_TOOLS, _MILLISECONDS),
+    ("activity", "Notification", None, _MILLISECONDS),
+    ("activity", "AfterAgent", None, _MILLISECONDS),
 )
+_ACTIVITY: dict[str, Kind] = {
+    "BeforeTool": "tool",
+    "AfterTool": "tool_done",
+    "Notification": "dialog",
+    "AfterAgent": "turn_end",
+}
+_TOOLS: dict[str, ToolKind] = {"run_shell_command": "command", "invoke_agent": "subagent"}
 
 
 class Gemini:
     id = "gemini"
     program = "gemini"
-    manners = Manners(waits_for_start=False, starts_again_after_compaction=False, hears_before_edit=False)
+    manners = Manners(
+        waits_for_start=False,
+        starts_again_after_compaction=False,
+        hears_before_edit=False,
+        prompts_again_at_turn_end=True,
+    )
 
-    def parse(self, hook: Kind, payload: Payload) -> Event | None:
+    def parse(self, hook: str, payload: Payload) -> Event | None:
         is_after_edit = hook == "edit" and payload.get("hook_event_name") == "AfterTool"
-        event = claude_payloads.parse_event("edited" if is_after_edit else hook, payload, claude_payloads.file_edits)
+        if not (kind := "edited" if is_after_edit else claude_payloads.kind_of(hook, payload, _ACTIVITY)):
+            return None
+        event = claude_payloads.parse_event(kind, payload, claude_payloads.file_edits)
+        if kind in ("tool", "tool_done"):
+            return event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp_majordomus_"))
+        if kind == "dialog":
+            is_question = claude_payloads.text_at(payload.get("details"), "type") == "ask_user"
+            return event._replace(status=Status("waiting", "question" if is_question else "permission"))
+        if kind == "turn_end":
+            has_failed = payload.get("prompt_response") == "[no response text]"
+            status = Status("stalled", "API error") if has_failed else Status("idle")
+            return event._replace(status=status, may_go_on=not has_failed)
         # The automatic trigger fires before every request, whether or not anything is compressed.
-        return None if hook == "compact" and payload.get("trigger") == "auto" else event
+        return None if kind == "compact" and payload.get("trigger") == "auto" else event
 
     def reply(self, event: Event, reply: Reply) -> dict[str, object] | None:
         if reply.denies:
             return {"decision": "deny", "reason": reply.text}
+        if event.kind == "turn_end" and reply.text:
+            return {"decision": "block", "reason": reply.text}
         return claude_payloads.word_reply(event, reply, HOOK_DEFINITIONS)
 
     def process(self, origin: Origin) -> tuple[Process | None, bool]:
@@ -48,3 +82,12 @@ class Gemini:
         from majordomus.providers.gemini.settings import find_settings  # No hook needs the readers of settings.
 
         return find_settings(root).is_trusted()
+
+    def address(self, origin: Origin) -> str:
+        return ""
+
+    def outside(self) -> "Outside":
+        from majordomus.providers.gemini import signs, transcript
+        from majordomus.providers.outside import Outside
+
+        return Outside(signs.look, transcript.last_words, transcript.recall)

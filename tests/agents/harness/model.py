@@ -19,6 +19,15 @@ class ToolCall:
 
 
 @dataclass
+class Failure:
+    """An HTTP error. It stays at the head of the script, since agents try again; `abandon_script` ends it."""
+
+    status: int
+    body: dict
+    headers: dict = field(default_factory=dict)
+
+
+@dataclass
 class Request:
     body: dict = field(repr=False)
     user_messages: list
@@ -55,7 +64,7 @@ class FakeModel(ThreadingHTTPServer):
         step = FINAL_ANSWER
         if self.api.is_main_loop(path, body):
             step = self._take_step(Request(body, self.api.user_messages(body)))
-        return self.api.reply(path, body, step, next(self._reply_numbers))
+        return step if isinstance(step, Failure) else self.api.reply(path, body, step, next(self._reply_numbers))
 
     def _take_step(self, request):
         with self._changed:
@@ -63,6 +72,8 @@ class FakeModel(ThreadingHTTPServer):
             script_number = self._script_number
             while self.steps and script_number == self._script_number:
                 step = self.steps.popleft()
+                if isinstance(step, Failure):
+                    self.steps.appendleft(step)
                 if step is not PAUSE:
                     return step
                 self.paused = True
@@ -97,6 +108,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.answer(self.path.partition("?")[0], body)
         if reply is None:
             self.send_error(404)
+        elif isinstance(reply, Failure):
+            self._send("application/json", json.dumps(reply.body), reply.status, reply.headers)
         elif isinstance(reply, list):
             self._send("text/event-stream", "".join(map(_server_sent_event, reply)))
         else:
@@ -105,9 +118,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_error(404)
 
-    def _send(self, content_type, text):
+    def _send(self, content_type, text, status=200, headers=()):
         content = text.encode()
-        self.send_response(200)
+        self.send_response(status)
+        for name, value in dict(headers).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()

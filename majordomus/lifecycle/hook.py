@@ -1,0 +1,60 @@
+"""One call of a hook, and what every kind of event does with its session."""
+
+from typing import NamedTuple
+
+from majordomus.messages import notices
+from majordomus.providers import Agent
+from majordomus.providers.events import Event, Origin, Reply
+from majordomus.sessions import baselines, receipts, status
+from majordomus.sessions import records as sessions
+from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
+from majordomus.workspace import Workspace
+
+
+class Hook(NamedTuple):
+    """Sent again with the same `call_id`, it counts once and gets the same reply."""
+
+    space: Workspace
+    agent: Agent
+    event: Event
+    origin: Origin
+    call_id: str
+
+    def known(self) -> Session | None:
+        return sessions.find(self.space.db, self.agent.id, self.event.session)
+
+    def attach(self) -> Session:
+        process, is_own = self.agent.process(self.origin)
+        identity = process.identity if process else None
+        with self.space.db:
+            session = sessions.attach(self.space, self.agent.id, self.event.session, identity, bool(process and is_own))
+            return self._noted(session)
+
+    def arrived(self) -> Session:
+        """Call it before taking a write lock: a session that has moved here needs a `git status`."""
+        session = self.known() or self.attach()
+        if session.worktree != self.space.root and not self.event.subagent:
+            baselines.take_first(self.space.db, session.id, self.space.checkout)
+        return session
+
+    def seen(self) -> Session:
+        """A subagent that works in another checkout does not move its session there."""
+        session = self.known()
+        has_moved = session and session.worktree != self.space.root and not self.event.subagent
+        if not session or has_moved or Roster(self.space).departure(session):
+            return self.attach()
+        return self._noted(sessions.touch(self.space.db, session))
+
+    def told(self, session: Session, *lines: str | None) -> Reply:
+        """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
+        waiting = [] if self.event.subagent else notices.take_untold(self.space.db, session.id)
+        text = "\n".join(filter(None, (*lines, *waiting)))
+        # With nothing to tell, doing the same again would change nothing, and needs no receipt.
+        return receipts.keep(self.space.db, self.call_id, Reply(text)) if text else Reply()
+
+    def _noted(self, session: Session) -> Session:
+        if not self.event.subagent:
+            transcript, address = self.event.transcript or session.transcript, self.agent.address(self.origin)
+            session = sessions.change(self.space.db, session, session._replace(transcript=transcript, address=address))
+        return status.note(self.space.db, session, self.event)

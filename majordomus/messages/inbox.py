@@ -1,0 +1,106 @@
+"""The `messages` table: the one inbox. A message is for a session, for whoever has a task, or for either."""
+
+import time
+from typing import Literal, NamedTuple
+
+from majordomus.sessions import records as sessions
+from majordomus.sessions.records import Session
+from majordomus.state import events
+from majordomus.state.database import Database
+from majordomus.state.table import Table
+
+US = "majordomus"  # The author of news, whose words are ours and need no quoting.
+
+
+class Message(NamedTuple):
+    kind: Literal["told", "answer", "news"]
+    author: str
+    text: str
+    session_id: int | None = None
+    task_id: int | None = None
+    question_id: int | None = None
+    wakes: bool = False  # Only a person's does, so that no two agents can keep each other going.
+    uid: str = ""  # Of the call that sent it.
+    created_at: float = 0
+    characters_told: int = 0  # A long one takes more than one hook.
+    woke_at: float | None = None
+    delivered_at: float | None = None
+    delivered_to: str = ""
+    id: int = 0
+
+
+_MESSAGES = Table("messages", Message)
+
+
+def send(db: Database, message: Message) -> Message:
+    sent = _MESSAGES.put(db, message._replace(created_at=time.time()))
+    events.emit(db, "message.sent", id=sent.id, peer=sent.author)
+    return sent
+
+
+def send_news(db: Database, text: str, *, session_id: int | None = None, task_id: int | None = None) -> None:
+    """The same news is not queued twice."""
+    same = "delivered_at IS NULL AND text = ? AND session_id IS ? AND task_id IS ?"
+    if not _MESSAGES.count(db, same, text, session_id, task_id):
+        send(db, Message("news", US, text, session_id, task_id))
+
+
+def waiting_for(db: Database, session: Session) -> list[Message]:
+    """One for a session and a task goes to the session, unless another has the task by now."""
+    clause = "delivered_at IS NULL AND (session_id = ? OR task_id = ?) ORDER BY id"
+    found = _MESSAGES.where(db, clause, session.id, session.task_id)
+    return [one for one in found if (to := recipient(db, one)) and to.id == session.id]
+
+
+def recipient(db: Database, message: Message) -> Session | None:
+    """As things stand. None for a task that nobody has."""
+    holders = sessions.of_task(db, message.task_id) if message.task_id else []
+    addressed = sessions.by_id(db, message.session_id)
+    return holders[0] if holders else addressed
+
+
+def note_told(db: Database, message: Message, session: Session, characters: int) -> None:
+    told = message._replace(characters_told=characters, delivered_to=session.name)
+    if characters >= len(message.text):
+        told = told._replace(delivered_at=time.time())
+        events.emit(db, "message.delivered", id=message.id, peer=session.name)
+    _MESSAGES.change(db, message, told)
+
+
+def note_woken(db: Database, message: Message) -> None:
+    _MESSAGES.change(db, message, message._replace(woke_at=time.time()))
+
+
+def by_id(db: Database, number: int) -> Message | None:
+    return _MESSAGES.first(db, "id = ?", number)
+
+
+def sent_by_call(db: Database, uid: str) -> list[Message]:
+    return _MESSAGES.where(db, "uid = ? ORDER BY id", uid)
+
+
+def answering(db: Database, question_id: int) -> Message | None:
+    return _MESSAGES.first(db, "question_id = ?", question_id)
+
+
+def of_task(db: Database, task_id: int) -> list[Message]:
+    return _MESSAGES.where(db, "task_id = ? ORDER BY id", task_id)
+
+
+def current(db: Database, delivered_since: float, limit: int) -> list[Message]:
+    """The latest of those that wait or have lately arrived, the oldest first."""
+    clause = "(delivered_at IS NULL OR delivered_at > ?) AND kind != 'news' ORDER BY id DESC LIMIT ?"
+    return _MESSAGES.where(db, clause, delivered_since, limit)[::-1]
+
+
+def forget_answer(db: Database, question_id: int) -> None:
+    _MESSAGES.delete(db, "question_id = ?", question_id)
+
+
+def forget_task(db: Database, task_id: int) -> None:
+    _MESSAGES.delete(db, "task_id = ?", task_id)
+
+
+def prune(db: Database, before: float) -> None:
+    """One that waits for a task is kept for as long as that takes."""
+    _MESSAGES.delete(db, "created_at < ? AND (delivered_at IS NOT NULL OR task_id IS NULL)", before)

@@ -1,0 +1,22 @@
+"""Waking an idle Codex with `codex queue`."""
+
+import os
+import subprocess
+
+from majordomus.processes import program_of
+from majordomus.providers.outside import Sighting
+
+
+def wake(session: Sighting, address: str, sentence: str) -> bool:
+    """By the very program that runs the session, since a repository may have put another on the PATH."""
+    program = program_of(session.pid) if session.pid else ""
+    if os.path.basename(program) != "codex":
+        return False
+    command = [program, "queue", f"--thread={session.session}", f"--message={sentence}"]
+    variables = {"CODEX_HOME": address, "HOME": os.path.expanduser("~"), "PATH": os.defpath}
+    silent = subprocess.DEVNULL
+    # It takes seconds where there is no daemon, and a turn's last hook may be the caller: so nobody waits for it.
+    subprocess.Popen(
+        command, stdin=silent, stdout=silent, stderr=silent, cwd="/", env=variables, start_new_session=True
+    )
+    return True
