@@ -25,7 +25,13 @@ def legible(name: str) -> str:
 
 def quoted(text: str, limit: int = 200) -> str:
     """Someone else's words. They can close neither the quotation nor a provider's wrapping tag."""
-    escaped = one_line(text, limit).replace("\\", "\\\\").replace('"', '\\"').replace("</", "<\\/")
+    return quoted_whole(one_line(text, limit))
+
+
+def quoted_whole(text: str) -> str:
+    """Like `quoted`, but nothing is cut, and spaces and line ends are kept. It is still one line."""
+    plain = text if text.isprintable() else printable(text.replace("\r\n", "\n"))
+    escaped = plain.replace("\\", "\\\\").replace('"', '\\"').replace("</", "<\\/").replace("\n", "\\n")
     return f'"{escaped}"'
 
 
@@ -55,7 +61,11 @@ def count(number: int, noun: str) -> str:
 
 
 def ago(seconds: float) -> str:
+    return f"{duration(seconds)} ago" if seconds >= 60 else "just now"
+
+
+def duration(seconds: float) -> str:
     for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
         if seconds >= size:
-            return f"{int(seconds // size)} {unit} ago"
-    return "just now"
+            return f"{int(seconds // size)} {unit}"
+    return f"{int(seconds)} s"

@@ -20,7 +20,9 @@ CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.ho
 BUILT_IN = {"gc", "_socket"}
 SERVERS_LIBRARIES = {"mcp", "fastapi", "starlette", "pydantic", "uvicorn", "anyio", "asyncio"}
 HEAVY = {"click", "yaml", "jinja2", "msgspec", *SERVERS_LIBRARIES}
-PAYLOAD = json.dumps({"session_id": "one", "cwd": ".", "tool_input": {"file_path": "src/app.py"}})
+PAYLOAD = json.dumps(
+    {"session_id": "one", "cwd": ".", "hook_event_name": "PostToolUse", "tool_input": {"file_path": "src/app.py"}}
+)
 
 
 def imported(repo, *arguments, stdin=""):

@@ -6,24 +6,31 @@ from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TOOL, capability
+from majordomus.errors import Refusal
 from majordomus.overlap.holders import Hold, Holders, holder_of
 from majordomus.overlap.pairs import find_overlaps
+from majordomus.providers import AGENTS
+from majordomus.sessions import records as sessions
 from majordomus.tasks.records import own_task
 from majordomus.tasks.scope import normalise_scope
 from majordomus.views.board import board
-from majordomus.views.json_types import Board, Overlaps
+from majordomus.views.json_types import Board, Overlaps, Peer
 from majordomus.views.overlap_text import overlaps_of
 
 
 @capability("read", TOOL)
 def peers(call: Call) -> Board:
-    """Who works where, on what, and what overlaps."""
-    return board(call.space, call.session)
+    """Who works where, and what overlaps."""
+    found = board(call.space, call.session)
+    if call.door == "cli" and call.is_by_a_person:
+        for peer in found["peers"]:
+            peer["last_words"] = _last_words(call, peer)
+    return found
 
 
 @capability("read", TOOL)
 def overlap(call: Call, scope: Annotated[Sequence[str], "By default your own"] = ()) -> Overlaps:
-    """Who else claims or has edited these paths. It claims nothing."""
+    """Who else claims or has edited these paths."""
     space = call.space
     me, holds = holder_of(space, call.session, own_task(space.db, call.session)), Holders(space).everything()
     if scope:
@@ -31,3 +38,14 @@ def overlap(call: Call, scope: Annotated[Sequence[str], "By default your own"] =
         asked = [Hold(me, pattern, "scope", time.time(), me.worktree) for pattern in patterns]
         holds = asked + [hold for hold in holds if hold.holder.key != me.key]
     return {"overlaps": overlaps_of(space, find_overlaps(space, holds, me.key))}
+
+
+def _last_words(call: Call, peer: Peer) -> str | None:
+    """Of an agent whose turn has ended. They are read now, and stored nowhere."""
+    if peer["status"] != "idle" and not (peer["waiting_for"] == "question" and peer["questions"]):
+        return None
+    session, agent = sessions.by_id(call.space.db, peer["id"]), AGENTS.get(peer["provider"])
+    try:
+        return agent.outside().last_words(session.transcript) or None if agent and session else None
+    except (OSError, Refusal):
+        return None

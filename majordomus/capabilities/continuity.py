@@ -1,10 +1,11 @@
 """Carrying records between machines, and taking one back."""
 
 from majordomus.capabilities.call import Call
-from majordomus.capabilities.notes import tell_the_asker
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.continuity import publishing, resuming
 from majordomus.lifecycle import forgetting
+from majordomus.lifecycle.sending import send_answers
+from majordomus.lifecycle.waking import wake_recipients
 from majordomus.notes import questions
 
 
@@ -20,9 +21,9 @@ def resume(call: Call, remote: str | None) -> resuming.Resumption:
     waiting = questions.unanswered(call.space.db)
     result = resuming.resume(call.space, remote)
     with call.space.db as db:
-        for before in waiting:
-            if (question := questions.QUESTIONS.by_id(db, before.id)) and question.answer:
-                tell_the_asker(db, question)
+        now = (questions.QUESTIONS.by_id(db, before.id) for before in waiting)
+        sent = send_answers(db, [question for question in now if question and question.answer])
+    wake_recipients(call.space, sent)
     return result
 
 

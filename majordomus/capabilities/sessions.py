@@ -1,15 +1,18 @@
 """What sessions are told, and what became of each."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import ROUTE, TOOL, capability
 from majordomus.daemon.status import read_server
+from majordomus.errors import Refusal
 from majordomus.git.changes import Status
 from majordomus.notes import decisions, handovers, questions
 from majordomus.sessions import first_briefing, records
 from majordomus.sessions.roster import Roster
 from majordomus.tasks import stints
+from majordomus.tasks.landings import Landings
 from majordomus.views import json_types
 from majordomus.views.as_json import decision_json, first_briefing_json, handover_json, question_json
 from majordomus.views.board import peer_json
@@ -21,7 +24,7 @@ _MOST_BYTES = 9_400
 
 @capability("read", TOOL)
 def context(call: Call) -> json_types.Context:
-    """The briefing as of now, with what is owed."""
+    """The current briefing: what is owed."""
     status = Status(call.checkout.root)
     space, server = call.space, read_server(call.checkout.state_dir)[0]
     first = first_briefing_json(space, first_briefing.session_in_view(space, call.session))
@@ -65,12 +68,14 @@ def session(call: Call, session: Annotated[str, "Its id, name or number"]) -> js
         **briefing(call, f"#{chosen.id}"),
         "handovers": [handover_json(space, one) for one in handovers.of_session(space.db, chosen.id)],
         "decisions": [decision_json(space, one) for one in decisions.of_session(space.db, chosen.id)],
-        "questions": [question_json(one) for one in questions.of_session(space.db, chosen.id)],
+        "questions": [question_json(space.db, one) for one in questions.of_session(space.db, chosen.id)],
     }
 
 
 @capability("state", ("server",))
 def sweep(call: Call) -> bool:
-    """Close the sessions that have gone, and say whether an agent is seen to be alive."""
+    """Close the sessions that have gone, and note what has landed, and say whether an agent is seen to be alive."""
+    with suppress(Refusal):  # Git may be busy, and this runs again in a moment.
+        Landings(call.space).record_all()
     roster = Roster(call.space)
     return any(one.owns_process and roster.is_seen_alive(one) for one in roster.attached)

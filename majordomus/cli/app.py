@@ -34,6 +34,7 @@ JOBS = {
         "task": "plan",
         "announce": "tasks",
         "peers": "board",
+        "tell": "messages",
         "check": "checks",
         "finish": "checks",
         "land": "landing",

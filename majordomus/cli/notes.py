@@ -10,7 +10,7 @@ from majordomus.cli.common import Command, Group, formats, show
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.notes.handover_markdown import parse_handover
-from majordomus.views.note_lists import print_decisions, print_handovers, print_questions
+from majordomus.views.note_lists import print_answered, print_decisions, print_handovers, print_questions
 from majordomus.views.terminal import say
 
 
@@ -84,7 +84,7 @@ def question_add(text: str) -> None:
 @formats
 def question_answer(id: int, text: str) -> None:
     """Answer an open question. An agent may only record what its person answered to its own."""
-    show(notes.answer(call(), id, text), lambda one: say(f"Question {one['id']} is answered."))
+    show(notes.answer(call(), id, text), print_answered)
 
 
 @question.command("list")

@@ -12,8 +12,7 @@ from majordomus.landing import moves
 from majordomus.landing.choosing import place_of
 from majordomus.landing.journal import Attempt, Journal
 from majordomus.layer.settings import load_settings
-from majordomus.messages import notices
-from majordomus.messages.notices import Notice
+from majordomus.messages import inbox
 from majordomus.notes.authored import author
 from majordomus.runs import records as runs
 from majordomus.runs.records import Run
@@ -22,6 +21,7 @@ from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.tasks import stints
+from majordomus.tasks.landings import note_landed
 from majordomus.tasks.records import TASKS, Task
 from majordomus.text import legible, listing
 from majordomus.workspace import Workspace
@@ -58,18 +58,16 @@ def land(space: Workspace, journal: Journal, session: Session | None, task: Task
 
 
 def record_landed(db: Database, task: Task, attempt: Attempt) -> Task:
-    with db:
-        events.emit(db, "task.landed", task=task.id, commit=attempt.result)
-        return TASKS.change(db, task, task._replace(landed_at=time.time()))
+    return note_landed(db, task, commit=attempt.result)
 
 
 def reopen(db: Database, task: Task, setback: str, news: str, by: Session | None) -> Task:
     """Paused on its branch, where its owner or the next session takes it."""
     opened = task._replace(outcome=None, finished_at=None, verified=False, work={}, attended_at=time.time())
     with db:
-        for session in stints.sessions_of(db, task):
-            if not session.ended_at and not (by and by.id == session.id):
-                notices.give(db, Notice(session.id, f"task {task.id}", news))
+        owners = [one for one in stints.sessions_of(db, task) if not one.ended_at and not (by and by.id == one.id)]
+        for session in owners:  # A later session reads the setback in the task itself.
+            inbox.send_news(db, news, session_id=session.id)
         events.emit(db, "task.reopened", task=task.id)
         return TASKS.change(db, task, opened._replace(setback=setback))
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from majordomus.messages import notices
+from majordomus.messages import inbox, notices
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
 from majordomus.sessions import baselines, receipts, status
@@ -10,6 +10,8 @@ from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
 from majordomus.workspace import Workspace
+
+_HEADROOM = 300  # For what a provider wraps it in.
 
 
 class Hook(NamedTuple):
@@ -48,10 +50,21 @@ class Hook(NamedTuple):
 
     def told(self, session: Session, *lines: str | None) -> Reply:
         """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
-        waiting = [] if self.event.subagent else notices.take_untold(self.space.db, session.id)
-        text = "\n".join(filter(None, (*lines, *waiting)))
+        told = [line for line in lines if line]
+        if not self.event.subagent:  # What a subagent hears, its session never does.
+            told += notices.take_untold(self.space.db, session.id)
+            told += self._messages(session, sum(len(line) + 1 for line in told))
+        text = "\n".join(told)
         # With nothing to tell, doing the same again would change nothing, and needs no receipt.
         return receipts.keep(self.space.db, self.call_id, Reply(text)) if text else Reply()
+
+    def _messages(self, session: Session, used: int) -> list[str]:
+        if not (waiting := inbox.waiting_for(self.space.db, session)):
+            return []
+        from majordomus.lifecycle.delivery import deliver  # Most hooks have nothing to deliver.
+
+        most = self.agent.manners.context_limit - _HEADROOM
+        return deliver(self.space.db, session, waiting, most - used, most)
 
     def _noted(self, session: Session) -> Session:
         if not self.event.subagent:

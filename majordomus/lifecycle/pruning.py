@@ -1,8 +1,9 @@
-"""Forgetting old sessions, runs and events. What people and agents wrote on purpose is never pruned."""
+"""Forgetting old sessions, messages, runs and events. Tasks and notes are never pruned."""
 
 import time
 
 from majordomus.files import discard
+from majordomus.messages import inbox
 from majordomus.notes import handovers
 from majordomus.runs import records as runs
 from majordomus.sessions import first_briefing
@@ -22,6 +23,7 @@ def prune(space: Workspace) -> None:
             handovers.prune_derived(db, branch, cutoff)
         runs.record_lost(db)
         runs.prune(db)
+        inbox.prune(db, cutoff)
         events.prune(db)
     for session in gone:
         discard(first_briefing.path_of(space, session))

@@ -1,11 +1,11 @@
-"""Where a record's words are repeated: in frozen briefings, waiting notices and events."""
+"""Where a record's words are repeated: in frozen briefings, waiting notices, messages and events."""
 
 import glob
 import re
 
 from majordomus.continuity.tables import Row
 from majordomus.files import read_bytes, write_atomically
-from majordomus.messages import notices
+from majordomus.messages import inbox, notices
 from majordomus.notes.decisions import Decision
 from majordomus.sessions import receipts
 from majordomus.sessions import records as sessions
@@ -33,6 +33,7 @@ def erase_quotations(db: Database, kind: str, row: Row) -> None:
         lines = _lines_about_a_task(db, row, {one.data["peer"] for one in happened if one.kind == "claim.announced"})
         _erase_from_notices(db, lines, number)
         events.take_out(db, "task.", key, number)
+        inbox.forget_task(db, number)
     elif isinstance(row, Decision):
         words = f"{re.escape(quoted(row.what))} because {re.escape(quoted(row.why))}"
         lines = rf"(?m)^(?:Pinned decision|Decision)(?: \d+)? \(.*\): {words}$"
@@ -40,7 +41,7 @@ def erase_quotations(db: Database, kind: str, row: Row) -> None:
         lines = rf"(?m)^(?:Derived handover|Handover) {number} \(.*(?:\n  .*)*"
     else:
         lines = rf"(?m)^(?:Open|Answered) question {number}\b.*"
-        notices.withdraw(db, f"answer {number}")
+        inbox.forget_answer(db, number)
     _erase_from_briefings(db.state_dir, lines)
     receipts.clear(db)
     events.emit(db, f"{prefix}forgotten", **{key: number})

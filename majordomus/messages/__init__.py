@@ -1,1 +1,1 @@
-"""What a session has been told, and what waits to be."""
+"""The inbox, and what each session has been told once."""

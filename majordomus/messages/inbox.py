@@ -28,6 +28,15 @@ class Message(NamedTuple):
     delivered_to: str = ""
     id: int = 0
 
+    @property
+    def state(self) -> Literal["waiting", "waking", "delivered"]:
+        return "delivered" if self.delivered_at else "waking" if self.woke_at else "waiting"
+
+    @property
+    def may_wake(self) -> bool:
+        """Once for each part, so that a hook which fails to deliver it cannot keep an agent going."""
+        return self.wakes and not (self.woke_at or self.delivered_at)
+
 
 _MESSAGES = Table("messages", Message)
 
@@ -55,8 +64,7 @@ def waiting_for(db: Database, session: Session) -> list[Message]:
 def recipient(db: Database, message: Message) -> Session | None:
     """As things stand. None for a task that nobody has."""
     holders = sessions.of_task(db, message.task_id) if message.task_id else []
-    addressed = sessions.by_id(db, message.session_id)
-    return holders[0] if holders else addressed
+    return holders[0] if holders else sessions.by_id(db, message.session_id)
 
 
 def note_told(db: Database, message: Message, session: Session, characters: int) -> None:
@@ -64,11 +72,15 @@ def note_told(db: Database, message: Message, session: Session, characters: int)
     if characters >= len(message.text):
         told = told._replace(delivered_at=time.time())
         events.emit(db, "message.delivered", id=message.id, peer=session.name)
+    else:
+        told = told._replace(woke_at=None)  # The rest may wake it again.
     _MESSAGES.change(db, message, told)
 
 
-def note_woken(db: Database, message: Message) -> None:
-    _MESSAGES.change(db, message, message._replace(woke_at=time.time()))
+def note_woken(db: Database, messages: list[Message]) -> None:
+    with db:
+        for message in messages:
+            _MESSAGES.change(db, message, message._replace(woke_at=time.time()))
 
 
 def by_id(db: Database, number: int) -> Message | None:
@@ -76,6 +88,7 @@ def by_id(db: Database, number: int) -> Message | None:
 
 
 def sent_by_call(db: Database, uid: str) -> list[Message]:
+    """So that a call which is sent again, after a lost reply, is stored once."""
     return _MESSAGES.where(db, "uid = ? ORDER BY id", uid)
 
 
@@ -83,14 +96,10 @@ def answering(db: Database, question_id: int) -> Message | None:
     return _MESSAGES.first(db, "question_id = ?", question_id)
 
 
-def of_task(db: Database, task_id: int) -> list[Message]:
-    return _MESSAGES.where(db, "task_id = ? ORDER BY id", task_id)
-
-
-def current(db: Database, delivered_since: float, limit: int) -> list[Message]:
+def sent_by(db: Database, author: str, delivered_since: float, limit: int) -> list[Message]:
     """The latest of those that wait or have lately arrived, the oldest first."""
-    clause = "(delivered_at IS NULL OR delivered_at > ?) AND kind != 'news' ORDER BY id DESC LIMIT ?"
-    return _MESSAGES.where(db, clause, delivered_since, limit)[::-1]
+    clause = "(delivered_at IS NULL OR delivered_at > ?) AND author = ? ORDER BY id DESC LIMIT ?"
+    return _MESSAGES.where(db, clause, delivered_since, author, limit)[::-1]
 
 
 def forget_answer(db: Database, question_id: int) -> None:
@@ -98,7 +107,8 @@ def forget_answer(db: Database, question_id: int) -> None:
 
 
 def forget_task(db: Database, task_id: int) -> None:
-    _MESSAGES.delete(db, "task_id = ?", task_id)
+    """An answer is its question's, and stays."""
+    _MESSAGES.delete(db, "task_id = ? AND question_id IS NULL", task_id)
 
 
 def prune(db: Database, before: float) -> None:

@@ -32,7 +32,3 @@ def take_untold(db: Database, session_id: int) -> list[str]:
 
 def all_untold(db: Database) -> list[Notice]:
     return _NOTICES.where(db, "untold != ''")
-
-
-def withdraw(db: Database, subject: str) -> None:
-    _NOTICES.delete(db, "subject = ?", subject)

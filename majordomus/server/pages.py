@@ -16,6 +16,7 @@ from majordomus.git.layout import project_name
 from majordomus.resources import TEMPLATES
 from majordomus.server.repository import ServedRepository
 from majordomus.text import ago, count, printable, tilde
+from majordomus.views.board_text import status_text
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
@@ -40,7 +41,7 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters.update(ago=ago, counted=count, printable=printable, tilde=tilde)
-        self._templates.globals.update(version=__version__, label_text=label_text)
+        self._templates.globals.update(version=__version__, label_text=label_text, status_text=status_text)
 
         @self.page("/")
         async def front(request: Request) -> HTMLResponse:

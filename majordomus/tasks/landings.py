@@ -6,8 +6,12 @@ Most answers are known already, so the code that reads patches is loaded only fo
 import time
 from collections.abc import Iterable
 
+from majordomus.messages import inbox
+from majordomus.state import events
+from majordomus.state.database import Database
 from majordomus.state.verdicts import about_the_checkout, about_the_trunk
 from majordomus.tasks import records as tasks
+from majordomus.tasks import stints
 from majordomus.tasks.records import TASKS, Task
 from majordomus.workspace import Workspace
 
@@ -47,8 +51,26 @@ class Landings:
         if self._found:
             with self._space.db as db:
                 for task in self._found.values():
-                    TASKS.change(db, task, task._replace(landed_at=time.time()))
+                    note_landed(db, task)
 
     def record_all(self) -> None:
         self.look_for(tasks.done(self._space.db, MOST_WATCHED))
         self.record_found()
+
+
+def note_landed(db: Database, task: Task, **details: object) -> Task:
+    """Once, however many notice it. Work that was begun without it is told."""
+    with db:
+        if (stored := TASKS.by_id(db, task.id) or task).landed_at:
+            return stored
+        events.emit(db, "task.landed", task=task.id, **details)
+        for later in tasks.following(db, task):
+            if later.begun_at:
+                _tell_of_landing(db, task, later)
+        return TASKS.change(db, stored, stored._replace(landed_at=time.time()))
+
+
+def _tell_of_landing(db: Database, landed: Task, later: Task) -> None:
+    last = max(stints.of_task(db, later), key=lambda stint: stint.taken_at, default=None)
+    news = f"majordomus: task {landed.id} has landed, and task {later.id} comes after it; the trunk has its work now."
+    inbox.send_news(db, news, session_id=last.session_id if last else None, task_id=later.id)

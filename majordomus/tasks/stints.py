@@ -3,8 +3,7 @@
 import time
 from typing import NamedTuple
 
-from majordomus.messages import notices
-from majordomus.messages.notices import Notice
+from majordomus.messages import inbox
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state.database import Database
@@ -44,7 +43,7 @@ def end_all(db: Database, task: Task, outcome: str, news: str | None, by: Sessio
     for session in holders:
         _end(db, session, outcome)
         if news and not (by and by.id == session.id):
-            notices.give(db, Notice(session.id, f"task {task.id}", news))
+            inbox.send_news(db, news, session_id=session.id)
     return holders
 
 
@@ -55,7 +54,7 @@ def note_edit(db: Database, task: Task, editor: Session | None) -> None:
             begin(db, session, task)
         else:
             news = f"majordomus: your task {task.id} has been edited; see `majordomus task show {task.id}`."
-            notices.give(db, Notice(session.id, f"task {task.id}", news))
+            inbox.send_news(db, news, session_id=session.id)
 
 
 def of_session(db: Database, session_id: int) -> list[Stint]:

@@ -3,12 +3,14 @@
 from majordomus.git.checkout import UNBORN
 from majordomus.git.command import Git
 from majordomus.git.label import is_rebased, label
+from majordomus.messages import inbox
 from majordomus.notes.decisions import Decision, is_discarded, replacement
 from majordomus.notes.handovers import Handover
 from majordomus.notes.questions import Question
 from majordomus.owed.notes import outcome_of
 from majordomus.sessions import first_briefing
 from majordomus.sessions.records import Session
+from majordomus.state.database import Database
 from majordomus.views import note_types
 from majordomus.workspace import Workspace, age
 
@@ -39,7 +41,8 @@ def decision_json(space: Workspace, decision: Decision) -> note_types.Decision:
     }
 
 
-def question_json(question: Question) -> note_types.Question:
+def question_json(db: Database, question: Question) -> note_types.Question:
+    sent = inbox.answering(db, question.id) if question.answer else None
     return {
         **note_json(question),
         "question": question.question,
@@ -47,6 +50,7 @@ def question_json(question: Question) -> note_types.Question:
         "answered_by": question.answered_by,
         "relayed": question.relayed,
         "task": question.task_id,
+        "delivery": sent.state if sent else None,
     }
 
 

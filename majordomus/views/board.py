@@ -2,24 +2,35 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 
 from majordomus.git.checkout import checkout_at
+from majordomus.messages import inbox
+from majordomus.notes import questions
+from majordomus.notes.authored import A_PERSON
+from majordomus.notes.questions import Question
 from majordomus.overlap.holders import Holders
 from majordomus.overlap.open_edits import open_edits
 from majordomus.overlap.pairs import find_overlaps
+from majordomus.providers.events import Status
 from majordomus.sessions import edits, status
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
 from majordomus.tasks import records as tasks
+from majordomus.tasks import stints
 from majordomus.tasks.plan import Plan
 from majordomus.views import json_types
+from majordomus.views.as_json import question_json
+from majordomus.views.message_json import message_json
 from majordomus.views.overlap_text import overlaps_of
 from majordomus.views.task_json import task_json
 from majordomus.workspace import Workspace, age
 
 _DETACHED_SHOWN_FOR = 3600
 _MOST_DETACHED = 100
+_DELIVERED_SHOWN_FOR = 600
+_MOST_MESSAGES = 30
 
 
 def board(space: Workspace, reader: Session | None) -> json_types.Board:
@@ -32,21 +43,36 @@ def board(space: Workspace, reader: Session | None) -> json_types.Board:
             edited[edit.holder.session.id].add(edit.path)
     detached = sessions.closed_since(space.db, time.time() - _DETACHED_SHOWN_FOR, _MOST_DETACHED)
     listed = [*holders.roster.unclosed, *detached]
-    peers = [peer_json(space, holders.roster, one, reader, sorted(edited[one.id])) for one in listed]
+    unanswered = questions.unanswered(space.db)
+    peers = [peer_json(space, holders.roster, one, reader, sorted(edited[one.id]), unanswered) for one in listed]
+    shown = {question["id"] for peer in peers if peer["attached"] for question in peer["questions"]}
+    sender = reader.name if reader and not reader.is_person else A_PERSON
+    sent = inbox.sent_by(space.db, sender, time.time() - _DELIVERED_SHOWN_FOR, _MOST_MESSAGES)
     return {
-        "peers": sorted(peers, key=lambda peer: not peer["attached"]),
+        "peers": sorted(peers, key=_urgency),
+        "other_questions": [question_json(space.db, one) for one in unanswered if one.id not in shown],
+        "messages": [message_json(space.db, one) for one in sent],
         "tasks": [task_json(plan, task) for task in holders.attendances.unattended()],
         "overlaps": overlaps_of(space, find_overlaps(space, [*holders.claims(), *still_open])),
     }
 
 
 def peer_json(
-    space: Workspace, roster: Roster, session: Session, reader: Session | None, edited: list[str] | None = None
+    space: Workspace,
+    roster: Roster,
+    session: Session,
+    reader: Session | None,
+    edited: list[str] | None = None,
+    unanswered: Sequence[Question] = (),
 ) -> json_types.Peer:
     """Without `edited`, it lists every file that the session has ever edited."""
     left, task = roster.departure(session), tasks.own_task(space.db, session)
     checkout = None if left else checkout_at(session.worktree)
     doing, since = (None, 0.0) if left else status.current(roster, session)
+    asked = [one for one in unanswered if one.session_id == session.id]
+    if asked and doing and doing.name == "idle":
+        doing = Status("waiting", "question")
+    last = None if task else next(reversed(stints.of_session(space.db, session.id)), None)
     if edited is None:
         edited = sorted({edit.path for edit in edits.of_sessions(space.db, [session.id])})
     return {
@@ -59,9 +85,14 @@ def peer_json(
         "attached": not left,
         "left": left,
         "status": doing.name if doing else None,
+        "status_since": since if doing else None,
         "status_seconds": age(since) if doing else None,
         "waiting_for": doing.reason if doing and doing.name == "waiting" else None,
         "stalled_by": doing.reason if doing and doing.name == "stalled" else None,
+        "needs_you": bool(doing and (asked or doing.name in ("waiting", "stalled")) and not session.is_person),
+        "questions": [question_json(space.db, one) for one in asked],
+        "last_words": None,
+        "finished": {"id": last.task_id, "intent": last.intent, "outcome": last.outcome} if last else None,
         "you": reader is not None and reader.id == session.id,
         "last_seen_seconds_ago": age(session.seen_at),
         "task": task.id if task else None,
@@ -69,3 +100,10 @@ def peer_json(
         "scope": tasks.scope_of(space.db, task),
         "edited": edited,
     }
+
+
+def _urgency(peer: json_types.Peer) -> tuple[bool, float]:
+    """Those who need a person come first, the longest wait at the top. The rest keep their places."""
+    since = [peer["status_since"] or 0] if peer["status"] in ("waiting", "stalled") else []
+    since += [time.time() - question["seconds_ago"] for question in peer["questions"]]
+    return not peer["attached"], min(since) if peer["needs_you"] else float("inf")

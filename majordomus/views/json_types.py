@@ -50,7 +50,34 @@ class OneTask(TypedDict):
     warnings: list[str]
 
 
+class Message(TypedDict):
+    """`to` is null while nobody has its task."""
+
+    id: int
+    author: str
+    to: str | None
+    task: int | None
+    question: int | None
+    text: str
+    state: Literal["waiting", "waking", "delivered"]
+    seconds_ago: int
+
+
+class Messages(TypedDict):
+    messages: list[Message]
+
+
+class Stint(TypedDict):
+    """A task in the words in which a session had it. `outcome` is null until that ends."""
+
+    id: int
+    intent: str
+    outcome: str | None
+
+
 class Peer(TypedDict):
+    """`finished` is its last task, if it has none now. `last_words` are given only to a person who types `peers`."""
+
     id: int
     name: str
     provider: str
@@ -60,9 +87,14 @@ class Peer(TypedDict):
     attached: bool
     left: str | None
     status: Literal["working", "waiting", "idle", "stalled", "unknown"] | None  # None once it has left.
+    status_since: float | None
     status_seconds: int | None
     waiting_for: str | None
     stalled_by: str | None
+    needs_you: bool
+    questions: list[Question]
+    last_words: str | None
+    finished: Stint | None
     you: bool
     last_seen_seconds_ago: int
     task: int | None
@@ -72,9 +104,14 @@ class Peer(TypedDict):
 
 
 class Board(TypedDict):
-    """`tasks` are the open ones that no peer attends, other machines' among them."""
+    """`tasks` are the open ones that no peer attends, other machines' among them.
+
+    `other_questions` are open, and their askers have gone. `messages` are the reader's own.
+    """
 
     peers: list[Peer]
+    other_questions: list[Question]
+    messages: list[Message]
     tasks: list[Task]
     overlaps: list[Overlap]
 
@@ -119,14 +156,6 @@ class NextTask(TaskContext):
 
 class Announcement(TaskBrief, Overlaps):
     pass
-
-
-class Stint(TypedDict):
-    """A task in the words in which a session had it. `outcome` is null until that ends."""
-
-    id: int
-    intent: str
-    outcome: str | None
 
 
 class Sessions(TypedDict):

@@ -5,6 +5,7 @@ import textwrap
 from majordomus.text import ago, listing, quoted
 from majordomus.views import json_types, note_types
 from majordomus.views.git_text import first_briefing_line
+from majordomus.views.message_lists import DELIVERY
 from majordomus.views.note_text import handover_title
 from majordomus.views.terminal import say, table
 
@@ -62,6 +63,11 @@ def print_questions(result: json_types.Questions) -> None:
     )
 
 
+def print_answered(question: note_types.Question) -> None:
+    delivery = {"waking": " Its agent is being woken.", "waiting": " Its agent gets that at its next step."}
+    say(f"Question {question['id']} is answered.{delivery.get(question['delivery'] or '', '')}")
+
+
 def _standing(decision: note_types.Decision) -> str:
     if decision["state"] == "replaced":
         return f"replaced by {decision['replaced_by']}"
@@ -70,4 +76,5 @@ def _standing(decision: note_types.Decision) -> str:
 
 def _answer(question: note_types.Question) -> str:
     relayed = f" (relayed by {question['answered_by']})" if question["relayed"] else ""
-    return f" -> {quoted(question['answer'], 900)}{relayed}" if question["answer"] else ""
+    delivery = f" ({DELIVERY[question['delivery']]})" if question["delivery"] else ""
+    return f" -> {quoted(question['answer'], 900)}{relayed}{delivery}" if question["answer"] else ""

@@ -2,7 +2,7 @@
 
 from majordomus.git.label import label_text
 from majordomus.notes.questions import Question
-from majordomus.text import ago, quoted
+from majordomus.text import ago
 from majordomus.views.note_types import Handover, Note
 
 
@@ -31,8 +31,3 @@ def handover_title(handover: Handover) -> str:
     elif handover["settled"] not in (None, "released"):
         marks.append(f"its task ended {handover['settled']}")
     return f"{'Derived handover' if handover['derived'] else 'Handover'} {handover['id']} ({'; '.join(marks)})"
-
-
-def answer_news(question: Question) -> str:
-    answer = quoted(question.answer or "", 1000)
-    return f"majordomus: {question.answered_by} answered your question {question.id}: {answer}"

@@ -51,8 +51,11 @@ class Decision(Note):
 
 
 class Question(Note):
+    """`delivery` is that of its answer, where one was sent to an agent."""
+
     question: str
     answer: str | None
     answered_by: str | None
     relayed: bool
     task: int | None
+    delivery: Literal["waiting", "waking", "delivered"] | None

@@ -24,6 +24,6 @@ def task_brief(plan: Plan, task: Task, warnings: list[str], *, is_news: bool = T
         "task": shown,
         "warnings": warnings,
         "handovers": [handover_json(space, one) for one in handovers_of(space.db, task)],
-        "questions": [question_json(one) for one in questions.of_task(space.db, task.id)],
+        "questions": [question_json(space.db, one) for one in questions.of_task(space.db, task.id)],
         "rules": [{"id": one.id, "file": one.file, "summary": one.summary} for one in rules],
     }

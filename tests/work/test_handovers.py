@@ -128,7 +128,7 @@ def test_questions_decisions_and_a_sessions_story(repo):
     assert "has an answer already" in repo.refusal("question", "answer", 1, "Other.")
     assert "there is no question 9" in repo.refusal("question", "answer", 9, "x")
     assert [session.told("prompt") for _ in range(2)] == [
-        'majordomus: a person answered your question 1: "Because."',
+        'majordomus: a person answered question 1: "Because."',
         "",
     ]
     story = repo.json("session", "show", "claude-code:s")

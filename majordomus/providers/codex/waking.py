@@ -3,14 +3,17 @@
 import os
 import subprocess
 
-from majordomus.processes import program_of
+from majordomus.processes import arguments, program_of
 from majordomus.providers.outside import Sighting
+
+_HEADLESS = {"exec", "e", "review"}
 
 
 def wake(session: Sighting, address: str, sentence: str) -> bool:
     """By the very program that runs the session, since a repository may have put another on the PATH."""
-    program = program_of(session.pid) if session.pid else ""
-    if os.path.basename(program) != "codex":
+    if not session.pid or os.path.basename(program := program_of(session.pid)) != "codex":
+        return False
+    if _HEADLESS.intersection(arguments(session.pid)):  # It ends with its turn.
         return False
     command = [program, "queue", f"--thread={session.session}", f"--message={sentence}"]
     variables = {"CODEX_HOME": address, "HOME": os.path.expanduser("~"), "PATH": os.defpath}

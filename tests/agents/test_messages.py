@@ -1,0 +1,43 @@
+"""A real agent gets a message in the middle of a turn, and an answer wakes it."""
+
+import pytest
+
+from majordomus.views.message_text import WAKING_SENTENCE
+from tests.agents.harness import AGENTS, wait_until
+
+
+def the_agent(repo):
+    return next(peer for peer in repo.json("peers")["peers"] if peer["attached"])
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_messages_reach_a_real_agent(repo, launch, name):
+    agent = launch(name, repo)
+    ask = agent.mcp("majordomus", "question", {"question": "Which currency?"})
+    agent.script(agent.pause(), agent.read(repo / "src/app.py"), agent.pause(), "first", ask, "I have asked")
+    terminal = agent.terminal(repo.root)
+    terminal.type(f"{agent.command} begin-the-work")
+
+    agent.wait_until_paused()
+    repo.run("tell", "--all", "MID-TURN")
+    agent.model.resume()
+    assert agent.wait_for(2).text.count("MID-TURN") == 1
+
+    agent.wait_until_paused()
+    repo.run("tell", "--all", "TOO-LATE")  # No tool follows, so only the turn's end can carry it.
+    agent.model.resume()
+    assert agent.wait_for(3).text.count("TOO-LATE") == 1
+
+    wait_until(lambda: the_agent(repo)["waiting_for"] == "question", 60, lambda: terminal.text[-2000:])
+    repo.sql("UPDATE sessions SET seen_at = seen_at - 7200, status_at = status_at - 7200")
+    assert the_agent(repo)["needs_you"]
+    reply = repo.run("question", "answer", "1", "IN-EUROS").out
+    if name == "gemini":
+        assert "at its next step" in reply
+        terminal.type("go on")
+    woken = agent.wait_for(5)
+    assert woken.text.count('a person answered question 1: "IN-EUROS"') == woken.text.count("MID-TURN") == 1
+    assert repo.json("question", "list")["questions"][0]["delivery"] == "delivered"
+    if name != "gemini":  # It has no other role for a hook's context, and marks that with a tag.
+        assert not any(word in message for message in woken.user_messages for word in ("IN-EUROS", "TOO-LATE"))
+        assert WAKING_SENTENCE in woken.user_messages[-1]
