@@ -1,5 +1,7 @@
 """A real agent gets a message in the middle of a turn, and an answer wakes it."""
 
+import re
+
 import pytest
 
 from majordomus.views.message_text import WAKING_SENTENCE
@@ -38,6 +40,6 @@ def test_messages_reach_a_real_agent(repo, launch, name):
     woken = agent.wait_for(5)
     assert woken.text.count('a person answered question 1: "IN-EUROS"') == woken.text.count("MID-TURN") == 1
     assert repo.json("question", "list")["questions"][0]["delivery"] == "delivered"
-    if name != "gemini":  # It has no other role for a hook's context, and marks that with a tag.
-        assert not any(word in message for message in woken.user_messages for word in ("IN-EUROS", "TOO-LATE"))
-        assert WAKING_SENTENCE in woken.user_messages[-1]
+    # Where an agent gives a hook's text the user's role, it marks it with a tag.
+    as_typed = re.sub(r"(?s)<(system-reminder|hook_context)>.*?</\1>", "", "\n".join(woken.user_messages))
+    assert not re.search("MID-TURN|TOO-LATE|IN-EUROS", as_typed) and WAKING_SENTENCE in as_typed
