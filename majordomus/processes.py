@@ -1,6 +1,8 @@
-"""Who our ancestors are, and whether a recorded process still lives."""
+"""Who our ancestors are, whether a recorded process still lives, and what it is doing."""
 
 import os
+import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from majordomus.on_behalf import callers_variables
@@ -9,6 +11,7 @@ _HAS_PROC = os.path.exists("/proc/self/stat")
 # What stands between an agent and the program that it asked for.
 _GO_BETWEENS = {"sh", "bash", "dash", "zsh", "fish", "ksh", "env", "timeout"}
 _PS_SECONDS = 2
+_OPEN_OR_OPENING = ("01", "02")  # States in /proc/net/tcp.
 
 
 class Process(NamedTuple):
@@ -29,6 +32,11 @@ class Process(NamedTuple):
     def identity(self) -> str:
         """Names this process for good: pids are reused, and mean nothing in another namespace."""
         return f"{self.pid}|{self.started}|{_namespace()}"
+
+
+class Child(NamedTuple):
+    pid: int
+    started_at: float  # Never later than the truth.
 
 
 def look_up(pid: int) -> Process | None:
@@ -68,6 +76,41 @@ def ancestors(most: int, parent: int | None = None) -> list[Process]:
     except OSError:
         pass  # The rest are hidden, as in a sandbox.
     return found
+
+
+def children(pid: int) -> list[Child]:
+    """Raises OSError where the system does not say."""
+    if not _HAS_PROC:
+        now, rows = time.time(), map(str.split, _ps(None, "ppid=", "pid=", "etime=").splitlines())
+        return [Child(int(child), now - _seconds(age) - 1) for parent, child, age in rows if int(parent) == pid]
+    with open("/proc/uptime") as uptime:
+        booted_at, ticks = time.time() - float(uptime.read().split()[0]) - 0.01, os.sysconf("SC_CLK_TCK")
+    found = []
+    for name in filter(str.isdecimal, os.listdir("/proc")):
+        with suppress(PermissionError):  # Another user's.
+            if (process := look_up(int(name))) and process.parent == pid:
+                found.append(Child(process.pid, booted_at + int(process.started) / ticks))
+    return found
+
+
+def has_variable(pid: int, name: str, value: str) -> bool | None:
+    """Whether it was started with it. None where the system does not say."""
+    try:
+        return f"{name}={value}" in _proc(pid, "environ").split("\0") if _HAS_PROC else None
+    except PermissionError:
+        return None
+
+
+def has_connection(pid: int) -> bool | None:
+    """Whether it has a TCP connection. None where the system does not say."""
+    if not _HAS_PROC:
+        return None
+    held = set()
+    for descriptor in os.listdir(f"/proc/{pid}/fd"):
+        with suppress(FileNotFoundError):
+            held.add(os.readlink(f"/proc/{pid}/fd/{descriptor}"))
+    rows = (row.split() for table in ("net/tcp", "net/tcp6") for row in _proc(pid, table).splitlines()[1:])
+    return any(row[3] in _OPEN_OR_OPENING and f"socket:[{row[9]}]" in held for row in rows)
 
 
 def own_identity() -> str:
@@ -115,10 +158,18 @@ def _proc(pid: int, name: str) -> str:
         return ""
 
 
-def _ps(pid: int, *columns: str) -> str:
+def _seconds(elapsed: str) -> int:
+    """Of [[DAYS-]HOURS:]MINUTES:SECONDS."""
+    parts = reversed(elapsed.replace("-", ":").split(":"))
+    return sum(int(part) * unit for part, unit in zip(parts, (1, 60, 3600, 86400), strict=False))
+
+
+def _ps(pid: int | None, *columns: str) -> str:
+    """Of every process, without a pid."""
     import subprocess  # Slow to load, and not needed where there is /proc.
 
-    command = ["ps", "-p", str(pid), *(word for column in columns for word in ("-o", column))]
+    which = ["-A"] if pid is None else ["-p", str(pid)]
+    command = ["ps", *which, *(word for column in columns for word in ("-o", column))]
     # The start time must read the same whoever asks.
     environment = {**callers_variables(), "LC_ALL": "C", "TZ": "UTC"}
     try:
@@ -127,5 +178,5 @@ def _ps(pid: int, *columns: str) -> str:
         raise TimeoutError(f"ps gave no answer within {_PS_SECONDS} s; try again") from None
     is_gone = run.returncode == 1 and not run.stderr
     if run.returncode and not is_gone:
-        raise OSError(f"ps failed with status {run.returncode}; mend what `ps -p {pid}` reports")
+        raise OSError(f"ps failed with status {run.returncode}; mend what `ps {' '.join(which)}` reports")
     return os.fsdecode(run.stdout)

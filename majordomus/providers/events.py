@@ -27,6 +27,9 @@ class Status(NamedTuple):
     reason: Literal["", "permission", "question", "usage limit", "API error"] = ""
 
 
+WORKING, IDLE, UNKNOWN = Status("working"), Status("idle"), Status("unknown")
+
+
 class ToolCall(NamedTuple):
     """`id` is '' where the provider gives none. `text` is a command's own, or the name of one of our MCP tools."""
 
@@ -57,6 +60,7 @@ class Event(NamedTuple):
     tool: ToolCall | None = None
     status: Status | None = None  # After a dialog or a turn's end.
     may_go_on: bool = False  # A reply to this turn's end can prolong the turn.
+    is_compacted: bool = False  # This start follows a compaction, which may be in the middle of a turn.
 
 
 class Reply(NamedTuple):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from majordomus.providers.events import Status
 
+Seen = tuple[Status, float]  # And since when.
+
 
 class Sighting(NamedTuple):
     """A session as its hooks last reported it."""
@@ -16,6 +18,7 @@ class Sighting(NamedTuple):
     transcript: str
     pid: int | None  # Of the agent, where it is seen to be alive.
     owns_process: bool
+    is_subagents_dialog: bool = False  # It is a subagent that waits.
 
 
 class Recollection(NamedTuple):
@@ -28,9 +31,9 @@ class Recollection(NamedTuple):
 
 
 class Outside(NamedTuple):
-    """A transcript that cannot be read is an OSError or a Refusal, except to `look`."""
+    """A transcript that cannot be read is an OSError or a Refusal."""
 
-    look: Callable[[Sighting], tuple[Status, float] | None]  # A truer status than the hooks', and since when.
+    look: Callable[[Sighting], Seen | None]  # None where nothing confirms or corrects the hooks.
     last_words: Callable[[str], str]  # Given the transcript's path.
     recall: Callable[[str], Recollection]
     wake: Callable[[Sighting, str, str], bool] | None = None  # Given its address, and the sentence to wake it with.

@@ -39,8 +39,8 @@ class ClaudeCode:
         if not (kind := claude_payloads.kind_of(hook, payload, _ACTIVITY)):
             return None
         event = claude_payloads.parse_event(kind, payload, claude_payloads.file_edits)
-        if kind in ("tool", "tool_done"):
-            return event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp__majordomus__"))
+        if kind in ("tool", "tool_done", "dialog"):
+            event = event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp__majordomus__"))
         if kind == "dialog":
             is_question = payload.get("tool_name") == "AskUserQuestion"
             return event._replace(status=Status("waiting", "question" if is_question else "permission"))

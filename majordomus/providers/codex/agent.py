@@ -43,10 +43,10 @@ class Codex:
         if not (kind := claude_payloads.kind_of(hook, payload, _ACTIVITY)):
             return None
         event = claude_payloads.parse_event(kind, payload, edits)
-        if kind == "tool" and claude_payloads.text_at(payload, "tool_name").startswith("request_user_input"):
+        if kind in ("tool", "tool_done", "dialog"):
+            event = event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp__majordomus__"))
+        if kind == "tool" and payload.get("tool_name") == "request_user_input":  # Its `_async` twin does not wait.
             return event._replace(kind="dialog", status=Status("waiting", "question"))
-        if kind in ("tool", "tool_done"):
-            return event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp__majordomus__"))
         if kind == "dialog":
             return event._replace(status=Status("waiting", "permission"))
         return event._replace(status=Status("idle"), may_go_on=event.name == "Stop") if kind == "turn_end" else event

@@ -37,7 +37,8 @@ def parse_event(kind: Kind, payload: Payload, edits: Callable[[Payload, str], li
     is_resumed = payload.get("source") in ("resume", "compact")
     changes = edits(payload["tool_input"], folder) if kind == "edit" else []
     name, transcript = text_at(payload, "hook_event_name"), text_at(payload, "transcript_path")
-    return Event(kind, session, folder, is_resumed, tuple(changes), name, transcript, text_at(payload, "agent_id"))
+    event = Event(kind, session, folder, is_resumed, tuple(changes), name, transcript, text_at(payload, "agent_id"))
+    return event._replace(is_compacted=payload.get("source") == "compact")
 
 
 def tool_call(payload: Payload, kinds: Mapping[str, ToolKind], our_prefix: str) -> ToolCall:

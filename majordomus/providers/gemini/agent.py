@@ -56,9 +56,11 @@ class Gemini:
             is_question = claude_payloads.text_at(payload.get("details"), "type") == "ask_user"
             return event._replace(status=Status("waiting", "question" if is_question else "permission"))
         if kind == "turn_end":
-            has_failed = payload.get("prompt_response") == "[no response text]"
-            status = Status("stalled", "API error") if has_failed else Status("idle")
-            return event._replace(status=status, may_go_on=not has_failed)
+            # Only the transcript tells an error from a model that had nothing to say.
+            may_have_failed = payload.get("prompt_response") == "[no response text]"
+            return event._replace(
+                status=Status("unknown" if may_have_failed else "idle"), may_go_on=not may_have_failed
+            )
         # The automatic trigger fires before every request, whether or not anything is compressed.
         return None if kind == "compact" and payload.get("trigger") == "auto" else event
 

@@ -73,6 +73,14 @@ class Agent(abc.ABC):
     def mcp(self, server, tool, arguments=None): ...
 
     @abc.abstractmethod
+    def shell_with_approval(self, command):
+        """A command that the person is asked about. Call it before the agent starts."""
+
+    @abc.abstractmethod
+    def usage_limit(self):
+        """Call it before the agent starts."""
+
+    @abc.abstractmethod
     def _variables(self): ...
 
     @abc.abstractmethod

@@ -6,7 +6,7 @@ from .agent import DUMMY_KEY, Agent
 from .apis import AnthropicMessages
 from .checkouts import main_checkout
 from .json_files import merge_into
-from .model import ToolCall
+from .model import Failure, ToolCall
 
 
 class ClaudeCode(Agent):
@@ -31,6 +31,14 @@ class ClaudeCode(Agent):
 
     def mcp(self, server, tool, arguments=None):
         return ToolCall(f"mcp__{server}__{tool}", arguments or {})
+
+    def shell_with_approval(self, command):
+        merge_into(self.home / ".claude" / "settings.json", {"permissions": {"ask": ["Bash"]}})
+        return self.shell(command)
+
+    def usage_limit(self):
+        self.env["CLAUDE_CODE_MAX_RETRIES"] = "0"
+        return Failure(429, {"type": "error", "error": {"type": "rate_limit_error", "message": "Used up"}})
 
     def _variables(self):
         return {

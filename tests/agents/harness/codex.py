@@ -11,7 +11,7 @@ from .apis import OpenAIResponses
 from .checkouts import main_checkout
 from .codex_app_server import AppServer
 from .json_files import merge_into
-from .model import ToolCall
+from .model import Failure, ToolCall
 
 CONFIG = """\
 model_provider = "fake"
@@ -74,6 +74,13 @@ class Codex(Agent):
 
     def mcp(self, server, tool, arguments=None):
         return _call(re.sub(r"\W", "_", f"mcp__{server}__{tool}"), arguments or {})
+
+    def shell_with_approval(self, command):
+        request = {"sandbox_permissions": "require_escalated", "justification": "May I?"}
+        return _call("exec_command", {"cmd": command, "login": False, **request})
+
+    def usage_limit(self):
+        return Failure(429, {"error": {"type": "usage_limit_reached", "message": "Used up"}})
 
     def terminal(self, cwd, rc="", shell="bash"):
         # A typed `codex` finds the model only through the file, which drivers that share a home also share.

@@ -5,7 +5,7 @@ from pathlib import Path
 from .agent import DUMMY_KEY, Agent
 from .apis import GeminiGenerateContent
 from .json_files import merge_into
-from .model import ToolCall
+from .model import Failure, ToolCall
 
 SETTINGS = {
     "general": {
@@ -40,6 +40,14 @@ class Gemini(Agent):
 
     def mcp(self, server, tool, arguments=None):
         return ToolCall(f"mcp_{server}_{tool}", arguments or {})
+
+    def shell_with_approval(self, command):
+        merge_into(self.home / ".gemini" / "settings.json", {"tools": {"allowed": ["replace", "write_file"]}})
+        return self.shell(command)
+
+    def usage_limit(self):
+        detail = {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [{"quotaId": "PerDay"}]}
+        return Failure(429, {"error": {"code": 429, "message": "Used up", "details": [detail]}})
 
     def _variables(self):
         return {"GOOGLE_GEMINI_BASE_URL": self.model.url, "GEMINI_API_KEY": DUMMY_KEY}

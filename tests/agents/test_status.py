@@ -1,0 +1,69 @@
+"""The board follows each real agent in a terminal, also where it fires no hook."""
+
+import time
+
+import pytest
+
+from tests.agents.harness import AGENTS, wait_until
+
+ESC, ENTER, DOWN, CLEAR_LINE = "\x1b", "\r", "\x1b[B", "\x15"
+START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go"}
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, launch, name):
+    agent = launch(name, repo)
+    long_command, limit = agent.shell_with_approval("touch begun; sleep 300"), agent.usage_limit()
+    terminal = agent.terminal(repo.root)
+
+    def board():
+        return [(peer["status"], peer["waiting_for"] or peer["stalled_by"]) for peer in repo.peers().values()]
+
+    def shows(status, reason=None):
+        wait_until(lambda: board() == [(status, reason)], explain=lambda: f"{board()}\n{terminal.text[-2000:]}")
+
+    def prompt(*steps):
+        agent.model.abandon_script()
+        agent.script(*steps)
+        terminal.send(CLEAR_LINE)  # Esc may have put the last prompt back.
+        terminal.type("go on")
+
+    def ask_permission():
+        prompt(long_command)
+        shows("waiting", "permission")
+        time.sleep(1.2)  # A person's pace: the agents ignore a key that comes at once.
+        assert board() == [("waiting", "permission")]
+
+    agent.script(agent.pause())
+    terminal.type(START[name])
+    agent.wait_until_paused()
+    shows("working")
+    terminal.send(ESC)
+    shows("idle")
+
+    ask_permission()
+    terminal.send(ESC)
+    shows("idle")
+
+    ask_permission()
+    terminal.send(ENTER)
+    wait_until((repo / "begun").exists)
+    shows("working")
+    terminal.send(ESC)
+    shows("idle")
+
+    prompt(agent.pause(), "Done.")
+    agent.wait_until_paused()
+    shows("working")
+    agent.resume()
+    shows("idle")
+
+    prompt(limit)
+    if name == "gemini":  # It asks whether to keep trying, and records nothing until it has the answer.
+        terminal.wait_for("Keep trying")
+        shows("unknown")
+        terminal.send(DOWN)
+        terminal.wait_for("● 2. Stop")
+        terminal.send(ENTER)
+    shows("stalled", "usage limit")
+    assert not repo.faults()
