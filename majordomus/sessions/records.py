@@ -32,6 +32,7 @@ class Session(NamedTuple):
     status: str = "unknown"  # As its hooks last reported it: see `status.py`.
     status_reason: str = ""
     status_at: float = 0
+    awaited: str = ""  # Stands for the tool call that a dialog is open for.
     transcript: str = ""  # A path.
     address: str = ""  # What its provider needs to wake it.
     id: int = 0

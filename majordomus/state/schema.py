@@ -299,6 +299,7 @@ MIGRATIONS = [
     ALTER TABLE sessions ADD status TEXT NOT NULL DEFAULT 'unknown';
     ALTER TABLE sessions ADD status_reason TEXT NOT NULL DEFAULT '';
     ALTER TABLE sessions ADD status_at REAL NOT NULL DEFAULT 0;
+    ALTER TABLE sessions ADD awaited TEXT NOT NULL DEFAULT '';
     ALTER TABLE sessions ADD transcript TEXT NOT NULL DEFAULT '';
     ALTER TABLE sessions ADD address TEXT NOT NULL DEFAULT '';
     ALTER TABLE edits ADD subagent TEXT NOT NULL DEFAULT '';
