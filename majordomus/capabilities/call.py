@@ -12,8 +12,10 @@ from majordomus.layer.settings import load_settings
 from majordomus.lifecycle.sweeping import sweep
 from majordomus.sessions import records as sessions
 from majordomus.sessions.caller import Caller
-from majordomus.sessions.identifying import identity_of, session_of
+from majordomus.sessions.identifying import identity_of, is_a_subagent, session_of
 from majordomus.sessions.records import Session
+from majordomus.tasks import restoring
+from majordomus.views import subagent_text
 from majordomus.workspace import Workspace, open_workspace
 
 
@@ -60,6 +62,26 @@ class Call(Place):
     @property
     def is_by_a_person(self) -> bool:
         return self.session.is_person if self.session else not self.caller.agents
+
+    def is_by_a_subagent(self, operation: str) -> bool:
+        """`operation` is the command as it is typed, with `_` between its words."""
+        return is_a_subagent(self.space, self.caller, self.session, operation)
+
+    def refuse_subagent(self, operation: str) -> None:
+        """For what only the session itself may do."""
+        if self.is_by_a_subagent(operation):
+            raise Refusal(subagent_text.REFUSAL)
+        self.keep_task(operation)
+
+    def keep_task(self, operation: str) -> None:
+        """In case a subagent has passed for its session, which none can where the provider names the thread."""
+        if self.session and self.space.db.writable and not self.caller.threads.get(self.session.provider):
+            restoring.keep(self.space.db, self.session, operation)
+
+    def refuse_subagent_on(self, task: int | None, operation: str) -> None:
+        """For what a subagent may do to any task but its parent's."""
+        if task and self.session and self.session.task_id == task:
+            self.refuse_subagent(operation)
 
     def with_sound_policy(self) -> Workspace:
         """Memory goes on under a broken policy. Judging work cannot, since the policy says how."""

@@ -46,6 +46,7 @@ def check(call: Call, overlap: bool = False) -> Findings:
 @capability("run", TYPED)
 def complete(call: Call, task: int = 0) -> Finished:
     """Close your task as completed, if its checks and the policy's verification pass."""
+    call.refuse_subagent("finish")
     space, session = call.with_sound_policy(), call.author()
     plan, chosen = Plan(space), finishing.task_to_finish(space, session, task)
     judgement = judge_completion(plan, chosen, author(session))

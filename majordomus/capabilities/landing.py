@@ -22,6 +22,7 @@ from majordomus.views.task_json import task_json
 @capability("run", TYPED)
 def land(call: Call, id: int = 0, on_queueing: Callable[[], None] = lambda: None) -> Finished:
     """Merge the trunk into a done task's branch, verify that, and fast-forward the trunk."""
+    call.refuse_subagent("land")
     session = call.author()
     call.space.db.require_writable()
     chosen = task_to_land(call.space, id)

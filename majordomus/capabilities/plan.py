@@ -38,6 +38,7 @@ def task_add(
     proves: Annotated[Sequence[str], "Guarantees"] = (),
 ) -> OneTask:
     """Write a task down for any session to take."""
+    call.refuse_subagent_on(parent, "task_add")
     given = Wording(intent, _scope(call, scope), details, after, parent, _guarantees(call, proves))
     return _one(call, planning.add(call.space, call.author(), given, call.uid))
 
@@ -54,6 +55,8 @@ def task_edit(
     proves: Sequence[str] | None = None,
 ) -> OneTask:
     """Replace the given parts of a task."""
+    for changed in (id, parent):  # A goal waits for its children.
+        call.refuse_subagent_on(changed, "task_edit")
     given = Wording(intent, _scope(call, scope), details, after, parent, _guarantees(call, proves))
     if given == Wording():
         raise Refusal("nothing to change; give an intent, a scope, details, after, parent or proves")
@@ -82,6 +85,7 @@ def task_show(call: Call, id: int) -> TaskBrief:
 @capability("state", TOOL)
 def task_next(call: Call) -> NextTask:
     """Take this branch's paused task, else the first ready one."""
+    call.refuse_subagent("task_next")
     status, space = Status(call.checkout.root), call.space
     space.db.require_writable()
     plan = Plan(space)
@@ -105,6 +109,7 @@ def task_next(call: Call) -> NextTask:
 @capability("state", TOOL)
 def task_release(call: Call, id: int) -> OneTask:
     """Pause a task, for another session to take."""
+    call.refuse_subagent_on(id, "task_release")
     session = call.author()
     task = finishing.task_to_finish(call.space, session, id)
     if not task.begun_at:
@@ -115,6 +120,7 @@ def task_release(call: Call, id: int) -> OneTask:
 @capability("state", TOOL)
 def task_drop(call: Call, id: int) -> OneTask:
     """Give a task up."""
+    call.refuse_subagent_on(id, "task_drop")
     session = call.author()
     task = finishing.task_to_finish(call.space, session, id)
     dropped = finishing.close(call.space, session, task, task._replace(outcome="abandoned"))

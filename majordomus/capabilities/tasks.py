@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from majordomus.capabilities.board import overlap
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TOOL, capability
 from majordomus.git.changes import Status
@@ -13,10 +14,12 @@ from majordomus.sessions import baselines
 from majordomus.state import events
 from majordomus.tasks import announcing, finishing
 from majordomus.tasks.plan import Plan
+from majordomus.tasks.records import own_task
 from majordomus.tasks.scope import normalise_scope
 from majordomus.views.findings import failed, passed, summarise
 from majordomus.views.json_types import Announcement, Finished
 from majordomus.views.overlap_text import overlaps_of
+from majordomus.views.subagent_text import not_announced
 from majordomus.views.task_brief import task_brief
 from majordomus.views.task_cautions import announcement_cautions
 from majordomus.views.task_json import task_json
@@ -31,10 +34,13 @@ def announce(
     handover: Annotated[int, "One that you take up"] = 0,
 ) -> Announcement:
     """Open or update your task before you edit, and learn who holds the same paths."""
+    if call.is_by_a_subagent("announce"):
+        return _for_a_subagent(call, scope)
+    call.keep_task("announce")
     space = call.space
     request = announcing.Request(intent, normalise_scope(call.checkout, call.folder, scope), task, handover)
     snapshot = announcing.starting_point(space, call.session, request)
-    landings = announcing.look_ahead(space, request)
+    landings = announcing.look_ahead(space, call.session, request)
     with space.db:  # A refusal takes back the session that it would have opened.
         session = call.attendant()
         announced = announcing.announce(Plan(space, landings), session, request, snapshot)
@@ -55,6 +61,7 @@ def finish(
 ) -> Finished:
     """Stop your task unfinished, after a handover. To complete it, run `majordomus finish --outcome completed` in a
     shell."""
+    call.refuse_subagent("finish")
     space, session = call.space, call.author()
     chosen = finishing.task_to_finish(space, session, task)
     space.db.require_writable()
@@ -74,3 +81,16 @@ def finish(
             if handover:
                 handovers.give_to(db, handover, chosen.id)
     return {**summarise([finding]), "task": task_json(Plan(space), chosen)}
+
+
+def _for_a_subagent(call: Call, scope: Sequence[str]) -> Announcement:
+    """It is doing as the bootstrap says, so it is not refused. It learns who holds its paths, and claims nothing."""
+    task = own_task(call.space.db, call.session)
+    return {
+        "task": task_json(Plan(call.space), task) if task else None,
+        "warnings": [not_announced(task)],
+        "overlaps": overlap(call, scope)["overlaps"],
+        "handovers": [],
+        "questions": [],
+        "rules": [],
+    }

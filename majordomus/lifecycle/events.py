@@ -14,7 +14,7 @@ from majordomus.lifecycle.hook import Hook
 from majordomus.messages import notices
 from majordomus.messages.notices import Notice
 from majordomus.providers.events import Reply
-from majordomus.sessions import edits, first_briefing, receipts
+from majordomus.sessions import edits, first_briefing, receipts, subagents
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
@@ -26,9 +26,13 @@ if TYPE_CHECKING:
     from majordomus.overlap.edit_guard import Verdict
 
 _MOST_PATHS_IN_AN_EVENT = 50
+_ONLY_THE_SESSIONS = ("start", "prompt", "compact", "end")
 
 
 def handle(hook: Hook) -> Reply:
+    hook = subagent_events.attributed(hook)
+    if hook.event.subagent and hook.event.kind in _ONLY_THE_SESSIONS:
+        return Reply()
     return _HANDLERS[hook.event.kind](hook)
 
 
@@ -70,7 +74,7 @@ def _edit(hook: Hook) -> Reply:
     from majordomus.views.edit_note import edit_note
 
     space = hook.space
-    verdict = judge_edits(space, hook.arrived(), hook.event.edits)
+    verdict = judge_edits(space, hook.arrived(), hook.event.edits, hook.event.subagent)
     note = edit_note(space, verdict)
     must_wait = not (verdict.denies or hook.agent.manners.hears_before_edit)
     with space.db as db:
@@ -78,17 +82,30 @@ def _edit(hook: Hook) -> Reply:
             return earlier
         session = hook.seen()
         for subject in (subject for concern in verdict.concerns for subject in concern.subjects):
-            notices.give(db, Notice(session.id, subject, note if must_wait else None))
+            notices.give(
+                db, Notice(session.id, subagents.subject(verdict.subagent, subject), note if must_wait else None)
+            )
         _record(space, session, verdict)
         reply = Reply("" if must_wait else note, verdict.denies)
         return receipts.keep(db, hook.call_id, reply if must_wait or reply.denies else hook.told(session, note))
 
 
 def _edited(hook: Hook) -> Reply:
-    if not hook.known():
+    if not (session := hook.known()):
         return Reply()
     with hook.space.db as db:
-        return receipts.earlier_reply(db, hook.call_id) or hook.told(hook.seen())
+        return receipts.earlier_reply(db, hook.call_id) or hook.told(hook.seen(), *_subagents_notes(hook, session))
+
+
+def _subagents_notes(hook: Hook, session: Session) -> list[str | None]:
+    """Those that had to wait for the end of its edit."""
+    if not hook.event.subagent:
+        return []
+    db, start = hook.space.db, subagents.subject(hook.event.subagent, "")
+    waiting = [one for one in notices.all_untold(db) if one.session_id == session.id and one.subject.startswith(start)]
+    for notice in waiting:
+        notices.give(db, notice._replace(untold=None))
+    return list(dict.fromkeys(notice.untold for notice in waiting))
 
 
 def _compact(hook: Hook) -> Reply:
@@ -141,7 +158,7 @@ def _record(space: Workspace, session: Session, verdict: "Verdict") -> None:
         for worktree, path in verdict.files:
             checkout = space.checkout if worktree == space.root else checkout_at(worktree)
             before, head = signature(f"{worktree}/{path}"), checkout.head if checkout else ""
-            edits.record(space.db, EditedFile(session.id, worktree, path, before, time.time(), head))
+            edits.record(space.db, EditedFile(session.id, worktree, path, before, time.time(), head, verdict.subagent))
     if verdict.files:
         kind = "overlap.found" if any(concern.kind == "overlap" for concern in verdict.concerns) else "session.edited"
         paths = [file.path for file in verdict.files[:_MOST_PATHS_IN_AN_EVENT]]

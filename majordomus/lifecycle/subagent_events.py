@@ -1,12 +1,75 @@
-"""What happens when a session's subagent starts and stops."""
+"""What happens when a session's subagent starts and stops, and which events are a subagent's."""
 
 from majordomus.lifecycle.hook import Hook
-from majordomus.providers.events import Reply
+from majordomus.messages import notices
+from majordomus.messages.notices import Notice
+from majordomus.providers.events import SOME_SUBAGENT, Reply
+from majordomus.sessions import subagents
+from majordomus.sessions.records import Session
+from majordomus.sessions.subagents import Subagent
+from majordomus.state.database import Database
 
 
 def at_subagent_start(hook: Hook) -> Reply:
-    return Reply()
+    from majordomus.views.subagent_text import GREETING  # It loads the tasks, which a tool's hooks do without.
+
+    _start(hook, hook.event.subagent, is_named=True)
+    return Reply(GREETING)
 
 
 def at_subagent_end(hook: Hook) -> Reply:
+    if session := hook.known():
+        under_way = subagents.under_way(hook.space.db, session.id)
+        _stop(hook.space.db, session, [one for one in under_way if one.name == hook.event.subagent])
     return Reply()
+
+
+def attributed(hook: Hook) -> Hook:
+    """The hook, with the subagent that caused it. Where a provider has no events for those, its tools' events serve."""
+    event = hook.event
+    if event.tool and event.tool.kind == "subagent":
+        if event.kind == "tool":
+            _start(hook, hook.call_id, is_named=False)
+        else:
+            _stop_unnamed(hook, most=1)
+        name = ""
+    elif event.subagent == SOME_SUBAGENT:
+        session = hook.known()
+        under_way = subagents.under_way(hook.space.db, session.id) if session else []
+        name = under_way[-1].name if under_way else ""
+    else:
+        if event.kind == "prompt":  # One that was denied or interrupted has reported no end.
+            _stop_unnamed(hook)
+        elif event.kind == "tool" and event.subagent:  # It may have been resumed, or be older than the hooks.
+            _start(hook, event.subagent, is_named=True)
+        return hook
+    return hook._replace(event=event._replace(subagent=name))
+
+
+def _start(hook: Hook, name: str, *, is_named: bool) -> None:
+    if name:
+        subagents.start(hook.space.db, hook.arrived().id, name, is_named=is_named)
+
+
+def _stop_unnamed(hook: Hook, most: int | None = None) -> None:
+    if session := hook.known():
+        unnamed = [one for one in subagents.under_way(hook.space.db, session.id) if not one.is_named]
+        _stop(hook.space.db, session, unnamed[:most])
+
+
+def _stop(db: Database, session: Session, stopped: list[Subagent]) -> None:
+    for subagent in stopped:
+        with db:
+            subagents.stop(db, subagent)
+            if subagent.task_before:
+                _offer_way_back(db, session, subagent)
+
+
+def _offer_way_back(db: Database, session: Session, subagent: Subagent) -> None:
+    # Few subagents leave anything to restore, and the others' hooks do without the tasks.
+    from majordomus.tasks.records import TASKS
+    from majordomus.tasks.restoring import lost
+    from majordomus.views.subagent_text import way_back
+
+    if (earlier := lost(db, session, subagent)) and (task := TASKS.by_id(db, earlier.id)):
+        notices.give(db, Notice(session.id, f"task {task.id}", way_back(earlier, task)))

@@ -10,9 +10,10 @@ from majordomus.git.checkout import checkout_around, real_path
 from majordomus.globs import covers
 from majordomus.messages import notices
 from majordomus.overlap.generated_files import generated_part
-from majordomus.overlap.holders import Hold, Holder, Holders, holder_of
+from majordomus.overlap.holders import Hold, Holder, Holders, holder_of, is_apart
 from majordomus.overlap.open_edits import open_edits
 from majordomus.providers.events import Edit
+from majordomus.sessions import subagents
 from majordomus.sessions.records import Session
 from majordomus.tasks import records as tasks
 from majordomus.text import legible
@@ -42,6 +43,7 @@ class Verdict(NamedTuple):
     files: list[File]
     concerns: list[Concern]
     scope: list[str]
+    subagent: str
 
     @property
     def weight(self) -> Weight:
@@ -52,14 +54,14 @@ class Verdict(NamedTuple):
         return self.weight != "note"
 
 
-def judge_edits(space: Workspace, session: Session, edits: Iterable[Edit]) -> Verdict:
+def judge_edits(space: Workspace, session: Session, edits: Iterable[Edit], subagent: str) -> Verdict:
     """It asks git and writes nothing, so call it before taking a write lock."""
     holders = Holders(space)
     task = holders.task(session.task_id) if session.task_id else None
-    guard = _Guard(space, session, holder_of(space, session, task), tasks.scope_of(space.db, task), holders)
+    guard = _Guard(space, session, holder_of(space, session, task), tasks.scope_of(space.db, task), holders, subagent)
     files = {file: edit for edit in edits if (file := _locate(space, edit.path))}
     concerns = [concern for file, edit in files.items() for concern in guard.concerns(file, edit)]
-    return Verdict(list(files), concerns, guard.scope)
+    return Verdict(list(files), concerns, guard.scope, subagent)
 
 
 class _Guard(NamedTuple):
@@ -68,6 +70,7 @@ class _Guard(NamedTuple):
     me: Holder
     scope: list[str]
     holders: Holders
+    subagent: str
 
     def concerns(self, file: File, edit: Edit) -> Iterator[Concern]:
         path = file.path
@@ -78,20 +81,20 @@ class _Guard(NamedTuple):
         is_outside = self.scope and not any(covers(pattern, path) for pattern in self.scope)
         claims = [claim for claim in self.holders.claims(path) if covers(claim.path, path)]
         edits = self.holders.edits(path)
-        theirs = [hold for hold in (*claims, *edits) if self._is_rival(hold.holder)]
+        theirs = [hold for hold in (*claims, *edits) if self._is_rival(hold, file)]
         if not (is_outside or theirs) or self.space.ignores(path):
             return
         if is_outside and not self._was_told(f"scope {path}"):
             yield Concern("scope", path, (f"scope {path}",))
         mine = [hold for hold in (*claims, *edits) if hold.holder.key == self.me.key]
-        for key in dict.fromkeys(hold.holder.key for hold in theirs):
-            held = [hold for hold in theirs if hold.holder.key == key]
+        for name in dict.fromkeys(self._name(hold.holder) for hold in theirs):
+            held = [hold for hold in theirs if self._name(hold.holder) == name]
             if concern := self._about_peer(file, held, mine, has_known_editor=bool(edits)):
                 yield concern
 
     def _about_peer(self, file: File, held: list[Hold], mine: list[Hold], *, has_known_editor: bool) -> Concern | None:
         peer, path = held[0].holder, file.path
-        told, held_back = f"peer {peer.name} {path}", f"peer {peer.name} held {path}"
+        told, held_back = f"peer {self._name(peer)} {path}", f"peer {self._name(peer)} held {path}"
         claims = [hold for hold in held if hold.by == "scope"]
         my_claim = min((hold.since for hold in mine if hold.by == "scope"), default=float("inf"))
         older = [claim for claim in claims if claim.since < my_claim and not peer.machine]
@@ -110,13 +113,20 @@ class _Guard(NamedTuple):
         reasons = [*(edit for edit in edits if edit.worktree != file.worktree), *claims]
         return Concern("overlap", path, (told,), "note", reasons[0]) if reasons and not self._was_told(told) else None
 
-    def _is_rival(self, holder: Holder) -> bool:
+    def _name(self, holder: Holder) -> str:
+        """Another session counts as one peer, with all its subagents."""
+        return holder.name if holder.key == self.me.key else holder.owner
+
+    def _is_rival(self, hold: Hold, file: File) -> bool:
         """The unattended task of this checkout and branch is not: it is this session's to take over."""
+        holder = hold.holder
+        if holder.key == self.me.key:
+            return is_apart(hold, self.subagent, file.worktree)
         is_left_here = not holder.session and holder.worktree == self.space.root
-        return holder.key != self.me.key and not (is_left_here and holder.branch == self.space.branches.here.name)
+        return not (is_left_here and holder.branch == self.space.branches.here.name)
 
     def _was_told(self, subject: str) -> bool:
-        return notices.was_given(self.space.db, self.session.id, subject)
+        return notices.was_given(self.space.db, self.session.id, subagents.subject(self.subagent, subject))
 
 
 def _is_dirty(file: File) -> bool:

@@ -10,18 +10,27 @@ from majordomus.sessions.records import Session
 from majordomus.tasks import records as tasks
 from majordomus.tasks.attendance import Attendances
 from majordomus.tasks.records import TASKS, Task
+from majordomus.text import path_text
 from majordomus.workspace import Workspace
 
 
 class Holder:
     """An attached session, an open task, or a session with its task. With neither, a person who asks."""
 
-    def __init__(self, session: Session | None, task: Task | None, worktree: str, branch: str) -> None:
+    def __init__(
+        self, session: Session | None, task: Task | None, worktree: str, branch: str, subagent: str = ""
+    ) -> None:
+        self.subagent = subagent  # It has its session's key, since what it holds is its session's.
         self.session, self.task, self.worktree, self._recorded_branch = session, task, worktree, branch
         self.key = f"task {task.id}" if task else f"session {session.id if session else 0}"
 
     @property
     def name(self) -> str:
+        # Codex's ids begin with the time, so their ends tell them apart.
+        return f"subagent {path_text(self.subagent[-6:])} of {self.owner}" if self.subagent else self.owner
+
+    @property
+    def owner(self) -> str:
         return self.session.name if self.session else self.key if self.task else "you"
 
     @property
@@ -51,6 +60,15 @@ def holder_of(space: Workspace, session: Session | None, task: Task | None) -> H
     return Holder(None, None, space.root, space.checkout.branch)
 
 
+def is_apart(hold: Hold, subagent: str, worktree: str) -> bool:
+    """Whether an edit of a session's is by another of its hands than this, and in another checkout than this."""
+    return hold.by == "edit" and hold.holder.subagent != subagent and hold.worktree != worktree
+
+
+def _editor(holder: Holder, edit: edits.EditedFile) -> Holder:
+    return Holder(holder.session, holder.task, edit.worktree, "", edit.subagent) if edit.subagent else holder
+
+
 class Holders:
     """Looks each one up once, and only when a path of theirs matters."""
 
@@ -78,7 +96,15 @@ class Holders:
         """What attached sessions have edited, whether or not it still counts."""
         sessions = {session.id: session for session in self.roster.unclosed}
         return [
-            Hold(holder, edit.path, "edit", edit.edited_at, edit.worktree, edit.signature_before, edit.head)
+            Hold(
+                _editor(holder, edit),
+                edit.path,
+                "edit",
+                edit.edited_at,
+                edit.worktree,
+                edit.signature_before,
+                edit.head,
+            )
             for edit in edits.of_sessions(self._space.db, sessions, path)
             if (holder := self.of_session(sessions[edit.session_id]))
         ]

@@ -1,11 +1,12 @@
 """Pairs of holders that hold the same path."""
 
+import itertools
 import os
 import time
 from collections.abc import Iterator
 
 from majordomus.globs import covers, is_literal, overlap
-from majordomus.overlap.holders import Hold
+from majordomus.overlap.holders import Hold, is_apart
 from majordomus.overlap.index import Outline, PatternIndex, outline_of_file, outline_of_pattern
 from majordomus.overlap.open_edits import open_edits
 from majordomus.workspace import Workspace
@@ -21,7 +22,7 @@ def find_overlaps(
         return []
     deadline = time.monotonic() + seconds
     pairs = []
-    for one, other in _candidates(space, holds, holder):
+    for one, other in itertools.chain(_candidates(space, holds, holder), _within_sessions(holds, holder)):
         if time.monotonic() > deadline:
             raise TimeoutError
         if _collide(space, one, other):
@@ -58,6 +59,18 @@ def _candidates(space: Workspace, holds: list[Hold], holder: str | None) -> Iter
             among = 0 if key == holder else (1 << len(indexed)) - 1
         for number in index.could_overlap(outline, among):
             yield indexed[number][0], hold
+
+
+def _within_sessions(holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
+    """A subagent's edit of a file, and another's or their session's in another checkout."""
+    by_file: dict[tuple[str, str], list[Hold]] = {}
+    for hold in holds:
+        if hold.by == "edit" and holder in (None, hold.holder.key):
+            by_file.setdefault((hold.holder.key, hold.path), []).append(hold)
+    for edits in by_file.values():
+        for one, other in itertools.combinations(edits, 2):
+            if is_apart(one, other.holder.subagent, other.worktree):
+                yield one, other
 
 
 def _outlines(space: Workspace, holds: list[Hold]) -> list[Outline]:

@@ -71,7 +71,7 @@ class Link:
 class Forwarder:
     def __init__(self, checkout: Checkout, folder: str) -> None:
         processes = [process.identity for process in ancestors(3)]
-        self._caller = this_process(os.path.abspath(folder))._replace(processes=processes)
+        self._caller = this_process(os.path.abspath(folder))._replace(processes=processes, threads={})
         self._link = Link(checkout)
         self._link.open_without_waiting()
 

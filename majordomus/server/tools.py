@@ -139,6 +139,11 @@ class Handlers:
         for agent in AGENTS.values():
             if isinstance(session := agent.session_in_call(meta), str) and session:
                 caller = caller._replace(agents={agent.id: session[:200]}, processes=())
+            thread, tool_call = agent.marks_in_call(meta)
+            if isinstance(thread, str):
+                caller = caller._replace(threads={agent.id: thread})
+            if isinstance(tool_call, str):
+                caller = caller._replace(tool_call=tool_call)
         return caller
 
 

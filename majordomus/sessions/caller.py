@@ -16,10 +16,13 @@ class Caller(NamedTuple):
     agents: Mapping[str, str] = {}  # Each provider that it runs under, with the session id given or ''.
     processes: Sequence[str] = ()  # Its ancestors, nearest first.
     client: Sequence[str] | None = None  # The id and process that an MCP client with no hooks goes by.
+    threads: Mapping[str, str] = {}  # Under each provider that names them, the session's thread that calls.
+    tool_call: str = ""  # The id that the session's hooks know this call by.
 
 
 def this_process(folder: str) -> Caller:
     given = {agent.id: agent.session_in(os.environ) for agent in AGENTS.values()}
     agents = {name: session for name, session in given.items() if session is not None}
     processes = [process.identity for process in ancestors(6)] if agents else []
-    return Caller(folder, os.environ.get("MAJORDOMUS_SESSION", ""), agents, processes)
+    threads = {name: AGENTS[name].thread_in(os.environ) for name in agents}
+    return Caller(folder, os.environ.get("MAJORDOMUS_SESSION", ""), agents, processes, threads=threads)

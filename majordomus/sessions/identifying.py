@@ -4,6 +4,7 @@ import os
 from zlib import crc32
 
 from majordomus.sessions import records as sessions
+from majordomus.sessions import subagents
 from majordomus.sessions.caller import Caller
 from majordomus.sessions.records import PERSON, Session
 from majordomus.workspace import Workspace
@@ -24,6 +25,14 @@ def session_of(space: Workspace, caller: Caller) -> Session | None:
     if given:
         return max(given, key=lambda session: session.seen_at)
     return sessions.find(db, *identity_of(space, caller))
+
+
+def is_a_subagent(space: Workspace, caller: Caller, session: Session | None, operation: str) -> bool:
+    """Whether one of the session's subagents makes this call of `operation`."""
+    provider = session.provider if session else identity_of(space, caller)[0]
+    if (thread := caller.threads.get(provider)) and (own := caller.agents.get(provider)):
+        return thread != own
+    return session is not None and subagents.is_calling(space.db, session.id, operation, caller.tool_call)
 
 
 def identity_of(space: Workspace, caller: Caller) -> tuple[str, str]:

@@ -10,7 +10,10 @@ from majordomus.notes.authored import required, signature
 from majordomus.sessions import baselines
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
+from majordomus.state import events
+from majordomus.state.database import Database
 from majordomus.tasks import records as tasks
+from majordomus.tasks import stints
 from majordomus.tasks.landings import Landings
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import MOST_INTENT, TASKS, Task
@@ -38,11 +41,11 @@ def starting_point(space: Workspace, session: Session | None, request: Request) 
     return baselines.snapshot_of(space.root, None if goes_on else Status(space.root).within(10))
 
 
-def look_ahead(space: Workspace, request: Request) -> Landings:
+def look_ahead(space: Workspace, session: Session | None, request: Request) -> Landings:
     """Ask git about a named task's prerequisites now, before the write lock is taken."""
     plan = Plan(space)
     if request.task:
-        plan.state(tasks.unclosed_by_id(space.db, request.task))
+        plan.state(_named(plan, session, request.task))
     return plan.landings
 
 
@@ -53,8 +56,10 @@ def announce(plan: Plan, session: Session, request: Request, snapshot: str) -> A
     with space.db as db:
         session = sessions.by_id(db, session.id) or session
         handover = handovers.owed_by_id(db, request.handover) if request.handover else None
-        if number := request.task or (handover and handover.task_id):
-            before: Task | None = tasks.unclosed_by_id(db, number)
+        if request.task:
+            before: Task | None = _reopened(db, _named(plan, session, request.task))
+        elif handover and handover.task_id:
+            before = tasks.unclosed_by_id(db, handover.task_id)
         else:
             before = tasks.own_task(db, session) or _left_as(plan, intent)
         if before:
@@ -70,6 +75,21 @@ def announce(plan: Plan, session: Session, request: Request, snapshot: str) -> A
         for one in [handover] if handover else handovers.asking_for(space, task.intent):
             handovers.give_to(db, one, task.id)
     return Announced(task, before, was_own=session.task_id == task.id)
+
+
+def _named(plan: Plan, session: Session | None, number: int) -> Task:
+    """An open one, or a done one that this session has had: it may have been finished too soon."""
+    db = plan.space.db
+    task = tasks.by_id(db, number)
+    was_its_own = session and any(stint.session_id == session.id for stint in stints.of_task(db, task))
+    return task if was_its_own and plan.state(task) == "done" else tasks.unclosed_by_id(db, number)
+
+
+def _reopened(db: Database, task: Task) -> Task:
+    if not task.is_closed:
+        return task
+    events.emit(db, "task.reopened", task=task.id)
+    return TASKS.change(db, task, task._replace(outcome=None, finished_at=None, verified=False, work={}))
 
 
 def _left_as(plan: Plan, intent: str) -> Task | None:

@@ -18,7 +18,7 @@ _ADVICE = {
 def edit_note(space: Workspace, verdict: Verdict) -> str:
     """'' where there is nothing to say."""
     shown = sorted(verdict.concerns, key=lambda concern: concern.weight == "note")[:_MOST_NOTES]
-    lines = [_concern_text(space, concern, verdict.scope) for concern in shown]
+    lines = [_concern_text(space, concern, verdict) for concern in shown]
     if more := len(verdict.concerns) - len(shown):
         lines.append(f"{more} more; see `majordomus check --overlap`.")
     if verdict.denies:
@@ -26,13 +26,14 @@ def edit_note(space: Workspace, verdict: Verdict) -> str:
     return "majordomus: " + "\n".join(lines) if lines else ""
 
 
-def _concern_text(space: Workspace, concern: Concern, scope: list[str]) -> str:
+def _concern_text(space: Workspace, concern: Concern, verdict: Verdict) -> str:
     path = path_text(concern.path)
     if concern.hold:
         return f"Overlap on {path}: {side_text(side_of(space, concern.hold))}."
     if concern.kind == "scope":
-        remedy = "announce a wider one, or leave this change to another task"
-        return f"{path} is outside your scope ({listing(scope)}); {remedy}."
+        own_remedy = "announce a wider one, or leave this change to another task"
+        remedy = "tell your parent if you change it" if verdict.subagent else own_remedy
+        return f"{path} is outside your scope ({listing(verdict.scope)}); {remedy}."
     if concern.kind == "generated block":
         return f"That part of {path} is generated; {_REGENERATE}, or write outside the markers."
     return f"{path} is generated; {_REGENERATE}."

@@ -1,0 +1,26 @@
+"""Gemini CLI's hooks do not say whose a tool call is. Its transcripts do: a subagent has one of its own."""
+
+import os
+
+_REPLY = b'"type":"gemini"'
+_MOST_BEFORE_A_REPLY = 256 * 1024
+
+
+def has_the_word(transcript: str, session: str) -> bool:
+    """Whether the model last answered a subagent. The session's own transcript rests while one runs.
+
+    A subagent with no answer yet has called nothing: a call then is one that the session made beside it.
+    """
+    try:
+        rested_since = os.stat(transcript).st_mtime_ns
+        with os.scandir(os.path.join(os.path.dirname(transcript), os.path.basename(session))) as files:
+            return any(
+                one.is_file() and one.stat().st_mtime_ns > rested_since and _has_reply(one.path) for one in files
+            )
+    except (OSError, ValueError):
+        return False
+
+
+def _has_reply(path: str) -> bool:
+    with open(path, "rb") as file:
+        return _REPLY in file.read(_MOST_BEFORE_A_REPLY)
