@@ -30,6 +30,7 @@ from majordomus.workspace import Workspace
 @capability("state", TOOL)
 def handover(call: Call, objective: str, current_state: str, next_action: str) -> note_types.Handover:
     """Leave the next session what it needs."""
+    call.refuse_subagent("handover")
     sections = {"objective": objective, "current_state": current_state, "next_action": next_action}
     author = call.author()
     task = own_task(call.space.db, author)

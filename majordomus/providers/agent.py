@@ -35,6 +35,12 @@ class Agent(Protocol):
     def session_in_call(self, meta: Payload) -> str | None:
         """The session that an MCP call's `_meta` names."""
 
+    def thread_in(self, variables: Mapping[str, str]) -> str:
+        """Which of a session's threads runs a command with this environment, or ''. Its own has the session's id."""
+
+    def marks_in_call(self, meta: Payload) -> tuple[object, object]:
+        """The thread that makes an MCP call, and the id that hooks know the call by. Either may be None."""
+
     def holds_prompt_until_trusted(self, root: str) -> bool:
         """False where a dialog about trusting this folder would lose a first prompt."""
 

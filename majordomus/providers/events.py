@@ -18,6 +18,7 @@ Kind = Literal[
     "end",
 ]
 ToolKind = Literal["command", "ours", "subagent", "other"]
+SOME_SUBAGENT = "?"  # For an id, where a provider shows only that one may be at work.
 
 
 class Status(NamedTuple):

@@ -303,6 +303,14 @@ MIGRATIONS = [
     ALTER TABLE sessions ADD address TEXT NOT NULL DEFAULT '';
     ALTER TABLE edits ADD subagent TEXT NOT NULL DEFAULT '';
     ALTER TABLE handovers ADD private INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE subagents (
+        session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        started_at REAL NOT NULL,
+        is_named INTEGER NOT NULL,
+        task_before TEXT NOT NULL,
+        PRIMARY KEY (session_id, name)
+    ) WITHOUT ROWID;
     CREATE TABLE messages (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         kind TEXT NOT NULL,

@@ -117,8 +117,10 @@ class NextTask(TaskContext):
     reason: str | None
 
 
-class Announcement(TaskBrief, Overlaps):
-    pass
+class Announcement(TaskContext, Overlaps):
+    """`task` is null for a subagent whose parent has none."""
+
+    task: Task | None
 
 
 class Stint(TypedDict):

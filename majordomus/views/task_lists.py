@@ -34,22 +34,23 @@ def print_brief(brief: json_types.TaskBrief) -> None:
     }
     table((fact for fact in facts.items() if fact[1]), indent="  ")
     _print_warnings(brief["warnings"])
-    _print_context(brief)
+    _print_context(brief["task"], brief)
 
 
 def print_announcement(result: json_types.Announcement) -> None:
-    task = result["task"]
-    say(f"Task {task['id']}: {quoted(task['intent'])}; scope {listing(task['scope'], 20) or 'not set'}.")
+    if task := result["task"]:
+        say(f"Task {task['id']}: {quoted(task['intent'])}; scope {listing(task['scope'], 20) or 'not set'}.")
     _print_warnings(result["warnings"])
     for one in result["overlaps"]:
         say(f"Overlap on {path_text(one['one']['path'])}: {side_text(one['other'])}.", colour="yellow")
     if not result["overlaps"]:
         say("Nobody else holds these paths.")
-    _print_context(result)
+    if task:
+        _print_context(task, result)
 
 
-def _print_context(brief: json_types.TaskBrief) -> None:
-    if details := brief["task"]["details"]:
+def _print_context(task: json_types.Task, brief: json_types.TaskContext) -> None:
+    if details := task["details"]:
         say(f"Details:\n{textwrap.indent(details, '> ', lambda _: True)}")
     if brief["handovers"]:
         print_handovers(brief)

@@ -69,7 +69,8 @@ def test_a_call_is_credited_to_its_own_session_and_worktree(repo):
         before_clear.hook("end")
         other.session("after")
         claude.call("announce", intent="by claude", scope=["src"])
-        shared.call("announce", {"sessionId": "thread", "threadId": "sub"}, intent="by codex", scope=["src"])
+        shared.call("announce", {"sessionId": "thread", "threadId": "thread"}, intent="by codex", scope=["src"])
+        shared.call("announce", {"sessionId": "thread", "threadId": "sub"}, intent="by its subagent", scope=["src"])
         shared.call("announce", intent="no hooks", scope=["docs"])
         board = {
             peer["intent"]: (peer["provider"], peer["session"][:6], peer["branch"]) for peer in repo.peers().values()

@@ -66,6 +66,12 @@ class ClaudeCode:
     def session_in_call(self, meta: Payload) -> str | None:
         return None
 
+    def thread_in(self, variables: Mapping[str, str]) -> str:
+        return ""
+
+    def marks_in_call(self, meta: Payload) -> tuple[object, object]:
+        return None, meta.get("claudecode/toolUseId")
+
     def holds_prompt_until_trusted(self, root: str) -> bool:
         return True
 

@@ -67,6 +67,12 @@ class Codex:
     def session_in_call(self, meta: Payload) -> str | None:
         return meta.get("sessionId")
 
+    def thread_in(self, variables: Mapping[str, str]) -> str:
+        return variables.get("CODEX_THREAD_ID", "")
+
+    def marks_in_call(self, meta: Payload) -> tuple[object, object]:
+        return meta.get("threadId"), None
+
     def holds_prompt_until_trusted(self, root: str) -> bool:
         return True
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from majordomus.processes import Process
 from majordomus.providers.agent import Payload, calling_process
-from majordomus.providers.events import Event, Kind, Manners, Origin, Reply, Status, ToolKind
+from majordomus.providers.events import SOME_SUBAGENT, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
+from majordomus.providers.gemini import subagents
 
 if TYPE_CHECKING:
     from majordomus.providers.outside import Outside
@@ -50,6 +51,8 @@ class Gemini:
         if not (kind := "edited" if is_after_edit else claude_payloads.kind_of(hook, payload, _ACTIVITY)):
             return None
         event = claude_payloads.parse_event(kind, payload, claude_payloads.file_edits)
+        if "tool_name" in payload and subagents.has_the_word(event.transcript, event.session):
+            event = event._replace(subagent=SOME_SUBAGENT)
         if kind in ("tool", "tool_done"):
             return event._replace(tool=claude_payloads.tool_call(payload, _TOOLS, "mcp_majordomus_"))
         if kind == "dialog":
@@ -77,6 +80,12 @@ class Gemini:
 
     def session_in_call(self, meta: Payload) -> str | None:
         return None
+
+    def thread_in(self, variables: Mapping[str, str]) -> str:
+        return ""
+
+    def marks_in_call(self, meta: Payload) -> tuple[object, object]:
+        return None, None
 
     def holds_prompt_until_trusted(self, root: str) -> bool:
         from majordomus.providers.gemini.settings import find_settings  # No hook needs the readers of settings.
