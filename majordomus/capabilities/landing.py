@@ -10,7 +10,7 @@ from majordomus.landing import landing
 from majordomus.landing.choosing import require_allowed, task_to_land
 from majordomus.landing.journal import turn
 from majordomus.landing.mending import mend
-from majordomus.tasks.landings import Landings
+from majordomus.tasks.landings import Landings, note_landed
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
 from majordomus.views import landing_findings
@@ -39,7 +39,7 @@ def land(call: Call, id: int = 0, on_queueing: Callable[[], None] = lambda: None
         if setback := landing_findings.setback(outcome):
             task = landing.reopen(space.db, task, setback, landing_findings.news(task.id, setback), session)
         else:
-            task = landing.record_landed(space.db, task, outcome.attempt)
+            task = note_landed(space.db, task, commit=outcome.attempt.result)
         return _result(call, task, list(landing_findings.findings(space, outcome)))
 
 

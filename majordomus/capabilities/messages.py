@@ -23,10 +23,16 @@ def tell(call: Call, text: str, peer: str = "", task: int = 0, all: bool = False
     return {"messages": [message_json(db, inbox.by_id(db, one.id) or one) for one in sent]}
 
 
+def come_with_a_result(call: Call) -> bool:
+    """Whether any wait for a caller whom no hook will tell."""
+    session = call.session_as_stored()
+    return bool(session and not session.briefed and inbox.waiting_for(call.space.db, session))
+
+
 @capability("state", ("server",))
 def receive(call: Call) -> list[str]:
     """The messages of an agent that has no hooks, to go with a tool's result."""
-    if not (session := call.session):
+    if not (session := call.session_as_stored()):
         return []
     with call.space.db as db:
         return deliver(db, session, inbox.waiting_for(db, session), _ROOM_IN_A_RESULT, _ROOM_IN_A_RESULT)

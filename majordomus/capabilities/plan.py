@@ -1,6 +1,5 @@
 """The plan: writing tasks down, reading their states, and taking the next."""
 
-import time
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -11,10 +10,10 @@ from majordomus.git.changes import Status
 from majordomus.owed.listing import listed
 from majordomus.owed.next_task import Chooser
 from majordomus.sessions import baselines
-from majordomus.state import events
 from majordomus.tasks import finishing, planning, stints
 from majordomus.tasks import records as tasks
 from majordomus.tasks.cycles import cycle_among
+from majordomus.tasks.landings import note_landed
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.planning import Wording
 from majordomus.tasks.records import Task
@@ -132,12 +131,9 @@ def task_landed(call: Call, id: int) -> OneTask:
     """Take a person's word that a completed task has reached the trunk, where git cannot show it."""
     if not call.is_by_a_person:
         raise Refusal("only a person can say that work has landed; tell your user")
-    with call.space.db as db:
-        if (task := tasks.by_id(db, id)).outcome != "completed":
-            raise Refusal(f"task {id} is not completed; `majordomus finish --task {id} --outcome completed` does that")
-        events.emit(db, "task.landed", task=id)
-        task = tasks.TASKS.change(db, task, task._replace(landed_at=task.landed_at or time.time()))
-    return _one(call, task)
+    if (task := tasks.by_id(call.space.db, id)).outcome != "completed":
+        raise Refusal(f"task {id} is not completed; `majordomus finish --task {id} --outcome completed` does that")
+    return _one(call, note_landed(call.space.db, task))
 
 
 def _one(call: Call, task: Task) -> OneTask:

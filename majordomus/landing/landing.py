@@ -21,7 +21,6 @@ from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.tasks import stints
-from majordomus.tasks.landings import note_landed
 from majordomus.tasks.records import TASKS, Task
 from majordomus.text import legible, listing
 from majordomus.workspace import Workspace
@@ -55,10 +54,6 @@ def land(space: Workspace, journal: Journal, session: Session | None, task: Task
         finally:
             moves.settle(journal, attempt)
     raise Refusal(f"the trunk moved during each of {_TRIES} tries, and nothing has changed; land it again")
-
-
-def record_landed(db: Database, task: Task, attempt: Attempt) -> Task:
-    return note_landed(db, task, commit=attempt.result)
 
 
 def reopen(db: Database, task: Task, setback: str, news: str, by: Session | None) -> Task:

@@ -14,7 +14,7 @@ from majordomus.lifecycle.hook import Hook
 from majordomus.messages import notices
 from majordomus.messages.notices import Notice
 from majordomus.providers.events import Reply
-from majordomus.sessions import edits, first_briefing, receipts, subagents
+from majordomus.sessions import edits, first_briefing, receipts
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
@@ -83,7 +83,7 @@ def _edit(hook: Hook) -> Reply:
         session = hook.seen()
         for subject in (subject for concern in verdict.concerns for subject in concern.subjects):
             notices.give(
-                db, Notice(session.id, subagents.subject(verdict.subagent, subject), note if must_wait else None)
+                db, Notice(session.id, notices.subject_for(verdict.subagent, subject), note if must_wait else None)
             )
         _record(space, session, verdict)
         reply = Reply("" if must_wait else note, verdict.denies)
@@ -91,21 +91,10 @@ def _edit(hook: Hook) -> Reply:
 
 
 def _edited(hook: Hook) -> Reply:
-    if not (session := hook.known()):
+    if not hook.known():
         return Reply()
     with hook.space.db as db:
-        return receipts.earlier_reply(db, hook.call_id) or hook.told(hook.seen(), *_subagents_notes(hook, session))
-
-
-def _subagents_notes(hook: Hook, session: Session) -> list[str | None]:
-    """Those that had to wait for the end of its edit."""
-    if not hook.event.subagent:
-        return []
-    db, start = hook.space.db, subagents.subject(hook.event.subagent, "")
-    waiting = [one for one in notices.all_untold(db) if one.session_id == session.id and one.subject.startswith(start)]
-    for notice in waiting:
-        notices.give(db, notice._replace(untold=None))
-    return list(dict.fromkeys(notice.untold for notice in waiting))
+        return receipts.earlier_reply(db, hook.call_id) or hook.told(hook.seen())
 
 
 def _compact(hook: Hook) -> Reply:

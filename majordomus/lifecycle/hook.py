@@ -51,8 +51,8 @@ class Hook(NamedTuple):
     def told(self, session: Session, *lines: str | None) -> Reply:
         """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
         told = [line for line in lines if line]
+        told += notices.take_untold(self.space.db, session.id, self.event.subagent)
         if not self.event.subagent:  # What a subagent hears, its session never does.
-            told += notices.take_untold(self.space.db, session.id)
             told += self._messages(session, sum(len(line) + 1 for line in told))
         text = "\n".join(told)
         # With nothing to tell, doing the same again would change nothing, and needs no receipt.

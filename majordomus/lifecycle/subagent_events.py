@@ -1,8 +1,7 @@
 """What happens when a session's subagent starts and stops, and which events are a subagent's."""
 
 from majordomus.lifecycle.hook import Hook
-from majordomus.messages import notices
-from majordomus.messages.notices import Notice
+from majordomus.messages import inbox
 from majordomus.providers.events import SOME_SUBAGENT, Reply
 from majordomus.sessions import subagents
 from majordomus.sessions.records import Session
@@ -18,9 +17,10 @@ def at_subagent_start(hook: Hook) -> Reply:
 
 
 def at_subagent_end(hook: Hook) -> Reply:
-    if session := hook.known():
-        under_way = subagents.under_way(hook.space.db, session.id)
-        _stop(hook.space.db, session, [one for one in under_way if one.name == hook.event.subagent])
+    if hook.known() and hook.event.subagent:
+        with hook.space.db as db:
+            session = hook.seen()
+            _stop(db, session, [one for one in subagents.under_way(db, session.id) if one.name == hook.event.subagent])
     return Reply()
 
 
@@ -72,4 +72,4 @@ def _offer_way_back(db: Database, session: Session, subagent: Subagent) -> None:
     from majordomus.views.subagent_text import way_back
 
     if (earlier := lost(db, session, subagent)) and (task := TASKS.by_id(db, earlier.id)):
-        notices.give(db, Notice(session.id, f"task {task.id}", way_back(earlier, task)))
+        inbox.send_news(db, way_back(earlier, task), session_id=session.id, task_id=task.id)

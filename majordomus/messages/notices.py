@@ -12,6 +12,7 @@ class Notice(NamedTuple):
     untold: str | None = None
 
 
+_SUBAGENT = "subagent "
 _NOTICES = Table("notices", Notice, ("session_id", "subject"))
 
 
@@ -23,8 +24,17 @@ def give(db: Database, notice: Notice) -> None:
     _NOTICES.put(db, notice)
 
 
-def take_untold(db: Database, session_id: int) -> list[str]:
+def subject_for(subagent: str, about: str) -> str:
+    """What one subagent has been told, its session and the other subagents have not."""
+    return f"{_SUBAGENT}{subagent}: {about}" if subagent else about
+
+
+def take_untold(db: Database, session_id: int, subagent: str) -> list[str]:
     waiting = _NOTICES.where(db, "session_id = ? AND untold IS NOT NULL", session_id)
+    if subagent:
+        waiting = [one for one in waiting if one.subject.startswith(subject_for(subagent, ""))]
+    else:
+        waiting = [one for one in waiting if not one.subject.startswith(_SUBAGENT)]
     for notice in waiting:
         give(db, notice._replace(untold=None))
     return list(dict.fromkeys(notice.untold for notice in waiting if notice.untold))

@@ -13,7 +13,6 @@ from majordomus.overlap.generated_files import generated_part
 from majordomus.overlap.holders import Hold, Holder, Holders, holder_of, is_apart
 from majordomus.overlap.open_edits import open_edits
 from majordomus.providers.events import Edit
-from majordomus.sessions import subagents
 from majordomus.sessions.records import Session
 from majordomus.tasks import records as tasks
 from majordomus.text import legible
@@ -126,7 +125,7 @@ class _Guard(NamedTuple):
         return not (is_left_here and holder.branch == self.space.branches.here.name)
 
     def _was_told(self, subject: str) -> bool:
-        return notices.was_given(self.space.db, self.session.id, subagents.subject(self.subagent, subject))
+        return notices.was_given(self.space.db, self.session.id, notices.subject_for(self.subagent, subject))
 
 
 def _is_dirty(file: File) -> bool:

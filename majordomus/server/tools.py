@@ -11,7 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from majordomus import __version__
-from majordomus.capabilities import layer
+from majordomus.capabilities import layer, messages
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capabilities
 from majordomus.errors import Refusal, suggestion
@@ -75,15 +75,18 @@ class Handlers:
         try:
             arguments = dict(arguments_of(tool).model_validate(params.arguments or {}))
             uid = context.request.headers.get(CALL_HEADER) if context.request else None
-            result = await self._served.call(
-                self._caller(context), "mcp", lambda call: tool.function(call, **arguments), uid
+            caller = self._caller(context)
+            result, has_mail = await self._served.call(
+                caller, "mcp", lambda call: (tool.function(call, **arguments), messages.come_with_a_result(call)), uid
             )
+            mail = await self._served.call(caller, "server", messages.receive) if has_mail else []
         except pydantic.ValidationError as error:
             return _failure("; ".join(f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()))
         except Refusal as refusal:
             return _failure(str(refusal))
-        text = types.TextContent(text=json.dumps(result, ensure_ascii=False, separators=(",", ":")))
-        return types.CallToolResult(content=[text], is_error=result.get("passed") is False)
+        texts = [json.dumps(result, ensure_ascii=False, separators=(",", ":")), *mail]
+        content: list[types.ContentBlock] = [types.TextContent(text=text) for text in texts]
+        return types.CallToolResult(content=content, is_error=result.get("passed") is False)
 
     async def _list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
         found = (await self._read(context, layer.prompts))["prompts"]

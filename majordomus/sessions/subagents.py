@@ -40,11 +40,6 @@ def under_way(db: Database, session_id: int) -> list[Subagent]:
     return _SUBAGENTS.where(db, "session_id = ? ORDER BY started_at", session_id)
 
 
-def subject(subagent: str, about: str) -> str:
-    """Of a notice. What one subagent has been told, its session and the other subagents have not."""
-    return f"subagent {subagent}: {about}" if subagent else about
-
-
 def mentions(tool: ToolCall) -> str:
     """Which of our own commands or tools it names, with spaces between them."""
     if tool.kind == "ours":
