@@ -34,6 +34,7 @@ JOBS = {
         "task": "plan",
         "announce": "tasks",
         "peers": "board",
+        "takeover": "takeover",
         "check": "checks",
         "finish": "checks",
         "land": "landing",

@@ -141,6 +141,8 @@ class _Exporter:
 
 def _may_be_ours_to_tell(row: Row) -> bool:
     """Most fetched notes have never been changed here. Release 0.1.0 answered and settled with no stamp."""
+    if isinstance(row, Handover) and row.private:
+        return False
     if not row.origin or row.stamps or isinstance(row, Task):
         return True
     return any(getattr(row, name, None) for name in ("answer", "settled"))

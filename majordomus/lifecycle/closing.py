@@ -7,10 +7,11 @@ from majordomus.git.changes import Status
 from majordomus.notes import decisions, handovers, questions
 from majordomus.notes.authored import signature
 from majordomus.notes.handovers import Handover
-from majordomus.sessions import baselines
+from majordomus.sessions import baselines, status
 from majordomus.sessions import records as sessions
 from majordomus.sessions.own_work import Work, work_of
 from majordomus.sessions.records import Session
+from majordomus.sessions.roster import Roster
 from majordomus.tasks import finishing
 from majordomus.tasks import records as tasks
 from majordomus.tasks.changes import changes_of
@@ -34,6 +35,8 @@ def close(space: Workspace, session: Session, why: str, statuses: dict[str, Stat
     there = space.at(work.checkout) if work.checkout else None
     task = tasks.own_task(space.db, session)
     done = _as_done(there, task) if there and task and why == "ended" and not work.uncommitted else None
+    if done and status.current(Roster(space), session).status.name == "stalled":
+        done = None  # It was quit because it could not go on, not because it had finished.
     with space.db as db:
         # Gemini sends its end event three times at once: only the one that closes the session goes on.
         if closed := sessions.close(db, session, why):
@@ -57,9 +60,14 @@ def before_compaction(space: Workspace, session: Session, call_id: str) -> None:
 
 
 def _derive_handover(space: Workspace, session: Session, work: Work, how: str, uid: str | None = None) -> None:
-    if not (work.files or work.commits):
-        return
-    task = tasks.own_task(space.db, session)
+    if work.files or work.commits:
+        handovers.add(space.db, derived_handover(space, session, tasks.own_task(space.db, session), work, how, uid))
+
+
+def derived_handover(
+    space: Workspace, session: Session, task: Task | None, work: Work, how: str, uid: str | None = None
+) -> Handover:
+    """Not stored yet. Its task follows it to its branch."""
     if work.checkout:
         space = space.at(work.checkout)
         follow(space, task)
@@ -76,7 +84,7 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
     if not work.checkout:
         birth = task.birth if task and task.branch == session.branch else ""
         handover = handover._replace(branch=session.branch, birth=birth, head=session.head, worktree=session.worktree)
-    handovers.add(space.db, handover)
+    return handover
 
 
 def _as_done(space: Workspace, task: Task) -> Task | None:

@@ -45,6 +45,11 @@ class Handover(NamedTuple):
     id: int = 0
 
     @property
+    def is_plain_derived(self) -> bool:
+        """It says what changed, and nothing of what is wanted."""
+        return self.derived and not self.private
+
+    @property
     def mark(self) -> Mark:
         return Mark(self.branch, self.birth, self.head, self.created_at, self.worktree)
 
@@ -85,7 +90,10 @@ def add(db: Database, handover: Handover) -> Handover:
 def loose(space: Workspace) -> list[Handover]:
     """This branch's that have no task and are not settled: this checkout's first, then the latest."""
     found = _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 0", _MOST_LOOSE)
-    found += _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 1", _MOST_DERIVED)
+    found += _on_this_branch(
+        space, "task_id IS NULL AND settled IS NULL AND derived = 1 AND NOT private", _MOST_DERIVED
+    )
+    found += _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 1 AND private", _MOST_DERIVED)
     return sorted(found, key=lambda one: one.worktree not in (space.root, ""))
 
 
@@ -110,8 +118,9 @@ def give_to(db: Database, handover: Handover, task_id: int) -> None:
     HANDOVERS.change(db, handover, handover._replace(task_id=task_id, settled=None))
 
 
-def last_of_task(db: Database, task_id: int, *, derived: bool) -> Handover | None:
-    return HANDOVERS.first(db, "task_id = ? AND +derived = ? ORDER BY created_at DESC", task_id, derived)
+def last_of_task(db: Database, task_id: int, *, derived: bool, private: bool = False) -> Handover | None:
+    clause = "task_id = ? AND +derived = ? AND private = ? ORDER BY created_at DESC"
+    return HANDOVERS.first(db, clause, task_id, derived, private)
 
 
 def latest(db: Database, limit: int) -> list[Handover]:
@@ -145,10 +154,10 @@ def _on_this_branch(space: Workspace, condition: str, limit: int) -> list[Handov
 
 
 def _is_replaced(old: Handover, new: Handover) -> bool:
-    """By its own session's next word, or by another on the same objective."""
+    """By its own session's next word, or by another on the same objective. Neither repeats what a person asked for."""
     is_same_work = _gist(old.objective) == _gist(new.objective) and old.worktree in (new.worktree, "")
     is_own = old.session_id is not None and old.session_id == new.session_id
-    return old.uid != new.uid and (is_same_work or (is_own and (old.derived or not new.task_id)))
+    return old.uid != new.uid and not old.private and (is_same_work or (is_own and (old.derived or not new.task_id)))
 
 
 def _gist(text: str) -> str:

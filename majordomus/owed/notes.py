@@ -22,19 +22,20 @@ def is_settled(db: Database, handover: Handover) -> bool:
 
 
 def handovers_of(db: Database, task: Task) -> list[Handover]:
-    """The last one written for it, and after that a derived one if it is newer."""
+    """The last one written for it and a takeover's, the newer first; then a plain derived one if it is newer still."""
     authored, derived = (handovers.last_of_task(db, task.id, derived=kind) for kind in (False, True))
-    if authored and derived and derived.created_at <= authored.created_at:
-        derived = None
-    return [handover for handover in (authored, derived) if handover]
+    taken_over = handovers.last_of_task(db, task.id, derived=True, private=True)
+    found = sorted(filter(None, (authored, taken_over)), key=lambda one: -one.created_at)
+    return [*found, derived] if derived and not (found and derived.created_at <= found[0].created_at) else found
 
 
 def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Handover]:
-    """Those of no task: all that were written, the newest if it is derived, and others whose files still wait."""
+    """Those of no task: all but the plain derived, and of these the newest and any whose files still wait."""
     found = handovers.loose(space)
     newest = handovers.newest_here(space)
-    derived = [one for one in found if one.derived and (one == newest or has_loose_ends(space, one, dirty or ()))]
-    return [*(one for one in found if not one.derived), *derived]
+    derived = [one for one in found if one.is_plain_derived]
+    derived = [one for one in derived if one == newest or has_loose_ends(space, one, dirty or ())]
+    return [*(one for one in found if not one.is_plain_derived), *derived]
 
 
 def has_loose_ends(space: Workspace, derived: Handover, dirty: Collection[str]) -> bool:
@@ -50,7 +51,7 @@ def offered(
         return found
     of_tasks = [] if own else [one for task in begun_here[:_MOST_TASKS] for one in handovers_of(space.db, task)]
     if found := [*of_tasks, *loose_handovers(space, dirty)]:
-        return sorted(found, key=lambda one: one.derived)
+        return sorted(found, key=lambda one: one.is_plain_derived)
     newest = handovers.newest_here(space)
     return [newest] if newest and is_settled(space.db, newest) else []
 

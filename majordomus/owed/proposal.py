@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from majordomus.git.label import label
-from majordomus.notes.handovers import Handover
+from majordomus.notes.handovers import Handover, last_of_task
 from majordomus.owed.next_task import Chooser
 from majordomus.owed.notes import handovers_of, has_loose_ends, loose_handovers
 from majordomus.tasks.plan import Plan
@@ -28,12 +28,15 @@ class Proposal(NamedTuple):
 def propose(plan: Plan, chooser: Chooser, dirty: Collection[str] | None) -> Proposal | None:
     """What `task next` would take. A handover with no task comes before a new task, unless it is in doubt."""
     space = plan.space
+    loose = loose_handovers(space, dirty)
+    if taken_over := _taken_over(plan, chooser, loose):
+        return taken_over
     if paused := chooser.paused_here():
         return _about_task(space, paused, [])
     if reserved := chooser.made_for():
         return _about_task(space, reserved, []) if reserved.begun_at else _about_new_task(reserved)
-    loose = (one for one in loose_handovers(space, dirty) if not one.derived or has_loose_ends(space, one, dirty or ()))
-    left = Proposal(None, handover, _doubts(space, handover)) if (handover := next(loose, None)) else None
+    owed = (one for one in loose if not one.is_plain_derived or has_loose_ends(space, one, dirty or ()))
+    left = Proposal(None, handover, _doubts(space, handover)) if (handover := next(owed, None)) else None
     if left and not left.doubts:
         return left
     if ready := chooser.ready(LOOKED_AT):
@@ -42,15 +45,31 @@ def propose(plan: Plan, chooser: Chooser, dirty: Collection[str] | None) -> Prop
     return left or next((_about_task(space, task, ["blocked"]) for task in blocked), None)
 
 
+def _taken_over(plan: Plan, chooser: Chooser, loose: list[Handover]) -> Proposal | None:
+    """What a person has just asked to be carried on comes before all else, until a session takes it."""
+    space = plan.space
+    waiting: list[tuple[Handover, Task | None]] = [(one, None) for one in loose if one.private]
+    for task in chooser.begun_here:
+        handover = last_of_task(space.db, task.id, derived=True, private=True)
+        if handover and handover.created_at >= task.attended_at and plan.state(task) == "paused":
+            waiting.append((handover, task))
+    if not waiting:
+        return None
+    newest, its_task = max(waiting, key=lambda pair: pair[0].created_at)
+    doubts = _doubts(space, newest)
+    return None if doubts else Proposal(its_task, newest, doubts)
+
+
 def _about_new_task(task: Task) -> Proposal:
     return Proposal(task, None, ["fetched"] if task.origin else [])
 
 
 def _about_task(space: Workspace, task: Task, doubts: list[Doubt]) -> Proposal:
     found = handovers_of(space.db, task)
-    if task.setback and found and found[-1].created_at < task.attended_at:
-        found = []  # They are from before it was done. What is owed now is the setback.
-    doubts = [*doubts, *(_doubts(space, found[-1]) if found else _drift(space, task.head, task.attended_at))]
+    newest = max(found, key=lambda one: one.created_at, default=None)
+    if task.setback and newest and newest.created_at < task.attended_at:
+        found, newest = [], None  # They are from before it was done. What is owed now is the setback.
+    doubts = [*doubts, *(_doubts(space, newest) if newest else _drift(space, task.head, task.attended_at))]
     if task.machine:
         doubts.append("fetched")
     return Proposal(task, found[0] if found else None, list(dict.fromkeys(doubts)))
@@ -58,7 +77,7 @@ def _about_task(space: Workspace, task: Task, doubts: list[Doubt]) -> Proposal:
 
 def _doubts(space: Workspace, handover: Handover) -> list[Doubt]:
     doubts = _drift(space, handover.head, handover.created_at)
-    if handover.derived:
+    if handover.is_plain_derived:
         doubts.append("derived")
     if handover.origin:
         doubts.append("fetched")

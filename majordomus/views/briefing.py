@@ -53,6 +53,8 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
         offered = [proposal.handover, *(one for one in offered if one != proposal.handover)]
     standing, total = decisions.standing(space, space.settings.briefing_lines)
     pinned = [one for one in standing if one.pinned]
+    left = [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]
+    open_work, handed_over = [_tasks(plan, left), _questions(space, own)], _handovers(space, offered)
     sections = [
         _whole("policy error", "doctor", [f"The policy is broken: {quoted(str(problem), 300)}"] if problem else []),
         _whole(
@@ -60,9 +62,7 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
             "task list",
             [f"Your task {own.id}: {intent_and_scope(space.db, own)}." if own else owed_line(plan, proposal)],
         ),
-        _tasks(plan, [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]),
-        _questions(space, own),
-        _handovers(space, offered),
+        *([handed_over, *open_work] if offered and offered[0].private else [*open_work, handed_over]),
         _whole("pinned decision", "decision", [*map(_decision_line, pinned)]),
         *_board(space, session, holders, has_task=own is not None),
         _answers(space, own),
@@ -125,9 +125,12 @@ def _questions(space: Workspace, own: Task | None) -> Section:
 
 
 def _handovers(space: Workspace, offered: list[Handover]) -> Section:
-    """The first that somebody wrote is told in full."""
-    in_full = next((one for one in offered if not one.derived), None)
-    lines = [line for one in offered[:_MOST_HANDOVERS] for line in _handover_lines(space, one, one == in_full)]
+    """The first that somebody wrote is told in full, and so is the first that a takeover made."""
+    in_full = [
+        next((one for one in offered if not one.derived), None),
+        next((one for one in offered if one.private), None),
+    ]
+    lines = [line for one in offered[:_MOST_HANDOVERS] for line in _handover_lines(space, one, one in in_full)]
     return Section("handover line", "handover --show", lines, len(lines) + len(offered[_MOST_HANDOVERS:]))
 
 
@@ -135,6 +138,10 @@ def _handover_lines(space: Workspace, handover: Handover, in_full: bool) -> Iter
     title = handover_title(handover_json(space, handover))
     if owed_notes.is_settled(space.db, handover):
         yield f"{title}: nothing is owed from it."
+    elif handover.private and in_full:
+        # One line, so that it is never told in part. It was cut to fit when it was written.
+        state = " ".join(quoted(line, len(line) + 1) for line in handover.current_state.splitlines())
+        yield f"{title}. Next Action: {quoted(handover.next_action, 300)} From its transcript: {state}"
     elif handover.derived:
         yield f"{title}. Objective: {quoted(handover.objective)} State: {_long(handover.current_state, 700)}"
     elif in_full:

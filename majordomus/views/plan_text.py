@@ -27,6 +27,11 @@ def owed_line(plan: Plan, proposal: Proposal | None) -> str:
         line = f"Owed: the Next Action of handover {proposal.handover and proposal.handover.id}."
     if proposal.doubts:
         return f"{line} Ask the user first, since {doubts_text(proposal)}; then `{taking_command(proposal)}` takes it."
+    if proposal.handover and proposal.handover.private:
+        return (
+            f"{line} Your user has asked for it to be carried on, so go on without asking, and keep to what they "
+            f"asked for in handover {proposal.handover.id}. Take it with `{taking_command(proposal)}`."
+        )
     return f"{line} Take it with `{taking_command(proposal)}`."
 
 
