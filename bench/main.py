@@ -11,10 +11,17 @@ import design
 import report
 import survey
 import sync
+import transcripts
 from lab import Lab
 from timing import Timer
 
-SECTIONS = {"design": design.run, "small": survey.small, "large": survey.large, "sync": sync.run}
+SECTIONS = {
+    "design": design.run,
+    "small": survey.small,
+    "large": survey.large,
+    "sync": sync.run,
+    "transcripts": transcripts.run,
+}
 
 
 def parse():

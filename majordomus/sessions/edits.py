@@ -32,3 +32,7 @@ def of_sessions(db: Database, numbers: Iterable[int], path: str | None = None) -
 
 def in_worktree(db: Database, worktree: str, since: float) -> list[EditedFile]:
     return _EDITS.where(db, "worktree = ? AND edited_at > ?", worktree, since)
+
+
+def drop(db: Database, session_id: int, worktree: str) -> None:
+    _EDITS.delete(db, "session_id = ? AND worktree = ?", session_id, worktree)

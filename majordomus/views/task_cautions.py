@@ -34,7 +34,7 @@ def announcement_cautions(plan: Plan, announced: Announced, intent: str) -> Iter
         yield f"A planned task keeps its intent; `majordomus task edit {task.id}` changes it, and `task add` adds one."
     if not announced.was_own:
         yield from cautions(plan, task, before)
-        for one in [one for one in handovers.loose(plan.space) if not one.derived][:3]:
+        for one in [one for one in handovers.loose(plan.space) if not one.is_plain_derived][:3]:
             remedy = f"if this is that work, run `majordomus announce --handover {one.id}`"
             yield f"Handover {one.id}, {quoted(one.objective, 80)}, is still owed; {remedy}."
 
