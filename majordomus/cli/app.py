@@ -35,6 +35,7 @@ JOBS = {
         "announce": "tasks",
         "peers": "board",
         "tell": "messages",
+        "takeover": "takeover",
         "check": "checks",
         "finish": "checks",
         "land": "landing",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from majordomus.git.checkout import checkout_at
 from majordomus.messages import inbox
-from majordomus.notes import questions
+from majordomus.notes import handovers, questions
 from majordomus.notes.authored import A_PERSON
 from majordomus.notes.questions import Question
 from majordomus.overlap.holders import Holders
@@ -72,6 +72,7 @@ def peer_json(
     asked = [one for one in unanswered if one.session_id == session.id]
     if asked and doing and doing.name == "idle":
         doing = Status("waiting", "question")
+    is_stalled = doing and doing.name == "stalled" and not _was_taken_over(space, session, since)
     last = None if task else next(reversed(stints.of_session(space.db, session.id)), None)
     if edited is None:
         edited = sorted({edit.path for edit in edits.of_sessions(space.db, [session.id])})
@@ -89,7 +90,7 @@ def peer_json(
         "status_seconds": age(since) if doing else None,
         "waiting_for": doing.reason if doing and doing.name == "waiting" else None,
         "stalled_by": doing.reason if doing and doing.name == "stalled" else None,
-        "needs_you": bool(doing and (asked or doing.name in ("waiting", "stalled")) and not session.is_person),
+        "needs_you": bool(doing and (asked or is_stalled or doing.name == "waiting") and not session.is_person),
         "questions": [question_json(space.db, one) for one in asked],
         "last_words": None,
         "finished": {"id": last.task_id, "intent": last.intent, "outcome": last.outcome} if last else None,
@@ -100,6 +101,10 @@ def peer_json(
         "scope": tasks.scope_of(space.db, task),
         "edited": edited,
     }
+
+
+def _was_taken_over(space: Workspace, session: Session, since: float) -> bool:
+    return any(one.derived and one.created_at > since for one in handovers.of_session(space.db, session.id))
 
 
 def _urgency(peer: json_types.Peer) -> tuple[bool, float]:

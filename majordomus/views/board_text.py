@@ -65,7 +65,7 @@ def _peer_lines(peer: json_types.Peer) -> Iterator[Line]:
         ("scope", listing(peer["scope"], 10)),
         ("edited", listing(peer["edited"], 10)),
         ("said", quoted(peer["last_words"], 300) if peer["last_words"] else ""),
-        ("next", f"majordomus takeover {peer['name']}" if peer["status"] == "stalled" else ""),
+        ("next", f"majordomus takeover {peer['name']}" if peer["status"] == "stalled" and peer["needs_you"] else ""),
     )
 
 

@@ -143,7 +143,8 @@ def test_a_resumed_session_learns_that_its_task_was_taken(repo):
     a.announce("mine", "src")
     a.hook("end")
     repo.session("b").run("task", "next")
-    assert "Your task" not in a.start("resume") and "has taken over task 1" in a.told("prompt")
+    told = a.start("resume")
+    assert "Your task" not in told and "has taken over task 1" in told
 
 
 def test_a_committed_edit_holds_nobody_back(repo):

@@ -14,6 +14,7 @@ def test_those_who_need_a_person_come_first_the_longest_wait_on_top(repo):
     busy, prompted, asker, limited = (repo.session(name) for name in ("busy", "prompted", "asker", "limited"))
     for session in (busy, prompted, asker, limited):
         session.told("prompt")
+    limited.announce("Refunds", "src")
     limited.activity("StopFailure", error="rate_limit")
     asker.run("question", "add", "May I drop the table?")
     asker.activity("Stop")
@@ -30,6 +31,8 @@ def test_those_who_need_a_person_come_first_the_longest_wait_on_top(repo):
     text = repo.run("peers").out
     assert text.startswith("claude-code:limited  stalled (usage limit), ")
     assert "majordomus takeover claude-code:limited" in text and 'question  1: "May I drop the table?"' in text
+    assert "Took over from claude-code:limited" in repo.run("takeover").out
+    assert not repo.peers()["limited"]["needs_you"]
 
 
 def test_how_an_agent_ended_is_shown_and_its_question_stays(repo):
