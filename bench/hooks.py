@@ -9,7 +9,17 @@ from lab import require, write
 from repositories import source_file
 from timing import Case
 
-LIMITS = {"start": 2.5, "prompt": 1.5, "edit": 1.5}
+_COMMAND = {"tool_name": "Bash", "tool_input": {"command": "sed -i s/VALUE/AMOUNT/ app.py"}, "tool_use_id": "call"}
+# The events that share one shim, as Claude Code sends them.
+ACTIVITY = {
+    "before-command": {"hook_event_name": "PreToolUse", **_COMMAND},
+    "after-command": {"hook_event_name": "PostToolUse", **_COMMAND, "tool_response": {"stdout": "line\n" * 200}},
+    "after-tool": {"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_response": "line\n" * 2000},
+    "dialog": {"hook_event_name": "PermissionRequest", **_COMMAND},
+    "turn-end": {"hook_event_name": "Stop", "last_assistant_message": "Refunds are added."},
+    "subagent-start": {"hook_event_name": "SubagentStart", "agent_id": "helper", "agent_type": "general-purpose"},
+}
+LIMITS = {"start": 2.5, **dict.fromkeys(("prompt", "edit", *ACTIVITY), 1.5)}
 LIMIT_WITH_NO_SERVER = 6
 OWN_FILE, FREE_FILE = source_file(0), source_file(199)
 FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY = source_file(40), source_file(60)
@@ -29,11 +39,12 @@ class Session:
         }.get(provider)
 
     def send(self, event, gauge=(), path=OWN_FILE):
+        shim = "activity" if event in ACTIVITY else event
         name, command = next(
             (name, hook["command"])
             for name, groups in self._hooks.items()
             for hook in groups[0]["hooks"]
-            if f"majordomus-session-{event}" in hook["command"] and name != "AfterTool"
+            if f"majordomus-session-{shim}" in hook["command"] and name != "AfterTool"
         )
         details = {
             "start": {"source": "startup"},
@@ -41,6 +52,7 @@ class Session:
             "edit": {"tool_input": self._edit(path)},
             "compact": {"trigger": "manual"},
             "end": {"reason": "other"},
+            **ACTIVITY,
         }
         payload = {"session_id": self.name, "cwd": self._folder, "hook_event_name": name, **details[event]}
         return self._lab.run([*gauge, "sh", "-c", command], self._folder, json.dumps(payload), self._variables)
@@ -99,6 +111,35 @@ def warning_edits(scene, detail=""):
         edit(scene, path=FILE_CLAIMED_AWAY, detail=f"{detail}, warning of a claim in another worktree"),
         edit(scene, path=FILE_CLAIMED_BESIDE, detail=f"{detail}, warning of a claim in this checkout"),
     ]
+
+
+def activity(scene):
+    return [after_command(scene) if event == "after-command" else _activity(scene, event) for event in ACTIVITY]
+
+
+def _activity(scene, event):
+    def prepare():
+        scene.sql("DELETE FROM tool_calls")  # Or the turn's end would find the other rows' commands still open.
+
+    verify = _stamps(scene, "SELECT seen_at FROM sessions WHERE session = ?", scene.me.name)
+    return _case(scene, scene.me, event, "", prepare=prepare, verify=verify)
+
+
+def after_command(scene):
+    """The file is found after the reply, and that time is not the agent's."""
+
+    def prepare():
+        scene.sql("DELETE FROM edits WHERE path = ?", OWN_FILE)
+        scene.me.send("before-command")
+        write(scene.root / OWN_FILE, f"CHANGED = {time.time()}\n")
+
+    def verify(_):
+        deadline = time.monotonic() + 30
+        while not scene.sql("SELECT 1 FROM edits WHERE path = ?", OWN_FILE):
+            require(time.monotonic() < deadline, "the changed file never joined the edits")
+            time.sleep(0.02)
+
+    return _case(scene, scene.me, "after-command", "", prepare=prepare, verify=verify)
 
 
 def departure(scene, provider, event):

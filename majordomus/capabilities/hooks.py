@@ -1,20 +1,34 @@
 """What an agent's hooks report."""
 
+from collections.abc import Callable
+
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import capability
 from majordomus.layer.settings import load_settings
+from majordomus.lifecycle import tool_events
 from majordomus.lifecycle.events import handle
 from majordomus.lifecycle.hook import Hook
+from majordomus.lifecycle.sweeping import catch_up_on_commands
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
 from majordomus.state.database import CorruptState
 from majordomus.state.faults import log_fault
 from majordomus.workspace import open_workspace
 
+_LOOKING_SECONDS = 120
+
 
 @capability("state", ("hook",))
 def session_event(
-    place: Place, agent: Agent, event: Event, origin: Origin, *, call_id: str, patience: float, strayed: bool
+    place: Place,
+    agent: Agent,
+    event: Event,
+    origin: Origin,
+    *,
+    call_id: str,
+    patience: float,
+    strayed: bool,
+    look_later: Callable[[Place], None],
 ) -> Reply:
     """Record a session's event, and say what the model is to be told."""
     settings = load_settings(place.checkout, forgiving=True)
@@ -24,8 +38,24 @@ def session_event(
         open_workspace(place.checkout, settings, read_only=False, patience=patience), agent, event, origin, call_id
     )
     try:
-        return Reply() if strayed and not hook.known() else handle(hook)
+        if strayed and not hook.known():
+            return Reply()
+        tool_events.before_any_event(hook)
+        reply = handle(hook)
+        if tool_events.leaves_a_look(hook):
+            look_later(place)
+        return reply
     except CorruptState:
         return handle(hook)  # It has been repaired, and nobody is there to run a hook a second time.
     finally:
         hook.space.db.close()
+
+
+@capability("state", ("hook",))
+def look_after_commands(place: Place) -> list[Exception]:
+    """Add the files that agents' commands have changed to their edits, and say what failed."""
+    space = open_workspace(place.checkout, load_settings(place.checkout, forgiving=True), read_only=False)
+    try:
+        return catch_up_on_commands(space, _LOOKING_SECONDS)
+    finally:
+        space.db.close()

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from majordomus.capabilities.place import Place
@@ -32,10 +32,11 @@ class HookCall(NamedTuple):
     deadline: float
 
 
-def answer(call: HookCall, only_for: str | None = None) -> str | None:
+def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | None = None) -> str | None:
     """What the hook prints, which may be nothing.
 
     None if there is no such hook, or if the call is not for the repository whose state folder is `only_for`.
+    `look_later` is told of a place where `afterwards.py` has work to do, once the hook has its reply.
     """
     if call.provider not in AGENTS or call.event not in EVENTS:
         return None
@@ -67,6 +68,7 @@ def answer(call: HookCall, only_for: str | None = None) -> str | None:
             call_id=call.call_id,
             patience=patience,
             strayed=not by_payload,
+            look_later=look_later,
         )
     worded = agent.reply(event, reply)
     return json.dumps(worded) if worded else ""

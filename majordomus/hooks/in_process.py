@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
+from majordomus.capabilities.place import Place
 from majordomus.daemon.lease import is_locked
 from majordomus.errors import Refusal
 from majordomus.hooks.answering import HookCall, answer, supervised_checkout
@@ -15,7 +16,14 @@ def answer_here(call: dict[str, Any]) -> str | None:
 
         with suppress(Refusal):  # One that we could not ask, as of another version, may hold the database's lock too.
             end_if_stopped(checkout.state_dir)
-    return answer(HookCall(**call))
+    places: list[Place] = []
+    reply = answer(HookCall(**call), places.append)
+    for place in places:
+        from majordomus.hooks.afterwards import look_in_a_child  # It loads the state, which a probe does without.
+
+        with suppress(OSError):  # The reply matters more, and whoever next reads the state will look.
+            look_in_a_child(place)
+    return reply
 
 
 def log_failure(provider: str, event: str, error: Exception) -> None:

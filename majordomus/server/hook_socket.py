@@ -9,12 +9,15 @@ import socketserver
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from majordomus.capabilities.place import Place
 from majordomus.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 from majordomus.errors import OutOfTime, Refusal, describe
 from majordomus.files import discard
+from majordomus.hooks.afterwards import look_here
 from majordomus.hooks.answering import HookCall, answer
 from majordomus.server.repository import LINGER_SECONDS, ServedRepository
 from majordomus.state.database import FILE_NAME
@@ -58,15 +61,23 @@ class _Listener(socketserver.ThreadingUnixStreamServer):
                 return
             connection.settimeout(_PATIENCE_SECONDS)
             message = receive(connection, _drop)
-            if not _has_hung_up(connection) and (reply := self._answer(message)) is not None:
+            looks: list[Callable[[], None]] = []
+            if not _has_hung_up(connection) and (reply := self._answer(message, looks)) is not None:
                 send(connection, reply.encode(), _drop)
+            connection.close()
+            for look in looks:
+                look()
 
-    def _answer(self, message: bytearray) -> str | None:
+    def _answer(self, message: bytearray, looks: list[Callable[[], None]]) -> str | None:
         """None declines. The hook then tries for itself, and logs what fails there."""
         self._served.stay_for(LINGER_SECONDS)
         try:
             call = HookCall(**marshal.loads(message))
-            return answer(call, only_for=self._served.state_dir) if time.monotonic() < call.deadline else None
+
+            def look_later(place: Place) -> None:
+                looks.append(lambda: look_here(place, call.variables))
+
+            return answer(call, look_later, self._served.state_dir) if time.monotonic() < call.deadline else None
         except (Refusal, OutOfTime):
             return None
         except Exception as error:  # It may fail only here, and then nobody else would say so.

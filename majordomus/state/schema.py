@@ -330,7 +330,15 @@ MIGRATIONS = [
         mentions TEXT NOT NULL,
         worktree TEXT NOT NULL,
         started_at REAL NOT NULL,
-        ended_at REAL
-    )
+        ended_at REAL,
+        removes INTEGER NOT NULL DEFAULT 0,
+        brings_in INTEGER NOT NULL DEFAULT 0,
+        judges_work INTEGER NOT NULL DEFAULT 0,
+        has_waited INTEGER NOT NULL DEFAULT 0,
+        is_cut_off INTEGER NOT NULL DEFAULT 0,
+        needs_look INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE INDEX tool_calls_by_session ON tool_calls (session_id, ended_at);
+    CREATE INDEX tool_calls_to_look_at ON tool_calls (worktree) WHERE needs_look
     """,
 ]
