@@ -121,6 +121,8 @@ def _activity(scene, event):
     def prepare():
         scene.sql("DELETE FROM tool_calls")  # Or the turn's end would find the other rows' commands still open.
 
+    if event == "subagent-start":
+        return _case(scene, scene.me, event, "", "additionalContext", prepare=prepare)
     verify = _stamps(scene, "SELECT seen_at FROM sessions WHERE session = ?", scene.me.name)
     return _case(scene, scene.me, event, "", prepare=prepare, verify=verify)
 

@@ -14,6 +14,7 @@ from majordomus.capabilities.place import Place
 from majordomus.on_behalf import on_behalf_of
 from majordomus.state.faults import log_fault
 
+_HEAD_START_SECONDS = 0.03  # For the hook, whose exit the agent still awaits, on a machine with no core to spare.
 _REST_FACTOR = 4  # So a burst of commands takes at most a fifth of a core,
 _LONGEST_REST_SECONDS = 10  # unless one look takes several seconds.
 
@@ -57,6 +58,7 @@ def _join_queue(place: Place) -> BinaryIO | None:
 
 def _look_in_turn(place: Place, queue: BinaryIO) -> None:
     with queue, _lock_file(place, "look.lock") as turn:
+        time.sleep(_HEAD_START_SECONDS)
         fcntl.flock(turn, fcntl.LOCK_EX)
         fcntl.flock(queue, fcntl.LOCK_UN)
         began = time.monotonic()

@@ -57,8 +57,10 @@ def _count_in(space: Workspace, root: str) -> None:
     changes, look = shell_changes.find_changes(db, checkout, min(call.started_at for call in calls))
     judged = []
     for session in sessions.by_ids(db, {change.session_id for change in changes}):
-        own = [change for change in changes if change.session_id == session.id]
-        judged.append((session, own, _judge(there, session, own)))
+        of_session = [change for change in changes if change.session_id == session.id]
+        for subagent in {change.subagent for change in of_session}:
+            own = [change for change in of_session if change.subagent == subagent]
+            judged.append((session, own, _judge(there, session, own)))
     with db:
         for session, own, verdict in judged:
             _record(there, session, own, verdict)
@@ -97,7 +99,7 @@ def _record(space: Workspace, session: Session, changes: list[EditedFile], verdi
         edits.record(db, change)
     # Only its first subject counts as told, so that an edit tool is still held back once.
     concerns = [one for one in verdict.concerns if not notices.was_given(db, session.id, one.subjects[0])]
-    note = shell_note(space, concerns, verdict.scope)
+    note = shell_note(space, verdict._replace(concerns=concerns))
     for concern in concerns:
         notices.give(db, Notice(session.id, concern.subjects[0], note))
     kind = "overlap.found" if any(concern.kind == "overlap" for concern in concerns) else "session.edited"

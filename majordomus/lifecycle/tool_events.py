@@ -40,7 +40,7 @@ def before_any_event(hook: Hook) -> None:
     if event.kind not in _AFFECTING_CALLS or not (session := hook.known()):
         return
     running = tool_calls.running(db, session.id)
-    calls = [call for call in running if event.kind == "end" or call.subagent == event.subagent]
+    calls = [call for call in running if event.kind in ("dialog", "end") or call.subagent == event.subagent]
     if event.kind == "edited":
         tool_calls.end(db, session.id, event.subagent, ToolCall("", "other"), hook.space.root)
     elif calls and event.kind != "compact":
