@@ -25,11 +25,12 @@ def run(lab, timer):
     with staged(lab, "small", SMALL) as small:
         wrapper.count_processes(small, timer, table)
         table.measure([hooks.edit(small), *hooks.warning_edits(small), hooks.prompt(small), hooks.start(small)])
+        table.measure(hooks.activity(small))
         table.measure(_entering(small))
         if timer.wants((first := FirstReply(small)).name):
             table.add(*timer.measure(first, seconds=_SECONDS), first.limit, most_megabytes=20)
         with small.without_server():
-            table.measure([*hooks.every_event(small), *hooks.warning_edits(small)])
+            table.measure([*hooks.every_event(small), *hooks.warning_edits(small), *hooks.activity(small)])
         _crowded(small, timer, table)
     globbing.run(lab, timer, table)
     planning.run(lab, timer, table)
@@ -61,7 +62,7 @@ def _crowded(scene, timer, table):
 
 
 def _at_scale(lab, timer):
-    names = {event: f"{event} hook, large" for event in ("start", "prompt", "edit", "compact", "end")}
+    names = {event: f"{event} hook, large" for event in ("start", "prompt", "edit", "compact", "end", *hooks.ACTIVITY)}
     if not timer.wants(*names.values()):
         return
     note = f"Large is {LARGE}. Only the hooks that run `git status` are allowed its time on top."
@@ -72,7 +73,8 @@ def _at_scale(lab, timer):
             lambda gauge: lab.run([*gauge, "git", "--no-optional-locks", "status", "--porcelain"], large.root),
             hooks.OWN_FILE,
         )
-        for name, few, many in zip(names.values(), hooks.every_event(small), hooks.every_event(large), strict=True):
+        in_small, in_large = ([*hooks.every_event(scene), *hooks.activity(scene)] for scene in (small, large))
+        for name, few, many in zip(names.values(), in_small, in_large, strict=True):
             if not timer.wants(name):
                 continue
             few.name, many.name = name.replace("large", "small"), name

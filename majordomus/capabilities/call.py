@@ -37,7 +37,7 @@ class Call(Place):
     def space(self) -> Workspace:
         """With the sessions that have gone closed: for a read, only in a copy that it alone sees."""
         space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=not self._writes)
-        sweep(space, writes=self._writes)
+        sweep(space, writes=self._writes, is_routine=self.door == "server")
         return space
 
     @functools.cached_property

@@ -33,6 +33,7 @@ class ToolCall(NamedTuple):
     id: str
     kind: ToolKind
     text: str = ""
+    seconds: float | None = None  # How long it ran, without any wait at a dialog, where the provider says.
 
 
 class Edit(NamedTuple):

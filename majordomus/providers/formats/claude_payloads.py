@@ -46,7 +46,9 @@ def tool_call(payload: Payload, kinds: Mapping[str, ToolKind], our_prefix: str) 
     if name.startswith(our_prefix):
         return ToolCall(call, "ours", name.removeprefix(our_prefix))
     kind = kinds.get(name, "other")
-    return ToolCall(call, kind, text_at(payload.get("tool_input"), "command") if kind == "command" else "")
+    text, duration = text_at(payload.get("tool_input"), "command"), payload.get("duration_ms")
+    seconds = duration / 1000 if isinstance(duration, int | float) else None
+    return ToolCall(call, kind, text if kind == "command" else "", seconds)
 
 
 def text_at(fields: object, key: str) -> str:
