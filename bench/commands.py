@@ -73,6 +73,7 @@ def everyday(scene, limit, once):
     with running.with_a_command(scene):
         yield running.start(scene, limit=limit)
     yield row(["run", "cancel", "1"], "exited 0", name="`run cancel`, ended")
+    yield row(["tell", "claude-code:beside", "Keep the old route"], "waits for", name="`tell`")
     yield row(["check"], "passed  scope", prepare=settle_questions)
     yield row(["check", "--overlap"], "overlap", prepare=settle_questions)
     yield row(["finish", "--outcome", "completed"], "ended completed", prepare=ready_to_complete)

@@ -38,6 +38,7 @@ _CAPABILITIES = {
     "answer": ({"id": 1, "answer": "Above 100 euros"}, "Above 100 euros"),
     "decision": ({"what": "Use UTC", "why": "Clocks differ"}, "Use UTC"),
     "question": ({"question": "Which currency?"}, "Which currency?"),
+    "tell": ({"peer": "claude-code:beside", "text": "Keep the old route"}, "waiting"),
     "task_add": ({"intent": "Invoices", "scope": ["lib"], "after": [1]}, "waiting"),
     "task_edit": ({"id": 1, "intent": "Invoices"}, "Invoices"),
     "task_next": ({}, "Invoices"),

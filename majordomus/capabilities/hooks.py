@@ -40,7 +40,6 @@ def session_event(
     try:
         if strayed and not hook.known():
             return Reply()
-        tool_events.before_any_event(hook)
         reply = handle(hook)
         if tool_events.leaves_a_look(hook):
             look_later(place)

@@ -33,6 +33,7 @@ def handle(hook: Hook) -> Reply:
     hook = subagent_events.attributed(hook)
     if hook.event.subagent and hook.event.kind in _ONLY_THE_SESSIONS:
         return Reply()
+    tool_events.before_any_event(hook)
     return _HANDLERS[hook.event.kind](hook)
 
 

@@ -74,7 +74,8 @@ def _judge(space: Workspace, session: Session, changes: list[EditedFile]) -> Ver
     peers = [peer.id for peer in sessions.unclosed(space.db) if peer.id != session.id]
     theirs = {edit.path for edit in edits.of_sessions(space.db, peers)}
     paths = sorted((change.path for change in changes), key=lambda path: path not in theirs)
-    verdict = judge_edits(space, session, [_as_edit(f"{space.root}/{path}") for path in paths[:_MOST_JUDGED]])
+    subagent = changes[0].subagent
+    verdict = judge_edits(space, session, [_as_edit(f"{space.root}/{path}") for path in paths[:_MOST_JUDGED]], subagent)
     if RECORD in paths:  # It ran `generate`, which is the right way to change those files.
         return verdict._replace(concerns=[one for one in verdict.concerns if not one.kind.startswith("generated")])
     return verdict
@@ -97,9 +98,10 @@ def _record(space: Workspace, session: Session, changes: list[EditedFile], verdi
         return
     for change in changes:
         edits.record(db, change)
-    # Only its first subject counts as told, so that an edit tool is still held back once.
+    # A subagent may be over by now, so its session is told. Only the first subject counts as told,
+    # so that an edit tool is still held back once.
     concerns = [one for one in verdict.concerns if not notices.was_given(db, session.id, one.subjects[0])]
-    note = shell_note(space, verdict._replace(concerns=concerns))
+    note = shell_note(space, verdict._replace(concerns=concerns, subagent=""))
     for concern in concerns:
         notices.give(db, Notice(session.id, concern.subjects[0], note))
     kind = "overlap.found" if any(concern.kind == "overlap" for concern in concerns) else "session.edited"

@@ -14,10 +14,12 @@ import pytest
 from majordomus.capabilities.hooks import session_event
 from majordomus.capabilities.place import Place
 from majordomus.continuity import histories
+from majordomus.messages import inbox
 from majordomus.notes import decisions, handovers, questions
 from majordomus.providers import AGENTS
 from majordomus.providers.events import Event, Origin
 from majordomus.sessions import records as sessions
+from majordomus.sessions import subagents, tool_calls
 from majordomus.state import facts
 from majordomus.state.database import Database
 from majordomus.tasks import announcing
@@ -46,6 +48,9 @@ def sound(repo):
             texts = {"objective": "aim", "current_state": state, "next_action": f"NEXT-{number}"}
             handovers.hand_over(space, session, number + 1, texts)
         db.run("INSERT INTO notices VALUES (1, 'subject', NULL)")
+        inbox.send_news(db, "news", session_id=2)
+        subagents.start(db, 1, "helper", is_named=True)
+        tool_calls.begin(db, tool_calls.RecordedCall(1, "call", "command", "", "", space.root, 1, 2))
         db.run("INSERT INTO outcomes VALUES ('promise', 'digest', 1, 'head', 1, 1)")
         db.run("INSERT INTO runs VALUES (1, 'test', 'true', 'run', 'me', '/', 'tree', 1, 'passed', 0, 0, 'tree', 2)")
         facts.remember(db, "long", "x" * 5000)
@@ -82,7 +87,10 @@ def root_of(repo, name):
 
 def test_whichever_page_is_zeroed_the_rows_of_the_others_are_carried_over(repo, sound):
     before = contents(repo)
-    dependants = {"sessions": {"baselines", "edits", "notices", "stints"}, "tasks": {"claims", "stints"}}
+    dependants = {
+        "sessions": {"baselines", "edits", "notices", "stints", "subagents", "tool_calls"},
+        "tasks": {"claims", "stints"},
+    }
     assert all(before.values()) and len(sound) > 50 * PAGE
     for page in range(1, len(sound) // PAGE + 1):
         damage(repo, sound, page)

@@ -51,7 +51,7 @@ def test_how_an_agent_ended_is_shown_and_its_question_stays(repo):
 
 def test_last_words_are_for_a_person_alone_and_are_not_stored(repo, tmp_path):
     said = {"type": "assistant", "message": {"role": "assistant", "content": [{"type": "text", "text": "ALL-GREEN"}]}}
-    (transcript := tmp_path / "transcript.jsonl").write_text(json.dumps(said) + "\n")
+    (transcript := tmp_path / "transcript.jsonl").write_text(json.dumps(said, separators=(",", ":")) + "\n")
     agent, peer = repo.session("a"), repo.session("peer")
     agent.told("prompt", transcript_path=str(transcript))
     assert "ALL-GREEN" not in repo.run("peers").out

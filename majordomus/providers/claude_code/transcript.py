@@ -27,7 +27,7 @@ _COMMAND = re.compile(r"<command-(?:name|args)>(.*?)</command-", re.DOTALL)
 
 
 def last_words(path: str) -> str:
-    return last_said(path, b'"role":"assistant"', _words_in)
+    return last_said(path, b'"assistant"', _words_in)
 
 
 def recall(path: str) -> Recollection:
