@@ -11,6 +11,7 @@ from majordomus.lifecycle.hook import Hook
 from majordomus.lifecycle.sweeping import catch_up_on_commands
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
+from majordomus.sessions import twins
 from majordomus.state.database import CorruptState
 from majordomus.state.faults import log_fault
 from majordomus.workspace import open_workspace
@@ -26,12 +27,18 @@ def session_event(
     origin: Origin,
     *,
     call_id: str,
+    wired_for: str,  # The provider whose hook has run, which may not be the agent's own.
     patience: float,
     strayed: bool,
     look_later: Callable[[Place], None],
 ) -> Reply:
     """Record a session's event, and say what the model is to be told."""
     settings = load_settings(place.checkout, forgiving=True)
+    if origin.is_user_level and not settings.providers.get(agent.id, {}).get("hooks", True):
+        return Reply()
+    wiring = f"{wired_for} {'user' if origin.is_user_level else 'repository'}"
+    if twins.is_twin(place.checkout.state_dir, agent.id, event, wiring, call_id):
+        return Reply()
     if settings.problem and event.kind == "start":
         log_fault(place.checkout.state_dir, f"{agent.id} start hook", settings.problem)
     hook = Hook(

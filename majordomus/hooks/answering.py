@@ -66,6 +66,7 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
             event,
             origin,
             call_id=call.call_id,
+            wired_for=call.provider,
             patience=patience,
             strayed=not by_payload,
             look_later=look_later,

@@ -6,7 +6,7 @@ from majordomus.files import discard
 from majordomus.messages import inbox
 from majordomus.notes import handovers
 from majordomus.runs import records as runs
-from majordomus.sessions import first_briefing
+from majordomus.sessions import first_briefing, twins
 from majordomus.sessions import records as sessions
 from majordomus.state import events
 from majordomus.workspace import Workspace
@@ -25,5 +25,6 @@ def prune(space: Workspace) -> None:
         runs.prune(db)
         inbox.prune(db, cutoff)
         events.prune(db)
+    twins.prune(space.checkout.state_dir)
     for session in gone:
         discard(first_briefing.path_of(space, session))

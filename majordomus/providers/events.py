@@ -79,6 +79,11 @@ class Origin(NamedTuple):
     folder: str
     variables: Mapping[str, str]
 
+    @property
+    def is_user_level(self) -> bool:
+        """Whether the hook is one that `agents setup` wired, whose shim says so."""
+        return self.variables.get("MAJORDOMUS_WIRING") == "user"
+
 
 class Manners(NamedTuple):
     """When an agent takes text from a hook, and how much."""

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 OWN_SERVER = "majordomus"
+# How the entries of `agents setup` start our server: outside a supervised checkout, it then offers nothing.
+USER_SERVER: dict[str, Any] = {"command": "majordomus", "args": ["mcp", "--anywhere"]}
 SHARED_INSTRUCTIONS = "AGENTS.md"
 
 # An MCP server with the policy's keys: command, args, env, or url, headers, transport.
@@ -91,6 +93,15 @@ class Hooks(NamedTuple):
 
     def shim(self, event: str) -> str:
         return f"{self.shims_folder}/{shim_name(event)}"
+
+
+class UserWiring(NamedTuple):
+    """What `agents setup` puts among a person's own settings. Every path is absolute."""
+
+    folder: str  # The agent's own. If it exists, this person uses the agent.
+    settings: tuple[Setting, ...] = ()  # Entries in JSON files.
+    toml_servers: str = ""  # A TOML file that is to have our server.
+    files: Mapping[str, Callable[[str], str]] = {}  # Wholly ours: by path, from marker to text.
 
 
 class Wrapper(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from majordomus.providers.parts import Commands, Hooks, Instructions, Rules, Servers, Wrapper
+from majordomus.providers.parts import Commands, Hooks, Instructions, Rules, Servers, UserWiring, Wrapper
 
 
 class Switches(Protocol):
@@ -32,4 +32,6 @@ class Provider(NamedTuple):
     hooks: Hooks | None = None
     wrapper: Wrapper | None = None
     switches: Callable[[str, str], Switches] | None = None  # Given this checkout's root and the main checkout's.
+    # Given a function from our event to the POSIX shell that runs its user-level shim.
+    user_wiring: Callable[[Callable[[str], str]], UserWiring] | None = None
     json_dialect: str = "json"  # Of its JSON files, as `jsonc` names them.

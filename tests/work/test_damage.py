@@ -120,6 +120,7 @@ def test_whichever_page_is_damaged_a_start_is_briefed_and_told_of_any_repair(rep
             Event("start", f"reader{page}", "."),
             Origin(os.getppid(), ".", {}),
             call_id="",
+            wired_for="claude-code",
             look_later=lambda _: None,
             patience=5,
             strayed=False,
