@@ -39,9 +39,11 @@ def handle(hook: Hook) -> Reply:
 
 def _start(hook: Hook) -> Reply:
     """Where the provider does not wait for this hook, the briefing is left for the first prompt."""
+    from majordomus.lifecycle.instructions import owe_instructions
     from majordomus.lifecycle.starting import brief, mark_delivered
 
     session, text = brief(hook.space, hook.attach, hook.agent.manners.context_limit)
+    owe_instructions(hook, session)
     if hook.agent.manners.waits_for_start:
         with hook.space.db as db:
             mark_delivered(hook.space, session, text)
@@ -52,6 +54,7 @@ def _start(hook: Hook) -> Reply:
 
 
 def _prompt(hook: Hook) -> Reply:
+    from majordomus.lifecycle.instructions import owe_instructions
     from majordomus.lifecycle.starting import brief, mark_delivered, mark_told
 
     space, session = hook.space, hook.arrived()
@@ -59,6 +62,8 @@ def _prompt(hook: Hook) -> Reply:
     moved = _movement(space, session) if briefing or not session.owed_briefing else ""
     if session.owed_briefing and not briefing:
         _, briefing = brief(space, hook.attach, hook.agent.manners.context_limit)
+    if briefing:
+        owe_instructions(hook, session)
     with space.db as db:
         if earlier := receipts.earlier_reply(db, hook.call_id):
             return earlier
@@ -100,9 +105,11 @@ def _edited(hook: Hook) -> Reply:
 
 def _compact(hook: Hook) -> Reply:
     from majordomus.lifecycle import closing
+    from majordomus.lifecycle.instructions import owe_instructions
 
     if hook.known() and hook.arrived():
         closing.before_compaction(hook.space, session := hook.seen(), hook.call_id)
+        owe_instructions(hook, session, again=True)
         if not hook.agent.manners.starts_again_after_compaction:
             _owe_briefing(hook.space, session)
     return Reply()

@@ -51,20 +51,22 @@ class Hook(NamedTuple):
     def told(self, session: Session, *lines: str | None) -> Reply:
         """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
         told = [line for line in lines if line]
-        told += notices.take_untold(self.space.db, session.id, self.event.subagent)
+        told += notices.take_untold(self.space.db, session.id, self.event.subagent, self._room_after(told))
         if not self.event.subagent:  # What a subagent hears, its session never does.
-            told += self._messages(session, sum(len(line) + 1 for line in told))
+            told += self._messages(session, self._room_after(told))
         text = "\n".join(told)
         # With nothing to tell, doing the same again would change nothing, and needs no receipt.
         return receipts.keep(self.space.db, self.call_id, Reply(text)) if text else Reply()
 
-    def _messages(self, session: Session, used: int) -> list[str]:
+    def _messages(self, session: Session, room: int) -> list[str]:
         if not (waiting := inbox.waiting_for(self.space.db, session)):
             return []
         from majordomus.lifecycle.delivery import deliver  # Most hooks have nothing to deliver.
 
-        most = self.agent.manners.context_limit - _HEADROOM
-        return deliver(self.space.db, session, waiting, most - used, most)
+        return deliver(self.space.db, session, waiting, room, self._room_after([]))
+
+    def _room_after(self, lines: list[str]) -> int:
+        return self.agent.manners.context_limit - _HEADROOM - sum(len(line) + 1 for line in lines)
 
     def _noted(self, session: Session) -> Session:
         if not self.event.subagent:

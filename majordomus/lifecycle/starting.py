@@ -15,6 +15,7 @@ from majordomus.workspace import Workspace
 
 _STATUS_SECONDS = 1.5
 _CLOSING_SECONDS = 2
+_MOST_CHARACTERS = 10_000  # Also for an agent that would take more.
 _HEADROOM = 600  # For a line that travels with the briefing.
 
 
@@ -32,7 +33,7 @@ def brief(space: Workspace, attach: Callable[[], Session], most_characters: int)
         if not baselines.find(db, before.id, space.root):
             baselines.take(db, before.id, space.checkout, snapshot)
         session = sessions.change(db, before, before._replace(briefed=True))
-    text = compose(space, session, dirty, server, most_characters - _HEADROOM)
+    text = compose(space, session, dirty, server, min(most_characters, _MOST_CHARACTERS) - _HEADROOM)
     if not before.briefed:
         first_briefing.keep(space, session, text)
     return session, text

@@ -3,17 +3,22 @@
 from majordomus.lifecycle.hook import Hook
 from majordomus.messages import inbox
 from majordomus.providers.events import SOME_SUBAGENT, Reply
-from majordomus.sessions import subagents
+from majordomus.sessions import receipts, subagents
 from majordomus.sessions.records import Session
 from majordomus.sessions.subagents import Subagent
 from majordomus.state.database import Database
 
 
 def at_subagent_start(hook: Hook) -> Reply:
+    from majordomus.lifecycle.instructions import owe_instructions
     from majordomus.views.subagent_text import GREETING  # It loads the tasks, which a tool's hooks do without.
 
+    if not hook.event.subagent:
+        return Reply()
     _start(hook, hook.event.subagent, is_named=True)
-    return Reply(GREETING)
+    owe_instructions(hook, session := hook.arrived())
+    with hook.space.db as db:
+        return receipts.earlier_reply(db, hook.call_id) or hook.told(session, GREETING)
 
 
 def at_subagent_end(hook: Hook) -> Reply:

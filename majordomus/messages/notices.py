@@ -29,15 +29,22 @@ def subject_for(subagent: str, about: str) -> str:
     return f"{_SUBAGENT}{subagent}: {about}" if subagent else about
 
 
-def take_untold(db: Database, session_id: int, subagent: str) -> list[str]:
-    waiting = _NOTICES.where(db, "session_id = ? AND untold IS NOT NULL", session_id)
+def take_untold(db: Database, session_id: int, subagent: str, room: int) -> list[str]:
+    """As many as fit in `room` characters."""
+    waiting = _NOTICES.where(db, "session_id = ? AND untold IS NOT NULL ORDER BY subject", session_id)
     if subagent:
         waiting = [one for one in waiting if one.subject.startswith(subject_for(subagent, ""))]
     else:
         waiting = [one for one in waiting if not one.subject.startswith(_SUBAGENT)]
+    taken: list[str] = []
     for notice in waiting:
+        if notice.untold and notice.untold not in taken:  # One note may stand under several subjects.
+            if len(notice.untold) >= room:
+                continue
+            taken.append(notice.untold)
+            room -= len(notice.untold) + 1
         give(db, notice._replace(untold=None))
-    return list(dict.fromkeys(notice.untold for notice in waiting if notice.untold))
+    return taken
 
 
 def all_untold(db: Database) -> list[Notice]:

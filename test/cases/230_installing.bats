@@ -32,7 +32,7 @@ does_the_main_job() {
   run -0 bash -c '. ~/.bashrc; claude'
   has "$output" "Start a session in"
   run -0 majordomus doctor
-  has "$output" "Claude Code's 5 hooks run"
+  has "$output" "Claude Code's 6 hooks run"
   url=$(majordomus serve ensure | grep -o 'http://[^ ]*')
   run python3 -c 'import sys, urllib.request as r; print(r.build_opener(r.ProxyHandler({})).open(sys.argv[1]).read())' "$url/manual"
   majordomus serve stop

@@ -9,20 +9,19 @@ from msgspec import Struct
 from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
-from majordomus.generate.rendering import Renderer, code_span, prose
+from majordomus.generate.outputs.rule_sections import MOST_BYTES, Index, rule_sections
+from majordomus.generate.rendering import Renderer
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
-from majordomus.layer.policy import Policy
+from majordomus.layer.policy import Policy, ProviderOptions
 from majordomus.layer.reader import Reader
-from majordomus.layer.rules import Rule
 from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 
-MOST_RULE_BYTES = 16_000
-MOST_INDEX_BYTES = 4_000
+_INDEX = Index(f"in `{RULES}/`", lambda rule: f"{rule.name}.md")
 _MOST_IMPORTS = 100
 
 
@@ -104,54 +103,33 @@ def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
     )
 
 
-def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
-    policy = layer.policy
-    options = [policy.providers[one.id] for one in bootstrap.readers]
-    values = {
+def template_values(policy: Policy, readers: list[Provider]) -> dict[str, object]:
+    options = [(one, policy.providers.get(one.id, ProviderOptions())) for one in readers]
+    return {
         "project": {"name": policy.project.name, "summary": policy.project.summary},
         "commands": policy.commands,
-        "providers": [one.id for one in bootstrap.readers],
-        "hooks": any(policy.providers[one.id].hooks for one in bootstrap.readers if one.hooks),
-        "mcp": any(option.mcp for option in options),
+        "providers": [one.id for one in readers],
+        "hooks": any(option.hooks for one, option in options if one.hooks),
+        "mcp": any(option.mcp for _, option in options),
     }
+
+
+def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
+    policy = layer.policy
+    values = template_values(policy, bootstrap.readers)
     text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
         if (source := reader.text(name, LAYER)) is not None:
             text = renderer.theirs(name, source, values)
     limits = [one.instructions.default_limit for one in bootstrap.readers if one.instructions.default_limit]
     taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
-    room = min([MOST_RULE_BYTES + MOST_INDEX_BYTES, *(limit - taken for limit in limits)])
+    room = min([MOST_BYTES, *(limit - taken for limit in limits)])
     rules = [rule for rule in layer.rules if rule.is_active and rule.text]
     forms = [one.rules for one in bootstrap.readers if one.rules]
     if len(forms) == len(bootstrap.readers):
         # Every reader has rule files. Only a rule on request is left, for a reader that has no form for it.
         lacks_form = not all(form.can_be_on_request for form in forms)
         rules = [rule for rule in rules if rule.header.on_request and lacks_form]
-    sections = [text.strip(), *_rule_sections(rules, room, bootstrap.inlined)]
+    sections, bootstrap.inlined = rule_sections(rules, room, _INDEX)
     bootstrap.sources = (POLICY, *(rule.file for rule in rules))
-    bootstrap.body = "\n" + "\n\n".join(sections) + "\n"
-
-
-def _rule_sections(rules: list[Rule], room: int, inlined: set[str]) -> list[str]:
-    """The rules that always apply, whole while they fit, blocking ones first; then an index of the rest."""
-    sections, rest = [], []
-    for rule in sorted(rules, key=lambda rule: (not rule.is_always_on, rule.header.severity != "blocking")):
-        size = len(rule.text.encode()) + 2
-        if rule.is_always_on and size <= room - min(MOST_INDEX_BYTES, room // 5):
-            sections.append(rule.text)
-            inlined.add(rule.name)
-            room -= size
-        else:
-            rest.append(rule)
-    index: list[str] = []
-    room = min(room, MOST_INDEX_BYTES)
-    for rule in rest:
-        when = "always" if rule.is_always_on else ", ".join(map(code_span, rule.paths)) or "when relevant"
-        line = f"- {code_span(rule.name + '.md')} ({when}): {prose(rule.summary)}"
-        if (room := room - len(line.encode()) - 1) < 0:
-            index.append(f"- {len(rest) - len(index)} more: `majordomus rules list --for PATH` names those for a file.")
-            break
-        index.append(line)
-    if index:
-        sections.append(f"Read each of these rules, in `{RULES}/`, before work that it covers:\n\n" + "\n".join(index))
-    return ["## Rules", *sections] if sections else []
+    bootstrap.body = "\n" + "\n\n".join([text.strip(), *sections]) + "\n"

@@ -40,6 +40,7 @@ class Gemini:
     id = "gemini"
     program = "gemini"
     manners = Manners(
+        context_limit=40_000,
         waits_for_start=False,
         starts_again_after_compaction=False,
         hears_before_edit=False,
