@@ -24,7 +24,7 @@ class Guarantees(Section):
 
 
 def load_guarantees(reader: Reader) -> list[Guarantee]:
-    document = Document(reader.text(GUARANTEES) or "", GUARANTEES)
+    document = Document(reader.text(GUARANTEES) or "", reader.shown(GUARANTEES))
     if isinstance(document.root, yaml.SequenceNode):
         guarantees = document.as_type(list[Guarantee])
     else:
@@ -32,6 +32,6 @@ def load_guarantees(reader: Reader) -> list[Guarantee]:
     seen = set()
     for guarantee in guarantees:
         if guarantee.id in seen:
-            raise Refusal(f"{GUARANTEES}: the id '{guarantee.id}' is given twice; change one")
+            raise Refusal(f"{reader.shown(GUARANTEES)}: the id '{guarantee.id}' is given twice; change one")
         seen.add(guarantee.id)
     return guarantees

@@ -3,7 +3,7 @@
 import os
 
 from majordomus.errors import Refusal
-from majordomus.git.checkout import checkout_at
+from majordomus.git.checkout import Checkout, checkout_at
 
 LAYER = ".ai"
 MANIFEST = ".ai/manifest.yaml"
@@ -19,10 +19,36 @@ OVERRIDES = ".ai/repo/templates"
 
 def layer_home(root: str) -> str | None:
     """The folder that holds this checkout's `.ai/`. The repository's own layer goes before a local one."""
-    if os.path.isfile(f"{root}/{MANIFEST}"):
+    has_our_manifest = _has_our_manifest(root)
+    if has_our_manifest and os.path.lexists(f"{root}/{POLICY}"):
         return root
     checkout = checkout_at(root)
-    return checkout.common_dir if checkout and os.path.isfile(f"{checkout.common_dir}/{MANIFEST}") else None
+    if checkout and has_local_layer(checkout):
+        return checkout.common_dir
+    return root if has_our_manifest else None
+
+
+def has_local_layer(checkout: Checkout) -> bool:
+    """Whether the repository has one, be it in use in this checkout or not."""
+    return os.path.isfile(f"{checkout.common_dir}/{MANIFEST}")
+
+
+def _has_our_manifest(root: str) -> bool:
+    """Other tools keep a manifest there too. Where ours is broken past knowing, our record vouches for it."""
+    manifest = f"{root}/{MANIFEST}"
+    return os.path.isfile(manifest) and (
+        _names(manifest, b"ai-repository/") or _names(f"{root}/{RECORD}", b"majordomus")
+    )
+
+
+def _names(path: str, word: bytes) -> bool:
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return word in file.read(8192)
+    except OSError:
+        return True  # Whoever reads it next says what is wrong.
 
 
 def is_supervised(root: str) -> bool:
@@ -33,8 +59,21 @@ def is_local(root: str) -> bool:
     return layer_home(root) not in (None, root)
 
 
+def shown_path(root: str, path: str) -> str:
+    """How to name a file of the layer to a person: from the root, or in full where the layer is local."""
+    home = layer_home(root)
+    return path if home in (None, root) else f"{home}/{path}"
+
+
+def refuse_foreign_layer(root: str) -> None:
+    if os.path.isfile(f"{root}/{MANIFEST}") and layer_home(root) != root:
+        way = "keep to the local layer of" if is_local(root) else "to work beside it, run"
+        raise Refusal(f"{root}: {LAYER}/ is another tool's, going by its manifest; {way} `majordomus init --local`")
+
+
 def require_layer(root: str) -> None:
     if not is_supervised(root):
+        refuse_foreign_layer(root)
         # Only this refusal needs git and the guards, which every hook would otherwise load.
         from majordomus.git.tree import Tree
         from majordomus.guard.overwriting import require_checked_out

@@ -143,23 +143,26 @@ class Policy(Section):
             raise ValueError(f"mcp_servers names '{OWN_SERVER}', which is added for you; take it out")
 
 
-def parse_policy(text: str) -> Policy:
-    return Document(text, POLICY).as_type(Policy)
+def parse_policy(text: str, name: str = POLICY) -> Policy:
+    return Document(text, name).as_type(Policy)
 
 
 def check_manifest(reader: Reader) -> None:
     require_layer(reader.root)
-    manifest = Document(reader.setting(MANIFEST) or "", MANIFEST).as_type(dict[str, Any])
+    manifest = Document(reader.setting(MANIFEST) or "", reader.shown(MANIFEST)).as_type(dict[str, Any])
     if manifest.get("schema") != MANIFEST_SCHEMA:
-        raise Refusal(f"{MANIFEST}: this release reads `schema: {MANIFEST_SCHEMA}`; set that, or upgrade")
+        raise Refusal(f"{reader.shown(MANIFEST)}: this release reads `schema: {MANIFEST_SCHEMA}`; set that, or upgrade")
 
 
 def load_policy(reader: Reader) -> Policy:
     check_manifest(reader)
     if (text := reader.setting(POLICY)) is None:
+        if reader.is_local:
+            remedy = "to start again, run `majordomus remove`, then `majordomus init --local`"
+            raise Refusal(f"{reader.shown(POLICY)}: missing; {remedy}")
         require_checked_out(reader.tree, [POLICY])
         raise Refusal(f"{POLICY}: missing; run `majordomus init`")
-    return parse_policy(text)
+    return parse_policy(text, reader.shown(POLICY))
 
 
 def json_schema() -> dict[str, Any]:

@@ -38,8 +38,8 @@ class Prompt(NamedTuple):
         return "\\" + text if text.startswith("!") or (text.startswith("/") and not authored_command) else text
 
 
-def parse_prompt(relative: str, text: str) -> Prompt:
-    page = Page(text, f"{PROMPTS}/{relative}")
+def parse_prompt(relative: str, text: str, folder: str = PROMPTS) -> Prompt:
+    page = Page(text, f"{folder}/{relative}")
     # Read with no YAML parser, whose import the wrapper would wait for.
     is_template = not re.search(r"(?mi)^template: *(false|no|off)\b", page.front)
     return Prompt(relative[: -len(".md")], page.name, page, is_template)
@@ -60,9 +60,9 @@ def load_prompts(reader: Reader) -> list[Prompt]:
 def find_prompt(reader: Reader, name: str) -> Prompt:
     files = {file[: -len(".md")]: file for file in reader.files_under(PROMPTS, ".md")}
     if name not in files:
-        raise Refusal(f"{PROMPTS}: no prompt is named '{one_line(name)}'; {suggestion(name, files)}")
+        raise Refusal(f"{reader.shown(PROMPTS)}: no prompt is named '{one_line(name)}'; {suggestion(name, files)}")
     return _read(reader, files[name])
 
 
 def _read(reader: Reader, relative: str) -> Prompt:
-    return parse_prompt(relative, reader.text(f"{PROMPTS}/{relative}", LAYER) or "")
+    return parse_prompt(relative, reader.text(f"{PROMPTS}/{relative}", LAYER) or "", reader.shown(PROMPTS))

@@ -9,7 +9,7 @@ from majordomus.files import MEGABYTE, clean, decode, read_bytes, relative_insid
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import IGNORED, private, way_to_share
 from majordomus.guard.overwriting import require_folder_checked_out
-from majordomus.layer.paths import LAYER, MANIFEST
+from majordomus.layer.paths import LAYER, MANIFEST, layer_home
 
 MOST_FILES = 20_000
 MOST_BYTES = 128 * MEGABYTE
@@ -17,25 +17,48 @@ _LEAST_COST = 1024  # What even an empty file counts for, so that links cannot m
 
 
 class Reader:
-    """Paths are from the root. One reader serves one operation."""
+    """Paths are from the root. One reader serves one operation.
 
-    def __init__(self, root: str) -> None:
-        self.root, self.tree = root, Tree(root)
+    Where the layer is local, `.ai/...` is read from there, and git is asked nothing about it. With `as_moved`,
+    those files are named and judged as they will be once `init` has moved them into the checkout.
+    """
+
+    def __init__(self, root: str, *, as_moved: bool = False) -> None:
+        self.root, self.tree, self._as_moved = root, Tree(root), as_moved
         self._admitted: dict[str, str] = {}
         self._costs: dict[str, int] = {}
         self._spent = 0
 
     @functools.cached_property
+    def _local_home(self) -> str | None:
+        home = layer_home(self.root)
+        return None if home == self.root else home
+
+    @property
+    def is_local(self) -> bool:
+        return self._local_home is not None and not self._as_moved
+
+    def shown(self, path: str) -> str:
+        """Its name in messages and listings: in full for a file of a local layer."""
+        return f"{self._local_home}/{path}" if self._is_in_local_layer(path) and self.is_local else path
+
+    def place(self, path: str) -> str:
+        """Where it is on disk, with links followed."""
+        return os.path.join(self.root, self._resolve(path))
+
+    @functools.cached_property
     def is_personal(self) -> bool:
         """Whether git ignores the layer as a whole, which makes all of it one person's."""
-        return self.tree.resolve(MANIFEST) == MANIFEST and bool(self.tree.ignored([MANIFEST]))
+        return not self.is_local and self.tree.resolve(MANIFEST) == MANIFEST and bool(self.tree.ignored([MANIFEST]))
 
     def text(self, path: str, within: str = "") -> str | None:
         """A source that is to be shared. With `within`, no link may lead out of that folder."""
         content = self.content(path, MEGABYTE, within)
-        return None if content is None else clean(decode(content, path))
+        return None if content is None else clean(decode(content, self.shown(path)))
 
     def content(self, path: str, limit: int = 16 * MEGABYTE, within: str = "") -> bytes | None:
+        if self._is_in_local_layer(path):
+            return self._read(self.shown(path), self._resolve(path), limit)
         real = self._admitted.get(path) or self.tree.resolve(path)
         if within and (fence := self.tree.resolve(within)) != "." and not relative_inside(real, fence):
             raise Refusal(f"{path}: leads outside {within}/; move the file there")
@@ -50,6 +73,8 @@ class Reader:
 
     def setting(self, path: str) -> str | None:
         """The manifest or the policy. Git is asked only if it is a link, so a hook seldom waits for that."""
+        if self._is_in_local_layer(path):
+            return self.text(path)
         place = f"{self.root}/{path}"
         if self.tree.resolve(path) != path or not os.path.isfile(place) or os.stat(place).st_nlink > 1:
             return self.text(path)
@@ -62,7 +87,12 @@ class Reader:
 
     def admit(self, paths: Iterable[str]) -> None:
         """Refuse if any is private. Asking about many at once spares a call to git for each."""
-        places = {path: self.tree.resolve(path) for path in paths if path not in self._admitted}
+        unknown = (path for path in paths if path not in self._admitted and not self._is_in_local_layer(path))
+        self.admit_in_checkout(unknown)
+
+    def admit_in_checkout(self, paths: Iterable[str]) -> None:
+        """As `admit`, for these places in the checkout itself, wherever the layer is."""
+        places = {path: self.tree.resolve(path) for path in paths}
         reasons = self.private(places.values())
         for path, real in places.items():
             if reason := reasons.get(real):
@@ -95,13 +125,14 @@ class Reader:
 
     def files_under(self, folder: str, suffix: str = "", *, skip_ignored: bool = False) -> list[str]:
         """Paths from `folder`, sorted. Links are followed while they stay in the repository."""
-        require_folder_checked_out(self.tree, self.tree.resolve(folder))
+        self._require_checked_out(folder)
+        skip_ignored = skip_ignored and not self._is_in_local_layer(folder)
         found: list[str] = []
         pending, seen = [""], set()
         while pending:
             prefix = pending.pop()
-            real = self.tree.resolve(f"{folder}/{prefix}".rstrip("/"))
-            if real in seen or not os.path.isdir(f"{self.root}/{real}"):
+            real = self._resolve(f"{folder}/{prefix}".rstrip("/"))
+            if real in seen or not os.path.isdir(os.path.join(self.root, real)):
                 continue
             seen.add(real)
             for name in self._names_in(real, skip_ignored):
@@ -109,21 +140,38 @@ class Reader:
                     pending.append(f"{prefix}{name}/")
                 elif name.lower().endswith(suffix):
                     if not (path := prefix + name).isprintable():
-                        raise Refusal(f"{folder}/{path!a}: the name cannot be printed; rename it")
+                        raise Refusal(f"{self.shown(folder)}/{path!a}: the name cannot be printed; rename it")
                     found.append(path)
             if len(found) + len(seen) > MOST_FILES:
-                raise Refusal(f"{folder}: more files than the limit of {MOST_FILES:,}; move some out")
+                raise Refusal(f"{self.shown(folder)}: more files than the limit of {MOST_FILES:,}; move some out")
         return sorted(found)
 
     def folders_in(self, folder: str) -> list[str]:
-        require_folder_checked_out(self.tree, real := self.tree.resolve(folder))
-        names = os.listdir(f"{self.root}/{real}") if os.path.isdir(f"{self.root}/{real}") else []
+        self._require_checked_out(folder)
+        real = self._resolve(folder)
+        names = os.listdir(os.path.join(self.root, real)) if os.path.isdir(os.path.join(self.root, real)) else []
         return sorted(name for name in names if not name.startswith(".") and self._is_folder(f"{real}/{name}"))
+
+    def _is_in_local_layer(self, path: str) -> bool:
+        return path.partition("/")[0] == LAYER and self._local_home is not None
+
+    def _resolve(self, path: str) -> str:
+        """Its real place: from the root or, in a local layer, in full."""
+        if not self._is_in_local_layer(path):
+            return self.tree.resolve(path)
+        named, fence = f"{self._local_home}/{path}", f"{self._local_home}/{LAYER}"
+        if not relative_inside(real := os.path.realpath(named), os.path.realpath(fence)):
+            raise Refusal(f"{named}: leads outside {fence}/; move the file there")
+        return real
+
+    def _require_checked_out(self, folder: str) -> None:
+        if not self._is_in_local_layer(folder):
+            require_folder_checked_out(self.tree, self.tree.resolve(folder))
 
     def _names_in(self, folder: str, skip_ignored: bool) -> list[str]:
         names = sorted(
             name
-            for name in os.listdir(f"{self.root}/{folder}")
+            for name in os.listdir(os.path.join(self.root, folder))
             if name not in (".git", ".DS_Store", "__pycache__") and not name.startswith((".#", "._"))
         )
         if not skip_ignored:
@@ -133,14 +181,18 @@ class Reader:
         return [name for name in names if reasons.get(f"{folder}/{name}") != IGNORED]
 
     def _is_folder(self, path: str) -> bool:
+        if os.path.isabs(path):
+            return os.path.isdir(path)
         entry = self.tree.tracked(path)
         return os.path.isdir(f"{self.root}/{self.tree.resolve(path) if entry and entry.is_link else path}")
 
     def _read(self, path: str, real: str, limit: int) -> bytes | None:
-        content = read_bytes(f"{self.root}/{real}", limit, path)
+        content = read_bytes(os.path.join(self.root, real), limit, path)
         cost = max(len(content or b""), _LEAST_COST)
         if (spent := self._spent + cost - self._costs.get(path, 0)) > MOST_BYTES:
             cause = f"takes the layer past the limit of {MOST_BYTES // MEGABYTE} MB, with each link counted"
-            raise Refusal(f"{path}: {cause}; keep large files outside {LAYER}/, and name their paths instead")
+            raise Refusal(
+                f"{path}: {cause}; keep large files outside {self.shown(LAYER)}/, and name their paths instead"
+            )
         self._spent, self._costs[path] = spent, cost
         return content

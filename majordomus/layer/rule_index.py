@@ -41,7 +41,9 @@ def rules_for_scope(checkout: Checkout, scope: Sequence[str]) -> list[IndexedRul
 def active_rules(checkout: Checkout) -> list[IndexedRule]:
     reader = Reader(checkout.root)
     sources = [(name, reader.text(f"{RULES}/{name}")) for name in reader.sources_under(RULES, ".md")]
-    digest, cached = source_hash(json.dumps(sources).encode()).hex(), read_cache(checkout, "rules")
+    # With the folder, since the cached rules name their files, and the layer may have moved.
+    digest = source_hash(json.dumps([reader.shown(RULES), sources]).encode()).hex()
+    cached = read_cache(checkout, "rules")
     if cached and cached.get("digest") == digest:
         return [IndexedRule(*rule) for rule in cached["rules"]]
     from majordomus.layer.rules import load_rules

@@ -79,15 +79,15 @@ class Rule(Struct, frozen=True, dict=True):
         return self.is_always_on or covers_anywhere(self.paths, path)
 
 
-def parse_rule(relative: str, text: str) -> Rule:
-    page = Page(text, f"{RULES}/{relative}")
+def parse_rule(relative: str, text: str, folder: str = RULES) -> Rule:
+    page = Page(text, f"{folder}/{relative}")
     header = page.header().as_type(RuleHeader) if page.front.strip() else RuleHeader()
     return Rule(relative[: -len(".md")], page.name, header, page.body.strip("\n").rstrip())
 
 
 def load_rules(reader: Reader) -> list[Rule]:
     names = reader.sources_under(RULES, ".md")
-    rules = [parse_rule(name, reader.text(f"{RULES}/{name}") or "") for name in names]
+    rules = [parse_rule(name, reader.text(f"{RULES}/{name}") or "", reader.shown(RULES)) for name in names]
     check_rules(rules)
     return rules
 

@@ -84,12 +84,13 @@ def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str
 
 def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
     _limit_memory()
+    includes = reader.shown(_INCLUDES)
 
     def load(wanted: str) -> tuple[str, str, None] | None:
         if wanted == name:
             return source, name, None
         text = reader.text(_INCLUDES + wanted, LAYER)
-        return None if text is None else (text, _INCLUDES + wanted, None)
+        return None if text is None else (text, includes + wanted, None)
 
     environment = _environment(jinja2.FunctionLoader(load))
     text = ""
@@ -99,10 +100,10 @@ def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], o
             if len(text) > MOST_BYTES:
                 break
     except Exception as error:
-        file, line = _place(error, name)
+        file, line = _place(error, name, includes)
         if file == name:
             line += offset
-        raise Refusal(f"{file}:{line}: {_cause(error)}") from None
+        raise Refusal(f"{file}:{line}: {_cause(error, includes)}") from None
     return _within_size(name, text)
 
 
@@ -121,22 +122,22 @@ def _within_size(name: str, text: str) -> str:
     return text
 
 
-def _place(error: Exception, name: str) -> tuple[str, int]:
+def _place(error: Exception, name: str, includes: str) -> tuple[str, int]:
     if isinstance(error, jinja2.TemplateSyntaxError):
         return error.filename or name, error.lineno
     place, trace = (name, 1), error.__traceback__
     while trace:
-        if (file := trace.tb_frame.f_code.co_filename).startswith(_INCLUDES):
+        if (file := trace.tb_frame.f_code.co_filename).startswith(includes):
             place = file, trace.tb_lineno
         trace = trace.tb_next
     return place
 
 
-def _cause(error: Exception) -> str:
+def _cause(error: Exception, includes: str) -> str:
     if isinstance(error, MemoryError | RecursionError):
         return "the template grows without bound; mend it"
     if isinstance(error, jinja2.TemplateNotFound):
-        return f"no file {_INCLUDES}{one_line(str(error.name))}; includes are named from {_INCLUDES}"
+        return f"no file {includes}{one_line(str(error.name))}; includes are named from {includes}"
     if isinstance(error, jinja2.UndefinedError):
         missing = re.sub(r"^'dict object' has no attribute ('.*')$", r"\1 is undefined", str(error))
         return f"{one_line(missing)}; the manual's prompts page lists the values"

@@ -7,7 +7,7 @@ from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
 from majordomus.git.checkout import Checkout
 from majordomus.git.layout import project_name
-from majordomus.layer.paths import MANIFEST, POLICY
+from majordomus.layer.paths import MANIFEST, POLICY, layer_home
 from majordomus.state.cache import read_cache, write_cache
 
 
@@ -34,9 +34,12 @@ class Settings(NamedTuple):
 
 def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
     root = checkout.root
+    home = layer_home(root) or root
     digest, earlier = _cached(checkout)
     try:
-        sources = [read_bytes(f"{root}/{path}", MEGABYTE, path) or b"" for path in (MANIFEST, POLICY)]
+        sources = [
+            read_bytes(f"{home}/{path}", MEGABYTE, path if home == root else "") or b"" for path in (MANIFEST, POLICY)
+        ]
         # Not the text, which may hold secrets, and not `hashlib`, which loads OpenSSL.
         current = source_hash(b"\0".join(sources)).hex()
         if earlier and digest == current:

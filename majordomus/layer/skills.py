@@ -25,19 +25,19 @@ def read_skill(reader: Reader, home: str, names: list[str]) -> Skill:
     reader.admit(paths.values())
     files = {file: reader.content(path) for file, path in paths.items()}
     if dangling := [file for file, content in files.items() if content is None]:
-        raise Refusal(f"{home}/{dangling[0]}: a link that leads nowhere; delete it")
+        raise Refusal(f"{reader.shown(home)}/{dangling[0]}: a link that leads nowhere; delete it")
     return _skill(reader, home, {file: content or b"" for file, content in files.items()})
 
 
 def _skill(reader: Reader, home: str, files: dict[str, bytes]) -> Skill:
-    main = f"{home}/{SKILL_FILE}"
+    main = reader.shown(f"{home}/{SKILL_FILE}")
     if SKILL_FILE not in files:
-        reader.admit([main])
+        reader.admit([f"{home}/{SKILL_FILE}"])
         raise Refusal(f"{main}: missing; every skill needs one, spelt in capitals")
     text = clean(decode(files[SKILL_FILE], main))
     if not Page(text, main).fields().get("description"):
         raise Refusal(f"{main}:1: no `description` in its front matter, so agents would skip it; add one")
-    modes = {file: os.stat(f"{reader.root}/{reader.tree.resolve(f'{home}/{file}')}").st_mode for file in files}
+    modes = {file: os.stat(reader.place(f"{home}/{file}")).st_mode for file in files}
     executable = frozenset(file for file, mode in modes.items() if mode & 0o100)
     return Skill(os.path.basename(home), files | {SKILL_FILE: text.encode()}, executable)
 
