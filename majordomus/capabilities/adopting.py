@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 
 
 @capability("files", TYPED)
-def init(place: Place, providers: Sequence[str]) -> Outcome:
-    """Write the layer, and generate from it."""
-    from majordomus.generate.initialise import initialise  # A whole subsystem, which `generate` does without.
+def init(place: Place, providers: Sequence[str], *, local: bool = False) -> Outcome:
+    """Write the layer, and generate from it. A local one is kept out of the checkout."""
+    from majordomus.generate.initialise import initialise, initialise_local  # `generate` does without all that.
 
-    return initialise(place.checkout, providers)
+    return (initialise_local if local else initialise)(place.checkout, providers)
 
 
 @capability("files", TYPED)

@@ -4,6 +4,7 @@ from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.generate import operations
 from majordomus.generate.operations import Outcome
+from majordomus.layer.paths import has_local_layer
 from majordomus.layer.reader import Reader
 
 
@@ -21,5 +22,9 @@ def generate_check(place: Place, *, with_diff: bool, force: bool) -> Outcome:
 
 @capability("files", TYPED)
 def remove(place: Place, *, force: bool) -> Outcome:
-    """Take out all that was generated."""
+    """Take out all that was generated or, first, the local layer."""
+    if has_local_layer(place.checkout):
+        from majordomus.generate.leaving_local import remove_local  # `generate` does without all that.
+
+        return remove_local(place.checkout)
     return operations.remove(place.checkout, force=force)

@@ -4,7 +4,8 @@ import click
 
 from majordomus.capabilities import evidence as promises
 from majordomus.cli.calling import call
-from majordomus.cli.common import Group, exit_with, formats, show
+from majordomus.cli.common import Group, exit_with, formats, place, show
+from majordomus.layer.paths import GUARANTEES, shown_path
 from majordomus.text import ago, listing
 from majordomus.views import json_types
 from majordomus.views.terminal import say, table
@@ -34,7 +35,7 @@ def evidence_show() -> None:
 
 def _proofs(result: json_types.Evidence) -> None:
     if not result["guarantees"]:
-        say("No guarantees yet. Declare them in .ai/repo/guarantees.yaml.")
+        say(f"No guarantees yet. Declare them in {shown_path(place().checkout.root, GUARANTEES)}.")
     table(
         (
             proof["verdict"],

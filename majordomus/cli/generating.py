@@ -13,20 +13,27 @@ from majordomus.views.terminal import say, table
 force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
 
 
-@click.command(cls=Command, epilog="majordomus init\nmajordomus init --provider claude-code --provider codex")
+@click.command(
+    cls=Command,
+    epilog="majordomus init\nmajordomus init --local\nmajordomus init --provider claude-code --provider codex",
+)
 @click.option("--provider", multiple=True, type=click.Choice(list(PROVIDERS)), help="By default, those found.")
-def init(provider: tuple[str, ...]) -> None:
+@click.option("--local", is_flag=True, help="For you alone: keep the layer in git's own folder, and change no file.")
+def init(provider: tuple[str, ...], local: bool) -> None:
     """Write the .ai/ layer, and generate from it.
 
     It asks nothing and keeps what you have written. `majordomus remove` takes its wiring out again.
+    After `init --local`, a plain `init` moves that layer into the repository.
     """
-    outcome = adopting.init(place(), provider)
+    outcome = adopting.init(place(), provider, local=local)
     print_changes(outcome, "Already set up; nothing changed.")
     if not outcome.changes:
         return
     say("\nNext:", bold=True)
     steps = [
-        ("commit these files", "or other worktrees and clones will not have it"),
+        ("majordomus agents setup --write", "once per machine: your agents then get the hooks and tools")
+        if local
+        else ("commit these files", "or other worktrees and clones will not have it"),
         ("majordomus shell setup --write", "once per machine: a bare `claude` then starts working"),
         ("majordomus doctor", "says what is still missing"),
     ]
@@ -87,5 +94,8 @@ def import_(dry_run: bool) -> None:
 @click.command(cls=Command)
 @force_option
 def remove(force: bool) -> None:
-    """Take out all that was generated. Your files and .ai/ stay."""
+    """Take out all that was generated. Your files and .ai/ stay.
+
+    Where there is a local layer, it takes out only that. One that you have edited is set aside.
+    """
     print_changes(generating.remove(place(), force=force), "Nothing generated is here.")

@@ -5,6 +5,7 @@ import click
 from majordomus.capabilities import layer
 from majordomus.cli.common import Group, folder, formats, place, show
 from majordomus.cli.shell import print_exports, rendered_prompt
+from majordomus.layer.paths import RULES, shown_path
 from majordomus.text import listing, tilde
 from majordomus.views import json_types
 from majordomus.views.terminal import say, table
@@ -44,7 +45,8 @@ def rules_list(path: str) -> None:
 
     def as_text(found: json_types.Rules) -> None:
         if not found["rules"]:
-            say("No rule applies." if path else "No rules yet. Write one as Markdown in .ai/repo/rules/.")
+            home = shown_path(place().checkout.root, RULES)
+            say("No rule applies." if path else f"No rules yet. Write one as Markdown in {home}/.")
             return
         rows = [
             (one["id"], _status_or_class(one), listing(one["paths"], 2) or one["applies"], one["summary"])

@@ -6,6 +6,7 @@ import sys
 from majordomus.capabilities.entering import env_export, prompt_render
 from majordomus.capabilities.place import Place
 from majordomus.cli.failure import report
+from majordomus.cli.notices import tell_of_superseded_layer
 
 
 def print_exports(folder: str, shell: str) -> None:
@@ -17,4 +18,7 @@ def print_exports(folder: str, shell: str) -> None:
 
 
 def rendered_prompt(folder: str, name: str) -> str:
-    return prompt_render(Place(folder, "cli"), name, os.environ.get("MAJORDOMUS_PROVIDER", ""))
+    provider = os.environ.get("MAJORDOMUS_PROVIDER", "")
+    if provider or sys.stderr.isatty():
+        tell_of_superseded_layer(folder)
+    return prompt_render(Place(folder, "cli"), name, provider)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from majordomus.doctor import commands, memory, personal, wiring
+from majordomus.doctor import commands, local, memory, personal, wiring
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
@@ -35,13 +35,17 @@ def _findings(
         ]
         yield passed("layer", f"the policy, {', '.join(parts[:2])} and {parts[2]} parse")
         yield from _guarded("prompts", lambda: wiring.prompts_render(checkout, layer))
-        generated = list(_guarded("generated", lambda: wiring.generated_files(reader, layer)))
-        yield from generated
-        yield from _guarded("instructions", lambda: wiring.instruction_sizes(reader, layer))
+        are_current = False
+        if reader.is_local:
+            yield from _guarded("local", lambda: local.undelivered(reader, layer))
+        else:
+            generated = list(_guarded("generated", lambda: wiring.generated_files(reader, layer)))
+            are_current = all(finding["status"] == "passed" for finding in generated)
+            yield from generated
+            yield from _guarded("instructions", lambda: wiring.instruction_sizes(reader, layer))
         yield from _guarded("commands", lambda: commands.named_commands(reader, layer, resolve))
         if not repository_only:
             # A shim is run only when it is known to be ours.
-            are_current = all(finding["status"] == "passed" for finding in generated)
             yield from _guarded("set-up", lambda: personal.own_setup(checkout, layer.policy, are_current))
     yield from _guarded("state", lambda: memory.stored_state(checkout, caller))
 

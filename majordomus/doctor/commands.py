@@ -47,7 +47,8 @@ class Problem:
 
 
 def named_commands(reader: Reader, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
-    declared = [(f"{POLICY}: commands.{name}", command) for name, command in layer.policy.commands.items()]
+    policy_file = reader.shown(POLICY)
+    declared = [(f"{policy_file}: commands.{name}", command) for name, command in layer.policy.commands.items()]
     declared += [(f"{rule.file}: check", rule.header.check) for rule in layer.rules if rule.header.check]
     judge = Judge(reader, layer.policy.env.path, resolve)
     results = [(place, command, judge.problems(command, declared=True), failed) for place, command in declared]
@@ -80,6 +81,8 @@ def _texts(reader: Reader, layer: Layer) -> Iterator[tuple[str, int, str, bool]]
     """(file, its first line, text, whether a bad command there is the layer's fault)."""
     for prompt in layer.prompts:
         yield prompt.file, prompt.page.lines_before_body + 1, prompt.page.body, True
+    if reader.is_local:  # It has no bootstrap file, and the repository's instructions are not its concern.
+        return
     for bootstrap in bootstraps(reader, layer, Renderer(reader)):
         text = settle_block(reader.users_text(bootstrap.path) or "", bootstrap.path)
         span = find_block(text, bootstrap.path)

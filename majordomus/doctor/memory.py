@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from majordomus.daemon.status import read_server
 from majordomus.git.checkout import Checkout
-from majordomus.layer.paths import GUARANTEES
+from majordomus.layer.paths import GUARANTEES, shown_path
 from majordomus.layer.settings import load_settings
 from majordomus.runs.evidence import verdicts
 from majordomus.sessions.caller import Caller
@@ -64,7 +64,8 @@ def _evidence(space: Workspace) -> Iterator[Finding]:
     proofs = verdicts(space)
     for proof in proofs:
         if proof.missing:
-            source = proof.promise.files[0] if proof.promise.id.startswith("rule:") else GUARANTEES
+            is_rule = proof.promise.id.startswith("rule:")
+            source = proof.promise.files[0] if is_rule else shown_path(space.root, GUARANTEES)
             yield failed("evidence", f"{proof.promise.id} is dangling: {listing(proof.missing)} is gone; mend {source}")
     if failing := [proof.promise.id for proof in proofs if proof.verdict == "failing"]:
         yield warning("evidence", f"failing: {listing(failing)}; mend it, then run `majordomus evidence record`")

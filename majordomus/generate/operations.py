@@ -18,7 +18,7 @@ from majordomus.generate.record import kept_file
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
-from majordomus.layer.paths import MANIFEST, POLICY, POLICY_SCHEMA, PROMPTS, RECORD, RULES, require_layer
+from majordomus.layer.paths import LAYER, MANIFEST, POLICY, POLICY_SCHEMA, PROMPTS, RECORD, RULES, require_layer
 from majordomus.layer.reader import Reader
 from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
@@ -50,12 +50,18 @@ def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
 
 def wired_files(root: str) -> list[str]:
     """Every file that may hold something of ours."""
-    return sorted({*BLOCK_FILES, *(line[1] for line in load_ownership(Reader(root)).of_kind("file", "block", "entry"))})
+    if (reader := Reader(root)).is_local:
+        return []
+    return sorted({*BLOCK_FILES, *(line[1] for line in load_ownership(reader).of_kind("file", "block", "entry"))})
+
+
+def shipped_schema() -> bytes:
+    return read_bytes(f"{SHARE}/policy.schema.json") or b""
 
 
 def policy_schema(reader: Reader) -> bytes:
     """The shipped one, unless a formatter's copy of it is there, or another tool's file of that name."""
-    shipped = read_bytes(f"{SHARE}/policy.schema.json") or b""
+    shipped = shipped_schema()
     present = read_bytes(f"{reader.root}/{kept_file(reader.tree, POLICY_SCHEMA)}")
     if not present:
         return shipped
@@ -64,6 +70,8 @@ def policy_schema(reader: Reader) -> bytes:
 
 
 def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False, force: bool = False) -> Outcome:
+    if reader.is_local:
+        return _validate_local(reader)
     ours = load_ownership(reader)
     plan = plan_for(reader, layer or load_layer(reader), ours)
     if not force:
@@ -74,11 +82,18 @@ def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False
 def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
     with FolderLock(checkout.root):
         reader = Reader(checkout.root)
+        if reader.is_local:
+            return _validate_local(reader)
         ours = load_ownership(reader)
         # Five later checks each ask whether some of these are ignored. The tree keeps this one call's answer.
         sources = _paths_in(checkout.root, ours.places.real(RULES, PROMPTS))
         reader.tree.ignored([*ours.places.real(MANIFEST, POLICY, RECORD), *sources])
         return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
+
+
+def _validate_local(reader: Reader) -> Outcome:
+    load_layer(reader)
+    return Outcome([], notes=[f"The local layer in {reader.shown(LAYER)}/ is valid. It needs no generated file."])
 
 
 def _paths_in(root: str, folders: Iterable[str]) -> list[str]:

@@ -67,7 +67,7 @@ def shown_path(root: str, path: str) -> str:
 
 def refuse_foreign_layer(root: str) -> None:
     if os.path.isfile(f"{root}/{MANIFEST}") and layer_home(root) != root:
-        way = "keep to the local layer of" if is_local(root) else "to work beside it, run"
+        way = "stay with" if is_local(root) else "to work beside it, run"
         raise Refusal(f"{root}: {LAYER}/ is another tool's, going by its manifest; {way} `majordomus init --local`")
 
 

@@ -30,6 +30,7 @@ class Promise(NamedTuple):
     statement: str
     files: list[str]
     test: str
+    local_source: str | None = None  # The one of its files that is in a local layer, outside the checkout.
 
 
 class Proof(NamedTuple):
@@ -47,7 +48,8 @@ def promises(reader: Reader) -> list[Promise]:
         if rule.tests and rule.is_active:
             files = [test.partition("::")[0] for test in rule.tests if _is_path(test)]
             command = " && ".join(_command_for(test) if _is_path(test) else f"({test})" for test in rule.tests)
-            found.append(Promise(f"rule:{rule.id}", rule.summary, [rule.file, *files], command))
+            local_source = rule.file if reader.is_local else None
+            found.append(Promise(f"rule:{rule.id}", rule.summary, [rule.file, *files], command, local_source))
     return found
 
 
@@ -95,7 +97,9 @@ class _Tree:
         words = [word.partition("::")[0].strip("'\"") for word in re.split(r"[\s;&|()]+", promise.test)]
         elsewhere = "cd" in words  # Then its paths are not from the root.
         named = [word for word in words if _TEST_FILE.fullmatch(word) and not elsewhere and ".." not in word]
-        matches = {name: self._files(name) for name in (*promise.files, *named)}
+        matches = {
+            name: [name] if name == promise.local_source else self._files(name) for name in (*promise.files, *named)
+        }
         digest = hashlib.sha256(promise.test.encode())
         for path in sorted({path for paths in matches.values() for path in paths}):
             digest.update(f"\0{path}\0{self._hash(path)}".encode(errors="surrogateescape"))
@@ -109,7 +113,7 @@ class _Tree:
         return [path for path in listed.paths() if covers(pattern, path) and os.path.isfile(f"{self._root}/{path}")]
 
     def _hash_file(self, path: str) -> str:
-        with open(f"{self._root}/{path}", "rb") as file:
+        with open(os.path.join(self._root, path), "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -13,6 +13,7 @@ from majordomus.capabilities import layer, notes
 from majordomus.capabilities import sessions as history
 from majordomus.capabilities import worktrees as checkouts
 from majordomus.capabilities.call import Call
+from majordomus.layer.paths import GUARANTEES, RULES, shown_path
 from majordomus.server.pages import Pages
 from majordomus.state.faults import recent_faults
 
@@ -60,7 +61,7 @@ def add_cockpit(pages: Pages) -> None:
     @pages.page("/cockpit/rules", "Rules")
     async def rules(request: Request) -> HTMLResponse:
         """The rules that every agent is given."""
-        return await show(request, "rules", "Rules", layer.rules)
+        return await show(request, "rules", "Rules", lambda call: {**layer.rules(call), **_layer_paths(call)})
 
     @pages.page("/cockpit/rules/{name:path}")
     async def rule(request: Request, name: str) -> HTMLResponse:
@@ -69,13 +70,20 @@ def add_cockpit(pages: Pages) -> None:
     @pages.page("/cockpit/evidence", "Evidence")
     async def evidence(request: Request) -> HTMLResponse:
         """Each promise, and whether a recorded run proves it for this tree."""
-        return await show(request, "evidence", "Evidence", promises.evidence)
+        return await show(
+            request, "evidence", "Evidence", lambda call: {**promises.evidence(call), **_layer_paths(call)}
+        )
 
     @pages.page("/cockpit/health", "Health")
     async def health(request: Request) -> HTMLResponse:
         """What `majordomus doctor` finds in the repository."""
         arguments = ("doctor", "--repository-only", "--format", "json")
         return await show(request, "health", "Health", lambda call: json.loads(served.command(call.folder, *arguments)))
+
+
+def _layer_paths(call: Call) -> dict[str, str]:
+    root = call.checkout.root
+    return {"rules_folder": shown_path(root, RULES), "guarantees_file": shown_path(root, GUARANTEES)}
 
 
 def _at_a_glance(call: Call) -> dict[str, Any]:

@@ -4,11 +4,13 @@ import functools
 import os
 from typing import Any
 
+from majordomus.files import read_bytes
 from majordomus.git.changes import Status
 from majordomus.git.checkout import Checkout
 from majordomus.git.label import short
+from majordomus.layer.markers import BEGIN
 from majordomus.layer.mentions import as_first_message, disarmed
-from majordomus.layer.paths import PROMPTS
+from majordomus.layer.paths import PROMPTS, RECORD, is_local, layer_home
 from majordomus.layer.prompts import find_prompt
 from majordomus.layer.reader import Reader
 from majordomus.layer.settings import Settings, load_settings
@@ -17,6 +19,8 @@ from majordomus.providers import AGENTS
 
 def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
     """With `provider`, it is for that wrapper: empty where the agent should start plainly."""
+    if provider and not _is_wired(checkout.root):
+        return ""
     settings = load_settings(checkout)
     if provider and not _autostarts(checkout, settings, name, provider):
         return ""
@@ -40,10 +44,17 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
     return as_first_message(reader, text, folder) if provider else text
 
 
+def _is_wired(root: str) -> bool:
+    """`remove` leaves the repository's layer, but neither the record nor the block that every `generate` writes."""
+    if os.path.exists(f"{root}/{RECORD}") or is_local(root):
+        return True
+    return os.path.isfile(envrc := f"{root}/.envrc") and BEGIN.encode() in (read_bytes(envrc) or b"")
+
+
 def _autostarts(checkout: Checkout, settings: Settings, name: str, provider: str) -> bool:
     if provider not in AGENTS or not settings.providers.get(provider, {}).get("wrapper"):
         return False
-    has_prompt = os.path.exists(f"{checkout.root}/{PROMPTS}/{name}.md")
+    has_prompt = os.path.exists(f"{layer_home(checkout.root)}/{PROMPTS}/{name}.md")
     return has_prompt and AGENTS[provider].holds_prompt_until_trusted(checkout.root)
 
 

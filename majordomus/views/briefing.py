@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from majordomus.git.label import position_text
+from majordomus.layer.superseded import claim_telling
 from majordomus.notes import decisions, questions
 from majordomus.notes.decisions import Decision
 from majordomus.notes.handovers import Handover
@@ -19,6 +20,7 @@ from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task, own_task
 from majordomus.text import count, listing, one_line, path_text, quoted
 from majordomus.views.as_json import handover_json, note_json
+from majordomus.views.layer_text import superseded_text
 from majordomus.views.note_text import answerer, byline, handover_title
 from majordomus.views.overlap_text import overlap_text, overlaps_of, whereabouts
 from majordomus.views.plan_text import intent_and_scope, owed_line, task_summary
@@ -72,6 +74,8 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     ]
     if damage := damage_line(space):  # Asked last, since reading the rest may be what finds the damage.
         opening.append(damage)
+    if session and claim_telling(space.checkout):
+        opening.append(f"Tell the user: {superseded_text(space.checkout)}")
     return _fit(opening, sections, space.settings.briefing_lines, most_bytes)
 
 

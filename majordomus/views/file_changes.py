@@ -20,9 +20,9 @@ def print_changes(outcome: Outcome, if_none: str = "Everything is current.") -> 
         name = f"{place}/ ({len(paths)} files)" if paths[1:] else paths[0]
         rows.append((action, name, "git ignores it" if paths[0] in outcome.private else ""))
     table(rows)
-    if not rows:
+    if not rows and not outcome.notes:
         say(if_none)
     for note in outcome.notes:
-        say(f"\n{note}")
+        say(f"\n{note}" if rows else note)
     if outcome.copies:
         say(f"\nWhat was overridden is kept in {tilde(outcome.copies)}/.")

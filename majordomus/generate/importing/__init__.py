@@ -2,6 +2,7 @@
 
 import os
 
+from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
 from majordomus.generate.digests import fingerprint
@@ -17,6 +18,7 @@ from majordomus.generate.plan import as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
+from majordomus.layer.paths import LAYER
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import check_rules
 from majordomus.state.folder import FolderLock
@@ -26,6 +28,9 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
     root = checkout.root
     with FolderLock(root):
         reader = Reader(root)
+        if reader.is_local:
+            cause = "a local layer generates no files, so there is nothing to import for"
+            raise Refusal(f"{reader.shown(LAYER)}/: {cause}; move it into the repository first, with `majordomus init`")
         ours = load_ownership(reader)
         intake = Intake(reader, load_layer(reader), ours)
         for step in (import_rules, import_commands, import_skills, import_servers):
