@@ -2,12 +2,14 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
 
 from majordomus.capabilities.place import Place
+from majordomus.cli.notices import tell_of_superseded_layer
 from majordomus.git.checkout import enclosing_checkout
 
 Result = TypeVar("Result")
@@ -57,6 +59,11 @@ class Command(click.Command):
                 spelt.append(option)
             spelt.append(word)
         return super().parse_args(ctx, spelt)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if sys.stderr.isatty() and not isinstance(self, click.Group):  # Anywhere else, nobody may be reading.
+            tell_of_superseded_layer(ctx.meta.get("repo", "."))
+        return super().invoke(ctx)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         if self.epilog:

@@ -10,6 +10,7 @@ from majordomus.text import legible, listing, path_text, quoted
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.git_text import first_briefing_line
 from majordomus.views.json_types import Finding
+from majordomus.views.layer_text import way_to_read_rule
 from majordomus.views.note_text import drift_text
 from majordomus.views.note_types import FrozenBriefing, Handover
 from majordomus.views.overlap_text import overlap_text
@@ -114,7 +115,9 @@ def _rule(space: Workspace, check: RuleCheck) -> Finding:
     if check.unlistable:
         return report(name, f"{listing(check.unlistable)} has a line end in its name; rename it")
     if check.failure:
-        return report(name, f"{failure_text(space, check.failure)}; see {check.rule.file}")
+        return report(
+            name, f"{failure_text(space, check.failure)}; see {way_to_read_rule(check.rule.id, check.rule.file)}"
+        )
     return passed(name, "its check passed")
 
 

@@ -4,6 +4,7 @@ import textwrap
 
 from majordomus.text import listing, one_line, path_text, quoted
 from majordomus.views import json_types
+from majordomus.views.layer_text import way_to_read_rule
 from majordomus.views.note_lists import print_handovers, print_questions
 from majordomus.views.overlap_text import side_text
 from majordomus.views.terminal import say, table
@@ -59,7 +60,7 @@ def _print_context(task: json_types.Task, brief: json_types.TaskContext) -> None
         print_questions(brief)
     if brief["rules"]:
         say("Rules for its scope:", bold=True)
-        table(((one["file"], one["summary"]) for one in brief["rules"]), indent="  ")
+        table(((way_to_read_rule(one["id"], one["file"]), one["summary"]) for one in brief["rules"]), indent="  ")
 
 
 def _glance(task: json_types.Task) -> str:
