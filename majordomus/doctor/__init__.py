@@ -46,7 +46,9 @@ def _findings(
         yield from _guarded("commands", lambda: commands.named_commands(reader, layer, resolve))
         if not repository_only:
             # A shim is run only when it is known to be ours.
-            yield from _guarded("set-up", lambda: personal.own_setup(checkout, layer.policy, are_current))
+            own = _guarded("set-up", lambda: personal.own_setup(checkout, layer.policy, are_current))
+            # A local layer puts nothing in .envrc.
+            yield from (finding for finding in own if not (reader.is_local and finding["check"] == "direnv"))
     yield from _guarded("state", lambda: memory.stored_state(checkout, caller))
 
 

@@ -132,6 +132,7 @@ def test_doctor_warns_of_what_cannot_be_delivered(local):
         return [one for one in findings if one["status"] != "passed"]
 
     assert warnings() == []
+    assert "direnv" not in local.run("doctor").out
     local.write(
         {
             POLICY: local.read(POLICY) + "env: {path: [bin]}\nexport: share\nmcp_servers: {db: {command: db}}\n",
