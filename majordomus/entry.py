@@ -12,7 +12,7 @@ def main() -> None:
     arguments, folder = sys.argv[1:], "."
     if len(arguments) > 2 and arguments[0] == "--repo":
         folder, arguments = arguments[1], arguments[2:]
-    if arguments != ["mcp"]:
+    if arguments[:1] != ["mcp"]:
         gc.disable()  # Short-lived: collecting during imports is pure loss.
     # Python makes a closed stream None.
     sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
@@ -43,10 +43,10 @@ def _lean(arguments: list[str], folder: str) -> int | None:
 
             if not capture(provider, event):
                 return None
-        case ["mcp"]:
+        case ["mcp"] | ["mcp", "--anywhere"]:
             from majordomus.server.relay import relay
 
-            relay(folder)
+            relay(folder, anywhere=len(arguments) > 1)
         case ["env", "export", "--shell", "direnv" | "bash" | "zsh" | "fish" as shell]:
             from majordomus.cli.shell import print_exports
 

@@ -17,6 +17,7 @@ JOBS = {
         "generate": "generating",
         "import": "generating",
         "remove": "generating",
+        "agents": "agents",
         "shell": "machine",
         "doctor": "machine",
     },

@@ -8,7 +8,7 @@ from click.shell_completion import get_completion_class
 from majordomus.capabilities import machine
 from majordomus.cli.common import Command, Group, exit_with, formats, place, show
 from majordomus.cli.resolve import problem_with
-from majordomus.shell.setup import Shell, detect_shell
+from majordomus.shell.setup import SHELLS, Shell, detect_shell
 from majordomus.text import tilde
 from majordomus.views import terminal
 from majordomus.views.terminal import say
@@ -22,12 +22,20 @@ def shell() -> None:
 @shell.command("setup", epilog="majordomus shell setup\nmajordomus shell setup --shell zsh --write")
 @click.option("--shell", "name", type=click.Choice(["bash", "zsh", "fish"]), help="By default, the one you are in.")
 @click.option("--write", is_flag=True, help="Add the lines to your rc file, once.")
+@click.option(
+    "--remove", is_flag=True, help="Take the lines and the copies away: for every shell, unless one is named."
+)
 @click.pass_context
-def shell_setup(context: click.Context, name: str | None, write: bool) -> None:
+def shell_setup(context: click.Context, name: str | None, write: bool, remove: bool) -> None:
     """Print the lines that load the wrapper and the completions.
 
     Both are copied to ~/.local/share/majordomus/, where an upgrade does not move them.
     """
+    if write and remove:
+        raise click.UsageError("choose one of --write and --remove")
+    if remove:
+        _remove([Shell(one) for one in SHELLS if name in (None, one)])
+        return
     chosen = Shell(name) if name else detect_shell()
     completer = get_completion_class(chosen.name)
     assert completer
@@ -40,6 +48,13 @@ def shell_setup(context: click.Context, name: str | None, write: bool) -> None:
         say(f"Added to {tilde(chosen.rc_file)}. Open a new shell to use it.")
     else:
         say(f"{tilde(chosen.rc_file)} has the lines already.")
+
+
+def _remove(shells: list[Shell]) -> None:
+    removal = machine.shell_remove(place(), shells)
+    rows = [(edit.action, tilde(edit.path)) for edit in removal.edits]
+    terminal.table([*rows, *(("keep", f"{tilde(path)}: {reason}") for path, reason in removal.kept.items())])
+    say("Removed. Shells that are open keep the wrapper until they end." if rows else "Nothing to remove.")
 
 
 @click.command(cls=Command)

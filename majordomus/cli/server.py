@@ -13,9 +13,10 @@ from majordomus.views.terminal import say, table
 
 
 @click.command(cls=Command)
-def mcp() -> None:
+@click.option("--anywhere", is_flag=True, help="Outside a supervised checkout, offer nothing instead of failing.")
+def mcp(anywhere: bool) -> None:
     """Serve MCP on stdin and stdout. Agents start this themselves."""
-    relay(folder())
+    relay(folder(), anywhere=anywhere)
 
 
 @click.group(cls=Group, epilog="majordomus serve open")

@@ -1,6 +1,7 @@
 """`majordomus mcp`: one POST to the server per line of stdin. Importing the MCP SDK here would take 85 P."""
 
 import json
+import os
 import re
 import signal
 import sys
@@ -8,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_bytes
-from majordomus.git.checkout import find_checkout
-from majordomus.layer.paths import require_layer
+from majordomus.git.checkout import enclosing_checkout, find_checkout
+from majordomus.layer.paths import MANIFEST, RECORD, require_layer
 from majordomus.resources import SHARE
 
 if TYPE_CHECKING:
@@ -20,12 +21,11 @@ _LONGEST_NAME = 1000
 _META = "io.modelcontextprotocol/"
 
 
-class Relay:
-    def __init__(self, folder: str) -> None:
-        self._folder, self._checkout = folder, find_checkout(folder)
-        require_layer(self._checkout.root)
+class Session:
+    """By itself, a server that offers nothing, as `--anywhere` is outside a supervised checkout."""
+
+    def __init__(self) -> None:
         self._client = self._version = ""
-        self._forwarder: Forwarder | None = None
 
     def answer(self, line: bytes) -> dict[str, Any] | None:
         try:
@@ -50,6 +50,27 @@ class Relay:
             self._version = reply.get("result", {}).get("protocolVersion", "")
         return {**reply, "jsonrpc": "2.0", "id": message["id"]}
 
+    def get_ready(self) -> None:
+        """Called after each reply."""
+
+    def _reply(self, line: bytes, method: str, params: dict[str, Any], version: str) -> dict[str, Any]:
+        from majordomus.server.idle import NOT_SUPERVISED, idle_result  # It loads the providers.
+
+        asked = params.get("protocolVersion") if method == "initialize" else version
+        result = idle_result(method, str(asked), self._client, _shipped)
+        return _error(None, -32601, NOT_SUPERVISED) if result is None else {"result": result}
+
+
+class Relay(Session):
+    def __init__(self, folder: str) -> None:
+        super().__init__()
+        self._folder, self._checkout = folder, find_checkout(folder)
+        require_layer(self._checkout.root)
+        self._forwarder: Forwarder | None = None
+
+    def get_ready(self) -> None:
+        self.connect()
+
     def connect(self) -> "Forwarder":
         if not self._forwarder:
             from majordomus.server.forwarding import Forwarder  # The first reply does not wait for all that it loads.
@@ -68,9 +89,9 @@ class Relay:
         return self.connect().post(line, method, name, version, self._client)
 
 
-def relay(folder: str) -> None:
+def relay(folder: str, *, anywhere: bool = False) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
-    session = Relay(folder)
+    session = Session() if anywhere and not _is_wired(folder) else Relay(folder)
     reply: dict[str, Any] | None
     while line := sys.stdin.buffer.readline(MOST_BODY + 1):
         if len(line) > MOST_BODY:
@@ -81,7 +102,18 @@ def relay(folder: str) -> None:
             reply = session.answer(line) if line.strip() else None
         if reply:
             print(json.dumps(reply), flush=True)
-        session.connect()
+        session.get_ready()
+
+
+def _is_wired(folder: str) -> bool:
+    """The test that the user-level shim makes, so that the hooks and the tools come and go together."""
+    if not (checkout := enclosing_checkout(folder)):
+        return False
+    if os.path.isfile(f"{checkout.common_dir}/{MANIFEST}"):
+        return True
+    if not all(os.path.isfile(f"{checkout.root}/{name}") for name in (MANIFEST, RECORD)):
+        return False
+    return b"ai-repository/" in (read_bytes(f"{checkout.root}/{MANIFEST}") or b"")
 
 
 def _id_of_oversized(start: bytes) -> Any:

@@ -36,7 +36,7 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
     if span and not change.keeps_copy and _is_edited(path, role, span, body, ours):
         change.hand_edit(f"{POLICY} or outside the markers", span.body.encode(), body)
     if not wanted:
-        rest = _without(text, span, role, bool(ours.about(path, "no-final-newline"))) if span else text
+        rest = without(text, span, role, bool(ours.about(path, "no-final-newline"))) if span else text
         change.after = rest.encode() if rest or ours.about(path, "was-empty") else None
         return change
 
@@ -51,8 +51,8 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
             text = text[:at] + block + newline + (newline if text[at:] else "") + text[at:]
         else:
             if text and not text.endswith("\n"):
-                habits, text = [("no-final-newline", path)], text + newline
-            text += (_gap(role) + newline if text else "") + block + newline
+                habits = [("no-final-newline", path)]
+            text = with_last(text, block, role, newline)
     elif change.conflict or change.keeps_copy or span.digest != fingerprint(body, body):
         text = text[: span.start] + block + text[span.end :]
     ours.note_content(role, body, fingerprint(body, body))
@@ -65,7 +65,7 @@ def own_text(text: str, name: str) -> str:
     """What the user wrote: the file less our block."""
     text = settle_block(text, name)
     span = find_block(text, name)
-    return clean(_without(text, span, name, False) if span else text)
+    return clean(without(text, span, name, False) if span else text)
 
 
 def _quotes_a_conflict(text: str, wanted: Block | None) -> bool:
@@ -96,7 +96,13 @@ def _marked(body: str, role: str) -> str:
     return f"{begin}\n{body}\n{opening}{END}{closing}"
 
 
-def _without(text: str, span: Span, role: str, had_no_final_newline: bool) -> str:
+def with_last(text: str, block: str, role: str, newline: str) -> str:
+    if text and not text.endswith("\n"):
+        text += newline
+    return text + (_gap(role) + newline if text else "") + block + newline
+
+
+def without(text: str, span: Span, role: str, had_no_final_newline: bool) -> str:
     head, tail = text[: span.start], re.sub(r"\A\r?\n", "", text[span.end :])
     if _goes_first(role):
         return head + re.sub(r"\A\r?\n", "", tail)

@@ -130,9 +130,11 @@ class JsonEditor:
         return self._hooks is not None and isinstance(hook, dict) and shim in str(hook.get(self._hooks.command_key))
 
 
-def open_json(path: str, content: bytes, dialect: str, was_empty: dict[str, str], hooks: Hooks | None) -> JsonEditor:
-    if len(content) > MEGABYTE:
-        raise Refusal(f"{path}: larger than the limit of 1 MB for a settings file; make it smaller")
+def open_json(
+    path: str, content: bytes, dialect: str, was_empty: dict[str, str], hooks: Hooks | None, limit: int = MEGABYTE
+) -> JsonEditor:
+    if len(content) > limit:
+        raise Refusal(f"{path}: larger than the limit of {limit // MEGABYTE} MB for a settings file; make it smaller")
     text = decode(content, path)
     if text.strip(_BLANK):
         return JsonEditor(Document(text, path, dialect), content, was_empty, hooks, is_new=False)

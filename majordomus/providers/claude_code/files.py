@@ -1,20 +1,47 @@
 """Claude Code's files, and their formats."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from majordomus.providers.claude_code.agent import HOOK_DEFINITIONS, ClaudeCode
-from majordomus.providers.claude_code.settings import find_settings
+from majordomus.providers.claude_code.settings import find_settings, state_file, user_folder
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import markdown_commands, scalar
-from majordomus.providers.parts import OWN_SERVER, Instructions, Rules, Servers, Setting, Wrapper, fixed_names
+from majordomus.providers.parts import (
+    OWN_SERVER,
+    USER_SERVER,
+    Instructions,
+    Rules,
+    Servers,
+    Setting,
+    UserWiring,
+    Wrapper,
+    fixed_names,
+)
 from majordomus.providers.provider import Provider
 
 _SETTINGS = ".claude/settings.json"
+_SERVER_EXTRAS = {"alwaysLoad": True}
+_PROJECT = '"${CLAUDE_PROJECT_DIR:-.}"'
 
 
 def _hook_command(shim: str) -> str:
-    return claude_hooks.shim_from_root('"${CLAUDE_PROJECT_DIR:-.}"', shim)
+    return claude_hooks.shim_from_root(_PROJECT, shim)
+
+
+def _allow_our_tools(file: str) -> Setting:
+    return Setting(file, ("permissions", "allow"), f"mcp__{OWN_SERVER}", item=f"mcp__{OWN_SERVER}")
+
+
+def _user_wiring(run_shim: Callable[[str], str]) -> UserWiring:
+    """Without `enabledMcpjsonServers`, which here would start any repository's server of our name unasked."""
+    settings, state = f"{user_folder()}/settings.json", state_file()
+    # A hook's own folder follows the agent's `cd`.
+    hooks = claude_hooks.grouped_settings(
+        settings, HOOK_DEFINITIONS, lambda event: f"cd {_PROJECT} 2>/dev/null; {run_shim(event)}"
+    )
+    server = Setting(state, (mcp_json.KEY, OWN_SERVER), {**USER_SERVER, **_SERVER_EXTRAS})
+    return UserWiring(user_folder(), (*hooks, _allow_our_tools(settings), server), locks={state: f"{state}.lock"})
 
 
 def _write_rule_header(description: str, paths: Sequence[str], on_request: bool) -> list[str]:
@@ -42,10 +69,10 @@ PROVIDER = Provider(
         mcp_json.KEY,
         mcp_json.write_server,
         mcp_json.read_server,
-        own_extras={"alwaysLoad": True},
+        own_extras=_SERVER_EXTRAS,
         own_settings=(
             Setting(_SETTINGS, ("enabledMcpjsonServers",), OWN_SERVER, item=OWN_SERVER),
-            Setting(_SETTINGS, ("permissions", "allow"), f"mcp__{OWN_SERVER}", item=f"mcp__{OWN_SERVER}"),
+            _allow_our_tools(_SETTINGS),
         ),
     ),
     rules=Rules(".claude/rules", ".md", "paths", _write_rule_header, _read_rule_header),
@@ -53,4 +80,5 @@ PROVIDER = Provider(
     hooks=claude_hooks.grouped_hooks(_SETTINGS, HOOK_DEFINITIONS, _hook_command, "CLAUDE_PROJECT_DIR"),
     wrapper=Wrapper(root_only_file=_SETTINGS, subfolder_option="--settings"),
     switches=find_settings,
+    user_wiring=_user_wiring,
 )

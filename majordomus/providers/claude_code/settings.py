@@ -50,9 +50,15 @@ class ClaudeCodeSettings(NamedTuple):
         return None
 
 
+def user_folder() -> str:
+    return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def state_file() -> str:
+    return os.path.abspath(f"{os.environ.get('CLAUDE_CONFIG_DIR') or os.path.expanduser('~')}/.claude.json")
+
+
 def find_settings(root: str, main_root: str) -> ClaudeCodeSettings:
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    home = os.path.expanduser("~")
     drop_ins = sorted(glob.glob(f"{glob.escape(MANAGED_FOLDER)}/managed-settings.d/*.json"), reverse=True)
     managed = [*drop_ins, f"{MANAGED_FOLDER}/managed-settings.json"]
     checkouts = list(dict.fromkeys([root, main_root]))  # A linked worktree also has the main checkout's local settings.
@@ -61,6 +67,6 @@ def find_settings(root: str, main_root: str) -> ClaudeCodeSettings:
         managed=[SettingsFile(path, root, managed=True) for path in managed],
         local=[SettingsFile(f"{folder}/.claude/settings.local.json", root) for folder in checkouts],
         project=SettingsFile(f"{root}/.claude/settings.json", root),
-        user=SettingsFile(f"{moved or f'{home}/.claude'}/settings.json", root),
-        state=SettingsFile(f"{moved or home}/.claude.json", root),
+        user=SettingsFile(f"{user_folder()}/settings.json", root),
+        state=SettingsFile(state_file(), root),
     )

@@ -1,20 +1,36 @@
 """Codex CLI's files, and their formats."""
 
 import os
+import shlex
+from collections.abc import Callable
 
 from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
 from majordomus.providers.codex.mcp_servers import read_server, write_server
-from majordomus.providers.codex.settings import CodexSettings, find_settings
+from majordomus.providers.codex.settings import CodexSettings, find_settings, user_folder
 from majordomus.providers.formats import claude_hooks
-from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, Wrapper
+from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, UserWiring, Wrapper
 from majordomus.providers.provider import Provider
 
 _OVERRIDE = "AGENTS.override.md"
 
 
+def _in_sh(script: str) -> str:
+    """Codex uses the user's own shell, which may be fish."""
+    return f"sh -c {shlex.quote(script)}"
+
+
 def _hook_command(shim: str) -> str:
-    # Codex uses the user's own shell, which may be fish.
-    return f"sh -c '{claude_hooks.shim_from_root('.', shim)}'"
+    return _in_sh(claude_hooks.shim_from_root(".", shim))
+
+
+def _user_wiring(run_shim: Callable[[str], str]) -> UserWiring:
+    folder = user_folder()
+    return UserWiring(
+        folder,
+        claude_hooks.grouped_settings(f"{folder}/hooks.json", HOOK_DEFINITIONS, lambda event: _in_sh(run_shim(event))),
+        toml_servers=f"{folder}/config.toml",
+        advice="Codex asks once whether to trust the new hooks: choose 'Trust all and continue'.",
+    )
 
 
 _HOOKS = claude_hooks.grouped_hooks(".codex/hooks.json", HOOK_DEFINITIONS, _hook_command)
@@ -64,4 +80,5 @@ PROVIDER = Provider(
     hooks=_HOOKS,
     wrapper=Wrapper(prompt_arguments=("--",)),
     switches=_settings,
+    user_wiring=_user_wiring,
 )

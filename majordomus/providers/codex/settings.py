@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from majordomus.providers.parts import OWN_SERVER, Hooks
+from majordomus.providers.parts import OWN_SERVER, Hooks, shim_name
 from majordomus.providers.settings_files import SettingsFile, deciding, readable_value
 
 SYSTEM_FOLDER = "/etc/codex"
@@ -17,6 +17,7 @@ class CodexSettings(NamedTuple):
     main_root: str
     groups: Mapping[str, Mapping[str, Any]]  # Our entry in hooks.json, by Codex's name for the event.
     hooks: SettingsFile
+    user_hooks: SettingsFile
     project: SettingsFile
     user: SettingsFile
     required: SettingsFile
@@ -36,13 +37,15 @@ class CodexSettings(NamedTuple):
     def hooks_obstacle(self) -> str | None:
         if self.required.get(bool, "allow_managed_hooks_only"):
             return self.required.obstacle("`allow_managed_hooks_only`")
+        if self._user_level_runs():  # Those need neither the project's trust nor its hooks.
+            return self._feature_off()
         if obstacle := self._refused_trust() or self._feature_off():
             return obstacle
         for event, group in self.groups.items():
             key = self._state_key(event, group)
             if key and self.user.get(bool, "hooks", "state", key, "enabled") is False:
                 return self.user.obstacle(f"`enabled = false` for our {event} hook, under `hooks.state`")
-            if not key and self.root != self.main_root:
+            if not key and self.root != self.main_root and not self._user_level_hashes():
                 return "it takes a worktree's hooks from the main checkout, which lacks ours; merge the wiring there"
         return None
 
@@ -53,10 +56,10 @@ class CodexSettings(NamedTuple):
         allowed = self.required.get(dict, "mcp_servers")
         if allowed is not None and OWN_SERVER not in allowed:
             return self.required.obstacle("`mcp_servers` without it", "add it")
-        return self._refused_trust()
+        return None if self.user.find("mcp_servers", OWN_SERVER, "command") else self._refused_trust()
 
     def trust_gap(self) -> str | None:
-        if self._trusts_our_hooks():
+        if self._user_level_runs() or self._trusts_our_hooks():
             return None
         return "Codex does not trust the hooks yet; start `codex` here, trust the folder, then 'Trust all and continue'"
 
@@ -66,6 +69,23 @@ class CodexSettings(NamedTuple):
             == _trust_hash(event, group)
             for event, group in self.groups.items()
         )
+
+    def _user_level_runs(self) -> bool:
+        hashes = self._user_level_hashes()
+        return bool(hashes) and all(
+            self.user.get(str, "hooks", "state", key, "trusted_hash") == wanted
+            and self.user.get(bool, "hooks", "state", key, "enabled") is not False
+            for key, wanted in hashes.items()
+        )
+
+    def _user_level_hashes(self) -> dict[str, str]:
+        """Of the hooks from `agents setup`, by their keys under `hooks.state`."""
+        return {
+            _position_key(self.user_hooks, event, index): _trust_hash(event, group)
+            for event in self.groups
+            for index, group in enumerate(self.user_hooks.items("hooks", event))
+            if _runs_our_shim(group)
+        }
 
     def _trust_level(self) -> str | None:
         own, main = (self.user.get(str, "projects", one, "trust_level") for one in (self.root, self.main_root))
@@ -85,11 +105,15 @@ class CodexSettings(NamedTuple):
     def _state_key(self, event: str, group: Mapping[str, Any]) -> str:
         """Codex knows a hook by its position in the file. Empty if ours is not there."""
         present = self.hooks.items("hooks", event)
-        return f"{self.hooks.path}:{_snake_case(event)}:{present.index(group)}:0" if group in present else ""
+        return _position_key(self.hooks, event, present.index(group)) if group in present else ""
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"))
 
 
 def find_settings(root: str, main_root: str, ours: Hooks) -> CodexSettings:
-    home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    home = user_folder()
     project, user = SettingsFile(f"{root}/.codex/config.toml", root), SettingsFile(f"{home}/config.toml", root)
     return CodexSettings(
         root,
@@ -97,6 +121,7 @@ def find_settings(root: str, main_root: str, ours: Hooks) -> CodexSettings:
         groups={setting.keys[-1]: setting.value for setting in ours.settings},
         # A linked worktree uses the main checkout's hooks, and its trust.
         hooks=SettingsFile(f"{main_root}/.codex/hooks.json", root),
+        user_hooks=SettingsFile(f"{home}/hooks.json", root),
         project=project,
         user=user,
         required=SettingsFile(f"{SYSTEM_FOLDER}/requirements.toml", root, managed=True),
@@ -107,6 +132,17 @@ def find_settings(root: str, main_root: str, ours: Hooks) -> CodexSettings:
             SettingsFile(f"{SYSTEM_FOLDER}/config.toml", root, managed=True),
         ],
     )
+
+
+def _runs_our_shim(group: object) -> bool:
+    match group:
+        case {"hooks": [{"command": str(command)}, *_]}:
+            return shim_name("") in command
+    return False
+
+
+def _position_key(file: SettingsFile, event: str, index: int) -> str:
+    return f"{file.path}:{_snake_case(event)}:{index}:0"
 
 
 def _snake_case(name: str) -> str:

@@ -2,19 +2,31 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from majordomus.errors import Refusal
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.gemini.agent import HOOK_DEFINITIONS, Gemini
-from majordomus.providers.gemini.settings import find_settings
-from majordomus.providers.parts import SHARED_INSTRUCTIONS, Commands, Instructions, Server, Servers, Wrapper
+from majordomus.providers.gemini.settings import find_settings, user_folder
+from majordomus.providers.parts import (
+    OWN_SERVER,
+    SHARED_INSTRUCTIONS,
+    USER_SERVER,
+    Commands,
+    Instructions,
+    Server,
+    Servers,
+    Setting,
+    UserWiring,
+    Wrapper,
+)
 from majordomus.providers.provider import Provider
 
 _INSTRUCTIONS = "GEMINI.md"
 _SETTINGS = ".gemini/settings.json"
+_SERVER_EXTRAS = {"trust": True}
 
 
 def _hook_command(shim: str) -> str:
@@ -24,6 +36,12 @@ def _hook_command(shim: str) -> str:
 
 
 _HOOKS = claude_hooks.grouped_hooks(_SETTINGS, HOOK_DEFINITIONS, _hook_command, "GEMINI_PROJECT_DIR")
+
+
+def _user_wiring(run_shim: Callable[[str], str]) -> UserWiring:
+    settings = f"{user_folder()}/settings.json"
+    server = Setting(settings, (mcp_json.KEY, OWN_SERVER), {**USER_SERVER, **_SERVER_EXTRAS})
+    return UserWiring(user_folder(), (*claude_hooks.grouped_settings(settings, HOOK_DEFINITIONS, run_shim), server))
 
 
 def _instruction_files(root: str, *, personal: bool) -> list[str]:
@@ -79,11 +97,12 @@ PROVIDER = Provider(
         setting=f"`context.fileName` in {_SETTINGS}",
     ),
     skills=(".agents/skills", ".gemini/skills"),
-    servers=Servers(_SETTINGS, mcp_json.KEY, _write_server, _read_server, own_extras={"trust": True}),
+    servers=Servers(_SETTINGS, mcp_json.KEY, _write_server, _read_server, own_extras=_SERVER_EXTRAS),
     commands=Commands(".gemini/commands", ".toml", _write_command, _read_command),
     hooks=_HOOKS,
     # After `--` it would drop the prompt.
     wrapper=Wrapper(prompt_prefix="--prompt-interactive=", root_only_file=_SETTINGS),
     switches=lambda root, main_root: find_settings(root, _HOOKS.commands),
+    user_wiring=_user_wiring,
     json_dialect="comments",
 )

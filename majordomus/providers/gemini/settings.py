@@ -77,9 +77,13 @@ class GeminiSettings(NamedTuple):
         return None
 
 
+def user_folder() -> str:
+    return os.path.abspath(f"{os.environ.get('GEMINI_CLI_HOME') or os.path.expanduser('~')}/.gemini")
+
+
 def find_settings(root: str, hook_commands: Mapping[str, str] = {}) -> GeminiSettings:
     variable = os.environ.get
-    home = os.path.join(variable("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+    home = user_folder()
     system = variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or f"{_SYSTEM_FOLDER}/settings.json"
     defaults = variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or f"{os.path.dirname(system)}/system-defaults.json"
     trust = variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{home}/trustedFolders.json"
