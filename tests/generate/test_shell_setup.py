@@ -1,10 +1,10 @@
-"""`shell setup` adds to a person's files, and takes nothing away."""
+"""`shell setup` adds to a person's files, and takes away only what it added."""
 
 import subprocess
 
 import pytest
 
-from tests.support import needs
+from tests.support import Repo, needs
 
 SETUP = ("shell", "setup", "--shell", "bash", "--write")
 
@@ -53,3 +53,40 @@ def test_each_changed_copy_of_the_wrapper_is_kept(bare, home):
         bare.run(*SETUP)
     assert wrapper.read_text() == shipped
     assert sorted(copy.read_text() for copy in wrapper.parent.glob("*.old")) == ["first", "second"]
+
+
+REMOVE = ("shell", "setup", "--remove")
+
+
+@pytest.mark.parametrize("content", [None, b"", b"mine", b"mine\n", b"mine\n\n", b"\xff\r\n"])
+def test_removing_gives_back_the_bytes_and_the_folders(bare, home, content):
+    if content is not None:
+        (home / "dotfile").write_bytes(content)
+        (home / ".bashrc").symlink_to("dotfile")
+    before = Repo(home).snapshot(), set(home.rglob("*"))
+    for shell in ("bash", "bash", "fish"):
+        bare.run("shell", "setup", "--shell", shell, "--write")
+    bare.run(*REMOVE)
+    assert (Repo(home).snapshot(), set(home.rglob("*"))) == before
+    assert "Nothing to remove" in bare.run(*REMOVE).out
+
+
+def test_removing_keeps_later_lines_an_edited_wrapper_and_another_shells_set_up(bare, home):
+    wrapper = home / ".local/share/majordomus/session-start.sh"
+    (home / ".bashrc").write_text("first")
+    bare.run(*SETUP)
+    (home / ".bashrc").write_text((home / ".bashrc").read_text() + "later\n")
+    by_hand = f"if true; then\n{bare.run('shell', 'setup', '--shell', 'zsh').out}fi\n"
+    (home / ".zshrc").write_text(by_hand)
+    bare.run(*REMOVE, "--shell", "bash")
+    assert (home / ".bashrc").read_text() == "first\nlater\n" and wrapper.exists()
+    wrapper.write_text("edited")
+    assert "that you placed yourself" in bare.run(*REMOVE).out and (home / ".zshrc").read_text() == by_hand
+    assert [copy.read_text() for copy in wrapper.parent.iterdir()] == ["edited"] and not wrapper.exists()
+
+
+def test_removing_from_a_read_only_rc_file_changes_nothing(bare, home):
+    bare.run(*SETUP)
+    (home / ".bashrc").chmod(0o444)
+    before = Repo(home).snapshot()
+    assert "read-only" in bare.refusal(*REMOVE) and Repo(home).snapshot() == before
