@@ -4,6 +4,7 @@ import checkouts
 import generating
 import globbing
 import hooks
+import personal
 import planning
 import running
 import wrapper
@@ -27,6 +28,7 @@ def run(lab, timer):
         table.measure([hooks.edit(small), *hooks.warning_edits(small), hooks.prompt(small), hooks.start(small)])
         table.measure(hooks.activity(small))
         table.measure(_entering(small))
+        personal.run(lab, small, timer, table)
         if timer.wants((first := FirstReply(small)).name):
             table.add(*timer.measure(first, seconds=_SECONDS), first.limit, most_megabytes=20)
         with small.without_server():

@@ -92,5 +92,6 @@ class Manners(NamedTuple):
     waits_for_start: bool = True
     starts_again_after_compaction: bool = True
     hears_before_edit: bool = True
+    minds_an_empty_server: bool = False  # It reports an MCP server that offers nothing as broken.
     hears_at_turn_end: bool = False  # Others would take the text for the user's own words.
     prompts_again_at_turn_end: bool = False  # Text in reply to a turn's end runs the prompt hook.

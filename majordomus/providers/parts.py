@@ -102,6 +102,8 @@ class UserWiring(NamedTuple):
     settings: tuple[Setting, ...] = ()  # Entries in JSON files.
     toml_servers: str = ""  # A TOML file that is to have our server.
     files: Mapping[str, Callable[[str], str]] = {}  # Wholly ours: by path, from marker to text.
+    locks: Mapping[str, str] = {}  # By file, the folder that the agent makes while it rewrites that file.
+    advice: str = ""  # What the person has to do next.
 
 
 class Wrapper(NamedTuple):

@@ -6,6 +6,7 @@ import os
 
 from majordomus.files import write_atomically
 from majordomus.git.checkout import Checkout
+from majordomus.personal.places import data_folder
 
 
 def is_approved(checkout: Checkout, commands: list[str]) -> bool:
@@ -19,8 +20,5 @@ def approve(checkout: Checkout, commands: list[str]) -> None:
 
 
 def _path(checkout: Checkout, commands: list[str]) -> str:
-    data = os.environ.get("XDG_DATA_HOME", "")
-    if not os.path.isabs(data):  # A relative one would lead into the repository.
-        data = os.path.expanduser("~/.local/share")
     digest = hashlib.sha256(json.dumps([checkout.common_dir, commands]).encode()).hexdigest()
-    return f"{data}/majordomus/approved/{digest}"
+    return f"{data_folder()}/approved/{digest}"

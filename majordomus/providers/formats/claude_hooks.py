@@ -13,12 +13,21 @@ def grouped_hooks(
     """`command` turns a shim's path into shell that runs it. The shims go in `hooks/`, beside `file`."""
     folder = f"{os.path.dirname(file)}/hooks"
     commands = {event: command(f"{folder}/{shim_name(event)}") for event, *_ in definitions}
+    return Hooks(
+        folder, commands, root_variable, grouped_settings(file, definitions, commands.__getitem__), group_key="hooks"
+    )
+
+
+def grouped_settings(
+    file: str, definitions: Sequence[Definition], command: Callable[[str], str]
+) -> tuple[Setting, ...]:
+    """`command` gives the shell for one of our events."""
     settings = []
     for event, name, matcher, timeout in definitions:
-        group = {"hooks": [{"type": "command", "command": commands[event], "timeout": timeout}]}
+        group = {"hooks": [{"type": "command", "command": command(event), "timeout": timeout}]}
         entry = {"matcher": matcher, **group} if matcher else group
         settings.append(Setting(file, ("hooks", name), entry, shim_name(event)))
-    return Hooks(folder, commands, root_variable, tuple(settings), group_key="hooks")
+    return tuple(settings)
 
 
 def shim_from_root(folder: str, shim: str) -> str:

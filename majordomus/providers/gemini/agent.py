@@ -41,6 +41,7 @@ class Gemini:
     program = "gemini"
     manners = Manners(
         waits_for_start=False,
+        minds_an_empty_server=True,
         starts_again_after_compaction=False,
         hears_before_edit=False,
         prompts_again_at_turn_end=True,
