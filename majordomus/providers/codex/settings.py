@@ -15,7 +15,7 @@ SYSTEM_FOLDER = "/etc/codex"
 class CodexSettings(NamedTuple):
     root: str
     main_root: str
-    groups: Mapping[str, Mapping[str, Any]]  # Our entry in hooks.json, by Codex's name for the event.
+    groups: list[tuple[str, Mapping[str, Any]]]  # Codex's name for an event, and an entry of ours for it.
     hooks: SettingsFile
     user_hooks: SettingsFile
     project: SettingsFile
@@ -41,7 +41,7 @@ class CodexSettings(NamedTuple):
             return self._feature_off()
         if obstacle := self._refused_trust() or self._feature_off():
             return obstacle
-        for event, group in self.groups.items():
+        for event, group in self.groups:
             key = self._state_key(event, group)
             if key and self.user.get(bool, "hooks", "state", key, "enabled") is False:
                 return self.user.obstacle(f"`enabled = false` for our {event} hook, under `hooks.state`")
@@ -67,7 +67,7 @@ class CodexSettings(NamedTuple):
         return self._trust_level() == "trusted" and all(
             self.user.get(str, "hooks", "state", self._state_key(event, group), "trusted_hash")
             == _trust_hash(event, group)
-            for event, group in self.groups.items()
+            for event, group in self.groups
         )
 
     def _user_level_runs(self) -> bool:
@@ -82,7 +82,7 @@ class CodexSettings(NamedTuple):
         """Of the hooks from `agents setup`, by their keys under `hooks.state`."""
         return {
             _position_key(self.user_hooks, event, index): _trust_hash(event, group)
-            for event in self.groups
+            for event in dict(self.groups)
             for index, group in enumerate(self.user_hooks.items("hooks", event))
             if _runs_our_shim(group)
         }
@@ -118,7 +118,7 @@ def find_settings(root: str, main_root: str, ours: Hooks) -> CodexSettings:
     return CodexSettings(
         root,
         main_root,
-        groups={setting.keys[-1]: setting.value for setting in ours.settings},
+        groups=[(setting.keys[-1], setting.value) for setting in ours.settings],
         # A linked worktree uses the main checkout's hooks, and its trust.
         hooks=SettingsFile(f"{main_root}/.codex/hooks.json", root),
         user_hooks=SettingsFile(f"{home}/hooks.json", root),
