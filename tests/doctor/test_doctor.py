@@ -76,7 +76,7 @@ def test_stale_files_fail_and_an_edited_shim_is_not_run(repo):
 
 
 def test_each_hook_is_really_run_and_leaves_no_session(repo, home):
-    assert repo.run("doctor").out.count("5 hooks run") == 3 and not repo.peers()
+    assert repo.run("doctor").out.count("6 hooks run") == 3 and not repo.peers()
     (home / "majordomus").write_text("#!/bin/sh\nexit 1\n")
     (home / "majordomus").chmod(0o755)
     assert "does not reach majordomus" in repo.run("doctor", code=1, env={"PATH": f"{home}:{os.defpath}"}).out

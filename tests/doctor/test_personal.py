@@ -54,12 +54,12 @@ def test_the_shell_is_kept_from_the_repositorys_programs_and_files(repo, home):
 def test_the_running_installation_may_be_in_the_repository(repo):
     (repo / "bin").mkdir()
     (repo / "bin/majordomus").symlink_to(MAJORDOMUS)
-    assert repo.run("doctor", env={"PATH": f"{repo / 'bin'}:{os.defpath}"}).out.count("5 hooks run") == 3
+    assert repo.run("doctor", env={"PATH": f"{repo / 'bin'}:{os.defpath}"}).out.count("6 hooks run") == 3
 
 
 def test_the_remedy_for_path_works(repo):
     (folder,) = re.findall(r"not on PATH.*add (\S+) to", repo.run("doctor", env={"PATH": os.defpath}).out)
-    assert "5 hooks run" in repo.run("doctor", env={"PATH": f"{folder}:{os.defpath}"}).out
+    assert "6 hooks run" in repo.run("doctor", env={"PATH": f"{folder}:{os.defpath}"}).out
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh"])
