@@ -1,0 +1,80 @@
+"""OpenCode's files, and their formats."""
+
+import functools
+import json
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from majordomus.files import read_text
+from majordomus.providers.agent import EVENTS
+from majordomus.providers.formats.markdown import header_lines, markdown
+from majordomus.providers.opencode.agent import OpenCode
+from majordomus.providers.opencode.mcp_servers import read_server, write_server
+from majordomus.providers.parts import (
+    OWN_SERVER,
+    SHARED_INSTRUCTIONS,
+    USER_SERVER,
+    Commands,
+    Hooks,
+    Instructions,
+    Servers,
+    Setting,
+    UserWiring,
+    Wrapper,
+    fixed_names,
+)
+from majordomus.providers.provider import Provider
+from majordomus.resources import TEMPLATES
+
+_SETTINGS, _SERVERS_KEY = "opencode.json", "mcp"
+_PLUGIN = "plugins/majordomus.js"
+
+
+def _plugin(name: str, command: Callable[[str], str], marker: str) -> str:
+    """Version 2 loads only one plugin of a name."""
+    commands = {event: command(event) for event in EVENTS}
+    values = {"MARKER": marker, "ID": json.dumps(name), "COMMANDS": json.dumps(commands, indent=2)}
+    return re.sub(r"__([A-Z]+)__", lambda found: values[found[1]], read_text(f"{TEMPLATES}/opencode-plugin.js") or "")
+
+
+def _capture(event: str) -> str:
+    return f"exec majordomus capture session --provider {OpenCode.id} --event {event}"
+
+
+def _schema(file: str) -> Setting:
+    """OpenCode adds this to a file that lacks it, and `remove` would then leave it behind."""
+    return Setting(file, ("$schema",), "https://opencode.ai/config.json", is_default=True)
+
+
+def _user_wiring(command: Callable[[str], str]) -> UserWiring:
+    folder = f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/opencode"
+    file = f"{folder}/{_SETTINGS}"
+    return UserWiring(
+        folder,
+        settings=(_schema(file), Setting(file, (_SERVERS_KEY, OWN_SERVER), write_server(USER_SERVER))),
+        files={f"{folder}/{_PLUGIN}": functools.partial(_plugin, "majordomus-user", command)},
+    )
+
+
+def _write_command(header: Mapping[str, Any], body: str, marker: str) -> str:
+    """Its `model` and `agent` take other names than Claude Code's."""
+    return markdown(header_lines({key: header[key] for key in header if key == "description"}), marker, body)
+
+
+PROVIDER = Provider(
+    id=OpenCode.id,
+    title="OpenCode",
+    program=OpenCode.program,
+    signs=(_SETTINGS, "opencode.jsonc", ".opencode"),
+    # Its fallback is CLAUDE.md, which most repositories have beside Codex's AGENTS.md. The plugin keeps that in view.
+    instructions=Instructions(SHARED_INSTRUCTIONS, fixed_names(SHARED_INSTRUCTIONS)),
+    skills=(".agents/skills", ".opencode/skills"),
+    servers=Servers(_SETTINGS, _SERVERS_KEY, write_server, read_server, own_settings=(_schema(_SETTINGS),)),
+    commands=Commands(".opencode/commands", ".md", _write_command, read=lambda text: text),
+    hooks=Hooks(files={f".opencode/{_PLUGIN}": functools.partial(_plugin, "majordomus", _capture)}),
+    wrapper=Wrapper(prompt_prefix="--prompt="),
+    user_wiring=_user_wiring,
+    json_dialect="lenient",
+)
