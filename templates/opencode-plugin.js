@@ -36,9 +36,12 @@ function run(shared, directory, event, payload) {
     let printed = ""
     const finish = () => (clearTimeout(timer), done(printed))
     child.on("error", finish).on("close", finish)
-    child.stdout.on("data", (chunk) => (printed = (printed + chunk).slice(0, 1_000_000)))
+    child.stdout.setEncoding("utf8").on("data", (chunk) => (printed = (printed + chunk).slice(0, 1_000_000)))
     child.stdin.on("error", () => {}).end(JSON.stringify(payload))
-  }).then((printed) => JSON.parse(printed).majordomus)
+  }).then((printed) => {
+    const reply = JSON.parse(printed).majordomus
+    return typeof (reply.text ?? "") === "string" ? reply : {}
+  })
 }
 
 // What both versions need. `parentOf` and `wake` are the version's own.
@@ -132,6 +135,7 @@ function connect(directory, parentOf, wake) {
   }
 }
 
+// The events of both versions.
 function follow(us, type, data) {
   const id = data.sessionID
   const become = (status, error) =>
@@ -140,14 +144,37 @@ function follow(us, type, data) {
       if (error || status.type !== "idle") session.error = error
       if (status.type === "idle" && session.root === id) dialogs.clear()
     })
-  if (type === "session.status") return become(data.status)
-  if (type === "session.error" && id) return us.tell("activity", id, (session) => void (session.error = data.error))
-  if (type === "session.execution.started") return become({ type: "busy" })
-  if (/^session\.execution\.(succeeded|failed|interrupted)$/.test(type)) return become({ type: "idle" }, data.error)
-  if (/^session\.compact(ed|ion\.ended)$/.test(type)) return us.compacted(id)
-  if (/^(permission|question)\.asked$/.test(type)) return us.status(id, (_, dialogs) => dialogs.set(data.id, type))
-  if (/^(permission|question)\.(replied|rejected)$/.test(type)) {
-    return us.status(id, (_, dialogs) => dialogs.delete(data.requestID))
+  const open = (request, kind) => us.status(request.sessionID, (_, dialogs) => dialogs.set(request.id, kind))
+  switch (type) {
+    case "session.status":
+      return become(data.status)
+    case "session.error":
+      return id && us.tell("activity", id, (session) => void (session.error = data.error))
+    case "session.execution.started":
+    case "session.step.started":
+      return become({ type: "busy" })
+    case "session.retry.scheduled":
+      return become({ type: "retry", next: data.at, message: data.error.message })
+    case "session.execution.succeeded":
+    case "session.execution.failed":
+    case "session.execution.interrupted":
+      return become({ type: "idle" }, data.error)
+    case "session.compaction.started":
+      return us.tell("compact", id, {})
+    case "session.compacted":
+    case "session.compaction.ended":
+      return us.compacted(id)
+    case "permission.asked":
+    case "question.asked":
+      return open(data, type)
+    case "form.created":
+      return open(data.form, "question.asked")
+    case "permission.replied":
+    case "question.replied":
+    case "question.rejected":
+    case "form.replied":
+    case "form.cancelled":
+      return us.status(id, (_, dialogs) => dialogs.delete(data.requestID ?? data.id))
   }
 }
 

@@ -36,7 +36,7 @@ def shows(repo, terminal, status, reason=None):
         peers = [peer for peer in repo.peers().values() if peer["attached"]]
         return [(peer["status"], peer["waiting_for"] or peer["stalled_by"]) for peer in peers]
 
-    wait_until(lambda: board() == [(status, reason)], 30, lambda: f"{board()}\n{terminal.text[-1500:]}")
+    wait_until(lambda: board() == [(status, reason)], explain=lambda: f"{board()}\n{terminal.text[-1500:]}")
 
 
 def as_typed(request):
@@ -139,7 +139,7 @@ def test_with_the_persons_plugin_too_each_edit_tool_is_held_back_once(repo, laun
     assert not (repo / "opencode.json").exists()
 
 
-@pytest.mark.parametrize("program", ["exit 3", 'echo \'{"denial": "no"} rubbish\'', "exec sleep 300"])
+@pytest.mark.parametrize("program", ["""echo '{"denial": "rubbish"}'; exit 3""", "exec sleep 300"])
 def test_it_works_as_before_beside_a_broken_majordomus(repo, home, tmp_path, program):
     (tmp_path / "majordomus").write_text(f'#!/bin/sh\n[ "$1" = capture ] || exit 1\n{program}\n')
     (tmp_path / "majordomus").chmod(0o755)
@@ -169,9 +169,11 @@ def test_version_2(repo, home):
         def ours():
             return [peer for peer in repo.peers().values() if peer["provider"] != "claude-code"]
 
-        wait_until(lambda: [peer["status"] for peer in ours()] == ["idle"], 20, ours)
-        assert [task["scope"] for task in repo.json("task", "list")["tasks"]] == [["src", "docs"]]
+        wait_until(lambda: [peer["status"] for peer in ours()] == ["idle"], explain=ours)
+        assert [task["scope"] for task in repo.json("task", "list")["tasks"]] == [["docs", "src"]]
         ((transcript,),) = repo.sql("SELECT transcript FROM sessions WHERE provider = 'opencode'")
         assert AGENTS["opencode"].outside().recall(transcript) == ([PROMPT], [], "HALF-WAY", True)
+        agent.script(agent.usage_limit())
         repo.run("tell", ours()[0]["name"], "WAKE-UP")
-        assert agent.wait_for(6, 20).text.count("WAKE-UP") == 1
+        assert agent.wait_for(6).text.count("WAKE-UP") == 1
+        wait_until(lambda: ours()[0]["stalled_by"] == "usage limit", explain=ours)

@@ -29,7 +29,7 @@ from majordomus.providers.provider import Provider
 from majordomus.resources import TEMPLATES
 
 _SETTINGS, _SERVERS_KEY = "opencode.json", "mcp"
-_PLUGIN = "plugins/majordomus.js"
+_PLUGIN = "plugins/majordomus-session.js"
 
 
 def _plugin(name: str, command: Callable[[str], str], marker: str) -> str:

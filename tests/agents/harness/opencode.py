@@ -39,8 +39,13 @@ class OpenCode(Agent):
 
     def usage_limit(self):
         return Failure(
-            429, {"type": "error", "error": {"type": "rate_limit_error", "message": "Used up"}}, {"retry-after": "3600"}
+            429,
+            {"type": "error", "error": {"type": "rate_limit_error", "message": "Rate limit reached"}},
+            {"retry-after": "3600"},
         )
+
+    def launch_line(self, prompt):
+        return f"{self.command} --prompt={prompt}"
 
     def configure(self, settings):
         merge_into(self.home / ".config" / "opencode" / "opencode.json", settings)
