@@ -23,13 +23,17 @@ from majordomus.providers.parts import (
     Setting,
     UserWiring,
     Wrapper,
-    fixed_names,
 )
 from majordomus.providers.provider import Provider
 from majordomus.resources import TEMPLATES
 
 _SETTINGS, _SERVERS_KEY = "opencode.json", "mcp"
 _PLUGIN = "plugins/majordomus-session.js"
+
+
+def _instruction_files(root: str, *, personal: bool) -> list[str]:
+    has_shared = os.path.isfile(f"{root}/{SHARED_INSTRUCTIONS}")
+    return [SHARED_INSTRUCTIONS] if has_shared else [SHARED_INSTRUCTIONS, "CLAUDE.md"]
 
 
 def _plugin(name: str, command: Callable[[str], str], marker: str) -> str:
@@ -68,8 +72,8 @@ PROVIDER = Provider(
     title="OpenCode",
     program=OpenCode.program,
     signs=(_SETTINGS, "opencode.jsonc", ".opencode"),
-    # Its fallback is CLAUDE.md, which most repositories have beside Codex's AGENTS.md. The plugin keeps that in view.
-    instructions=Instructions(SHARED_INSTRUCTIONS, fixed_names(SHARED_INSTRUCTIONS)),
+    # No `fallbacks`: those would refuse AGENTS.md wherever there is a CLAUDE.md. The plugin keeps that one in view.
+    instructions=Instructions(SHARED_INSTRUCTIONS, _instruction_files),
     skills=(".agents/skills", ".opencode/skills"),
     servers=Servers(_SETTINGS, _SERVERS_KEY, write_server, read_server, own_settings=(_schema(_SETTINGS),)),
     commands=Commands(".opencode/commands", ".md", _write_command, read=lambda text: text),
