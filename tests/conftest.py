@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from majordomus.processes import look_up
 from tests.support import Repo, Sleepers
 
-INHERITED = ("MAJORDOMUS_", "CLAUDE", "CODEX_", "GEMINI_", "XDG_", "GIT_", "DIRENV_", "NO_COLOR")
+INHERITED = ("MAJORDOMUS_", "CLAUDE", "CODEX_", "GEMINI_", "OPENCODE", "XDG_", "GIT_", "DIRENV_", "NO_COLOR")
 # The tests in these files run twice: with a server that answers their hooks, and with none.
 HOOK_DRIVEN = ("test_harmless.py", "test_collisions.py", "test_briefing.py", "test_handovers.py")
 

@@ -213,7 +213,10 @@ class Session:
         return json.loads(done.out) if done.out else {}
 
     def told(self, event, **fields):
-        return self.hook(event, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
+        reply = self.hook(event, **fields)
+        if self.provider == "opencode":
+            return reply.get("majordomus", {}).get("text", "")
+        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
     def activity(self, name, **fields):
         """One of the events that share a shim, by the provider's name for it. Returns what the model was told."""
@@ -224,6 +227,11 @@ class Session:
 
     def edit(self, path, content="changed\n", replaced=""):
         """Returns what the model was told, and whether the edit went ahead."""
+        if self.provider == "opencode":
+            if reply := self.hook("edit", args={"filePath": path, "oldString": replaced}):
+                return reply["majordomus"]["denial"], False
+            self.repo.write({path: content})
+            return self.told("activity", type="tool.after", tool="edit"), True
         tool = {"file_path": str(self.repo / path), "old_string": replaced}
         if self.provider == "codex":
             tool = {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n-{replaced}\n+x\n*** End Patch"}

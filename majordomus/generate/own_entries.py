@@ -48,4 +48,9 @@ def _own_slots() -> set[Slot]:
 
 
 def _as_entries(provider: Provider, settings: Iterable[Setting]) -> list[Entry]:
-    return [Entry(one.file, Slot(one.keys, one.item), one.value, provider.json_dialect) for one in settings]
+    return [_as_entry(provider, one) for one in settings]
+
+
+def _as_entry(provider: Provider, one: Setting) -> Entry:
+    will_do = (lambda found: True) if one.is_default else None
+    return Entry(one.file, Slot(one.keys, one.item), one.value, provider.json_dialect, is_equivalent=will_do)

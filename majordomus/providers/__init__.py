@@ -7,8 +7,9 @@ from majordomus.providers.agent import Agent
 from majordomus.providers.claude_code.agent import ClaudeCode
 from majordomus.providers.codex.agent import Codex
 from majordomus.providers.gemini.agent import Gemini
+from majordomus.providers.opencode.agent import OpenCode
 
 __all__ = ["AGENTS", "Agent"]
 
-_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini())
+_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini(), OpenCode())
 AGENTS = {agent.id: agent for agent in _AGENTS}

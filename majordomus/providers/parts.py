@@ -22,6 +22,7 @@ class Setting(NamedTuple):
     keys: tuple[str, ...]
     value: Any
     item: str = ""
+    is_default: bool = False  # Any value that the user has there will do.
 
 
 class FileNames(Protocol):

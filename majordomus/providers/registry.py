@@ -5,6 +5,7 @@ from majordomus.providers.codex import files as codex
 from majordomus.providers.copilot import files as copilot
 from majordomus.providers.cursor import files as cursor
 from majordomus.providers.gemini import files as gemini
+from majordomus.providers.opencode import files as opencode
 from majordomus.providers.provider import Provider
 
 PROVIDERS: dict[str, Provider] = {
@@ -15,5 +16,6 @@ PROVIDERS: dict[str, Provider] = {
         gemini.PROVIDER,
         cursor.PROVIDER,
         copilot.PROVIDER,
+        opencode.PROVIDER,
     )
 }

@@ -73,9 +73,11 @@ class Handlers:
         if not (tool := self._tools.get(params.name)):
             raise MCPError(types.INVALID_PARAMS, f"no tool is named that; {suggestion(params.name, self._tools)}")
         try:
-            arguments = dict(arguments_of(tool).model_validate(params.arguments or {}))
+            given = dict(params.arguments or {})
+            marks = given.pop("_meta", None)  # From a plugin that can reach no other part of the call.
+            arguments = dict(arguments_of(tool).model_validate(given))
             uid = context.request.headers.get(CALL_HEADER) if context.request else None
-            caller = self._caller(context)
+            caller = self._caller(context, marks)
             result, has_mail = await self._served.call(
                 caller, "mcp", lambda call: (tool.function(call, **arguments), messages.come_with_a_result(call)), uid
             )
@@ -132,13 +134,13 @@ class Handlers:
         except Refusal as refusal:
             raise MCPError(types.INVALID_PARAMS, str(refusal)) from None
 
-    def _caller(self, context: Context) -> Caller:
+    def _caller(self, context: Context, marks: object = None) -> Caller:
         headers = context.request.headers if context.request else {}
         if CALLER_HEADER in headers:
             caller = Caller(**json.loads(headers[CALLER_HEADER]))
         else:
             caller = self._served.person(headers.get("Majordomus-Folder", ""), headers.get("Majordomus-Session", ""))
-        meta = (context.params or {}).get("_meta") or {}
+        meta = {**((context.params or {}).get("_meta") or {}), **(marks if isinstance(marks, dict) else {})}
         for agent in AGENTS.values():
             if isinstance(session := agent.session_in_call(meta), str) and session:
                 caller = caller._replace(agents={agent.id: session[:200]}, processes=())

@@ -1,4 +1,5 @@
 import contextlib
+import json
 import os
 
 import pytest
@@ -11,6 +12,15 @@ from tests.support import MAJORDOMUS, unavailable
 def isolation():
     if not is_isolated():
         unavailable("a network namespace for the real agents (test/isolate.sh)")
+
+
+@pytest.fixture
+def repo(repo):
+    """Supervised for every agent that has a driver."""
+    repo.policy(f"providers: {json.dumps({name: {} for name in AGENTS})}")
+    repo.run("generate")
+    repo.commit()
+    return repo
 
 
 @pytest.fixture

@@ -36,6 +36,8 @@ def add_echo_server(repo):
     merge_into(repo / ".mcp.json", {"mcpServers": {"echo": server | {"alwaysLoad": True}}})
     merge_into(repo / ".claude/settings.json", {"permissions": {"allow": ["mcp__echo"]}})
     merge_into(repo / ".gemini/settings.json", {"mcpServers": {"echo": server | {"trust": True}}})
+    local = {"type": "local", "command": [server["command"], *server["args"]]}
+    merge_into(repo / "opencode.json", {"mcp": {"echo": local}})
     table = server | {"default_tools_approval_mode": "approve"}
     lines = [f"{key} = {json.dumps(value)}\n" for key, value in table.items()]
     (repo / ".codex").mkdir()
@@ -47,6 +49,9 @@ def add_start_hook(repo, context):
     hook = {"type": "command", "command": f"echo '{json.dumps(output)}'"}
     for file in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
         merge_into(repo / file, {"hooks": {"SessionStart": [{"hooks": [hook]}]}})
+    transform = f'"experimental.chat.system.transform": async (_, output) => output.system.push("{context}")'
+    (repo / ".opencode/plugins").mkdir(parents=True)
+    (repo / ".opencode/plugins/start.js").write_text(f"export const Start = async () => ({{{transform}}})")
 
 
 def test_a_shell_launches_the_agent_with_a_prompt(driver, checkout):
@@ -54,7 +59,7 @@ def test_a_shell_launches_the_agent_with_a_prompt(driver, checkout):
     driver.script(driver.shell("echo typed > typed.txt"), "first-answer")
     terminal = driver.terminal(checkout, rc="GREETING='hello from the shell'")
 
-    terminal.type(f'{driver.command} "$GREETING"')
+    terminal.type(driver.launch_line('"$GREETING"'))
     assert "hello from the shell" in driver.wait_for(1).user_messages
     terminal.wait_for("first-answer")
     assert (checkout / "typed.txt").read_text() == "typed\n"

@@ -18,7 +18,7 @@ def test_messages_reach_a_real_agent(repo, launch, name):
     ask = agent.mcp("majordomus", "question", {"question": "Which currency?"})
     agent.script(agent.pause(), agent.read(repo / "src/app.py"), agent.pause(), "first", ask, "I have asked")
     terminal = agent.terminal(repo.root)
-    terminal.type(f"{agent.command} begin-the-work")
+    terminal.type(agent.launch_line("begin-the-work"))
 
     agent.wait_until_paused()
     repo.run("tell", "--all", "MID-TURN")

@@ -7,7 +7,7 @@ import pytest
 from tests.agents.harness import AGENTS, wait_until
 
 ESC, ENTER, DOWN, CLEAR_LINE = "\x1b", "\r", "\x1b[B", "\x15"
-START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go"}
+START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go", "opencode": "opencode --prompt=go"}
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -28,6 +28,13 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
         terminal.send(CLEAR_LINE)  # Esc may have put the last prompt back.
         terminal.type("go on")
 
+    def interrupt():
+        terminal.send(ESC)
+        if name == "opencode":  # It asks for a second one.
+            time.sleep(0.5)
+            terminal.send(ESC)
+        shows("idle")
+
     def ask_permission():
         prompt(long_command)
         shows("waiting", "permission")
@@ -38,8 +45,7 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
     terminal.type(START[name])
     agent.wait_until_paused()
     shows("working")
-    terminal.send(ESC)
-    shows("idle")
+    interrupt()
 
     ask_permission()
     terminal.send(ESC)
@@ -49,8 +55,7 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
     terminal.send(ENTER)
     wait_until((repo / "begun").exists)
     shows("working")
-    terminal.send(ESC)
-    shows("idle")
+    interrupt()
 
     prompt(agent.pause(), "Done.")
     agent.wait_until_paused()

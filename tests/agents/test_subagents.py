@@ -17,6 +17,7 @@ SPAWN = {
         ToolCall("wait_agent", {}),
     ],
     "gemini": [ToolCall("invoke_agent", {"agent_name": "generalist", "prompt": "help"})],
+    "opencode": [ToolCall("task", {"description": "help", "prompt": "help", "subagent_type": "general"})],
 }
 
 

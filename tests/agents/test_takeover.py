@@ -68,6 +68,8 @@ def test_a_real_transcript_gives_the_request_the_list_and_the_last_words(repo, l
     elif name == "codex":
         options = ["-c", "tools.update_plan.enabled=true"]
         plan = ToolCall("exec", 'text(await tools.update_plan({plan: [{step: "ROUTE", status: "pending"}]}))')
+    elif name == "opencode":
+        plan = ToolCall("todowrite", {"todos": [{"content": "ROUTE", "status": "pending", "priority": "high"}]})
     else:
         merge_into(home / ".gemini/settings.json", {"tools": {"allowed": ["write_todos"]}})
         plan = ToolCall("write_todos", {"todos": [{"description": "ROUTE", "status": "pending"}]})

@@ -15,9 +15,9 @@ from majordomus.generate.places import BLOCK_FILES
 from majordomus.layer.front_matter import Page
 from majordomus.providers import AGENTS
 from majordomus.providers.codex import agent as codex_agent
-from majordomus.providers.codex.patches import patch_changes
 from majordomus.providers.events import Origin
 from majordomus.providers.formats.markdown import markdown
+from majordomus.providers.formats.patches import patch_changes
 from majordomus.providers.registry import PROVIDERS
 from tests.support import MAJORDOMUS, needs
 
@@ -85,6 +85,9 @@ def test_the_files_whose_block_the_record_does_not_list_stay_those_of_format_1()
     assert BLOCK_FILES == (".envrc", ".codex/config.toml", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
 
 
+WITH_SHIMS = {name: agent for name, agent in AGENTS.items() if PROVIDERS[name].hooks.commands}
+
+
 def run_hook(repo, agent, event, shell, folder, path):
     variables = {
         "PATH": path,
@@ -100,7 +103,7 @@ def run_hook(repo, agent, event, shell, folder, path):
 
 
 @pytest.mark.parametrize("shell", ["dash", "bash", "zsh"])
-@pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
+@pytest.mark.parametrize("agent", WITH_SHIMS.values(), ids=list(WITH_SHIMS))
 def test_its_hooks_work_from_a_subfolder_of_a_moved_crlf_checkout(repo, agent, shell):
     repo.root = repo.root.rename(repo.root.with_name('moved "again"'))
     hooks = PROVIDERS[agent.id].hooks
@@ -112,7 +115,7 @@ def test_its_hooks_work_from_a_subfolder_of_a_moved_crlf_checkout(repo, agent, s
     assert repo.peers()["s"]["left"] == "ended"
 
 
-@pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
+@pytest.mark.parametrize("agent", WITH_SHIMS.values(), ids=list(WITH_SHIMS))
 def test_its_hooks_are_silent_without_majordomus_or_without_a_shim(repo, agent):
     assert run_hook(repo, agent, "edit", "dash", repo.root, os.defpath) == ""
     (repo / PROVIDERS[agent.id].hooks.shim("edit")).unlink()

@@ -4,8 +4,9 @@ from .claude_code import ClaudeCode
 from .codex import Codex
 from .gemini import Gemini
 from .isolation import is_isolated
+from .opencode import OpenCode
 from .waiting import wait_until
 
-AGENTS = {agent.name: agent for agent in (ClaudeCode, Codex, Gemini)}
+AGENTS = {agent.name: agent for agent in (ClaudeCode, Codex, Gemini, OpenCode)}
 
 __all__ = ["AGENTS", "is_isolated", "wait_until"]

@@ -90,6 +90,10 @@ class Agent(abc.ABC):
     @abc.abstractmethod
     def _headless_arguments(self, prompt, options): ...
 
+    def launch_line(self, prompt):
+        """What starts it in a terminal. `prompt` is one word of shell."""
+        return f"{self.command} {prompt}"
+
     def pause(self):
         return PAUSE
 
