@@ -15,9 +15,9 @@ from majordomus.generate.places import BLOCK_FILES
 from majordomus.layer.front_matter import Page
 from majordomus.providers import AGENTS
 from majordomus.providers.codex import agent as codex_agent
-from majordomus.providers.codex.patches import patch_changes
 from majordomus.providers.events import Origin
 from majordomus.providers.formats.markdown import markdown
+from majordomus.providers.formats.patches import patch_changes
 from majordomus.providers.registry import PROVIDERS
 from tests.support import MAJORDOMUS, needs
 

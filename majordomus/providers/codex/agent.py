@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from majordomus.processes import Process, arguments
 from majordomus.providers.agent import Payload, calling_process
-from majordomus.providers.codex.patches import patch_edits
 from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
+from majordomus.providers.formats.patches import patch_edits
 
 if TYPE_CHECKING:
     from majordomus.providers.outside import Outside

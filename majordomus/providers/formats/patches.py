@@ -1,4 +1,4 @@
-"""The patches that Codex's edit tool takes."""
+"""The patches that the edit tool of GPT models takes."""
 
 import os
 
