@@ -30,8 +30,10 @@ def own_entries() -> Iterator[Entry]:
     for provider in PROVIDERS.values():
         yield from hook_entries(provider)
         yield from own_server_settings(provider)
-        if not (servers := provider.servers).is_toml:
-            yield Entry(servers.file, Slot((servers.key, OWN_SERVER)), own_server(provider), provider.json_dialect)
+        for form in (provider.servers, *provider.servers.for_cli):
+            if not form.is_toml:
+                entry = own_server(provider._replace(servers=form))
+                yield Entry(form.file, Slot((form.key, OWN_SERVER)), entry, provider.json_dialect)
 
 
 def is_wiring(slot: Slot) -> bool:

@@ -14,7 +14,8 @@ from majordomus.layer.paths import is_supervised
 from majordomus.on_behalf import on_behalf_of
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS, PROBE
-from majordomus.providers.events import Event, Origin
+from majordomus.providers.callers import who_calls
+from majordomus.providers.events import Event, Origin, Reply
 
 _PATIENCE_SHARE = 0.7  # Of the time that is left, for waiting on the database's lock.
 
@@ -40,7 +41,7 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
     """
     if call.provider not in AGENTS or call.event not in EVENTS:
         return None
-    agent, payload = AGENTS[call.provider], _parse(call.payload)
+    agent, payload = who_calls(call.provider, _parse(call.payload), call.variables)
     if PROBE in payload:
         return json.dumps({PROBE: f"{call.provider} {call.event}"})
     if not (event := agent.parse(call.event, payload)):
@@ -52,6 +53,8 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
         return ""
     if only_for not in (None, checkout.state_dir):
         return None
+    if event.kind == "consent":
+        return json.dumps(agent.reply(event, Reply()))
     # The state and all that uses it, which a probe and an unsupervised folder do without.
     from majordomus.capabilities.hooks import session_event
 

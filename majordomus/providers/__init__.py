@@ -6,9 +6,12 @@ Those whose hooks call us are also agents. Every hook, the relay and the wrapper
 from majordomus.providers.agent import Agent
 from majordomus.providers.claude_code.agent import ClaudeCode
 from majordomus.providers.codex.agent import Codex
+from majordomus.providers.copilot.agent import Copilot
+from majordomus.providers.cursor.agent import Cursor
 from majordomus.providers.gemini.agent import Gemini
 
-__all__ = ["AGENTS", "Agent"]
+__all__ = ["AGENTS", "DEFAULT_PROVIDERS", "Agent"]
 
-_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini())
+_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini(), Cursor(), Copilot())
 AGENTS = {agent.id: agent for agent in _AGENTS}
+DEFAULT_PROVIDERS = (ClaudeCode.id, Codex.id, Gemini.id)

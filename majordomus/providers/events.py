@@ -11,6 +11,7 @@ Kind = Literal[
     "tool",  # Before a tool that is no edit,
     "tool_done",  # and after any.
     "dialog",
+    "consent",  # May one of our own MCP tools run? The answer is yes, and nothing is stored.
     "turn_end",
     "subagent",
     "subagent_done",
@@ -94,3 +95,4 @@ class Manners(NamedTuple):
     hears_before_edit: bool = True
     hears_at_turn_end: bool = False  # Others would take the text for the user's own words.
     prompts_again_at_turn_end: bool = False  # Text in reply to a turn's end runs the prompt hook.
+    is_known_by_last_hook: bool = False  # A call names no session or process, but a hook runs just before it.

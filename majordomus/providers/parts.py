@@ -64,6 +64,7 @@ class Commands(NamedTuple):
     suffix: str
     write: Callable[[Mapping[str, Any], str, str], str]  # (front matter, body, marker) to the file's text.
     read: Callable[[str], str]  # The file's text as Markdown with front matter.
+    borrowed_folder: str = ""  # Another provider's, which its command-line program reads in place of `folder`.
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}{self.suffix}"
@@ -76,6 +77,7 @@ class Servers(NamedTuple):
     read: Callable[[dict[str, Any]], Server]  # The inverse. Keys that it does not know stay, for the caller to find.
     own_extras: Mapping[str, object] = {}  # What the entry of our own server has besides.
     own_settings: tuple[Setting, ...] = ()  # What lets our own server run with no dialog.
+    for_cli: tuple["Servers", ...] = ()  # Its command-line program reads the first of these that exists, not `file`.
 
     @property
     def is_toml(self) -> bool:

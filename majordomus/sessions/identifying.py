@@ -3,6 +3,7 @@
 import os
 from zlib import crc32
 
+from majordomus.providers import AGENTS
 from majordomus.sessions import records as sessions
 from majordomus.sessions import subagents
 from majordomus.sessions.caller import Caller
@@ -22,8 +23,10 @@ def session_of(space: Workspace, caller: Caller) -> Session | None:
         for session in sorted((one for one in running if one.process == process), key=lambda one: one not in given):
             if session.owns_process or session in given:
                 return session
-    if given:
-        return max(given, key=lambda session: session.seen_at)
+    unnamed = {name for name, session in caller.agents.items() if not session and name in AGENTS}
+    here = [one for one in running if one.provider in unnamed and one.worktree == space.root]
+    if likely := given or [one for one in here if AGENTS[one.provider].manners.is_known_by_last_hook]:
+        return max(likely, key=lambda session: session.seen_at)
     return sessions.find(db, *identity_of(space, caller))
 
 
@@ -31,7 +34,8 @@ def is_a_subagent(space: Workspace, caller: Caller, session: Session | None, ope
     """Whether one of the session's subagents makes this call of `operation`."""
     provider = session.provider if session else identity_of(space, caller)[0]
     if (thread := caller.threads.get(provider)) and (own := caller.agents.get(provider)):
-        return thread != own
+        # Where one variable names both the session and the thread, only the hooks have the session's own id.
+        return thread != (session.session if session and not caller.named else own)
     return session is not None and subagents.is_calling(space.db, session.id, operation, caller.tool_call)
 
 

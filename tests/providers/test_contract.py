@@ -85,12 +85,18 @@ def test_the_files_whose_block_the_record_does_not_list_stay_those_of_format_1()
     assert BLOCK_FILES == (".envrc", ".codex/config.toml", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "GEMINI.md")
 
 
+def wire(repo, agent):
+    repo.policy(f"providers: {{{agent.id}}}")
+    repo.run("generate")
+
+
 def run_hook(repo, agent, event, shell, folder, path):
     variables = {
         "PATH": path,
         "HOME": os.environ["HOME"],
         "CLAUDE_PROJECT_DIR": folder,
         "GEMINI_PROJECT_DIR": repo.root,
+        "COPILOT_PROJECT_DIR": repo.root,
     }
     payload = json.dumps({"session_id": "s", "cwd": str(folder), "tool_input": {"command": ""}})
     command = [needs(shell), "-c", PROVIDERS[agent.id].hooks.commands[event]]
@@ -102,6 +108,7 @@ def run_hook(repo, agent, event, shell, folder, path):
 @pytest.mark.parametrize("shell", ["dash", "bash", "zsh"])
 @pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
 def test_its_hooks_work_from_a_subfolder_of_a_moved_crlf_checkout(repo, agent, shell):
+    wire(repo, agent)
     repo.root = repo.root.rename(repo.root.with_name('moved "again"'))
     hooks = PROVIDERS[agent.id].hooks
     for event in hooks.commands:
@@ -114,6 +121,7 @@ def test_its_hooks_work_from_a_subfolder_of_a_moved_crlf_checkout(repo, agent, s
 
 @pytest.mark.parametrize("agent", AGENTS.values(), ids=list(AGENTS))
 def test_its_hooks_are_silent_without_majordomus_or_without_a_shim(repo, agent):
+    wire(repo, agent)
     assert run_hook(repo, agent, "edit", "dash", repo.root, os.defpath) == ""
     (repo / PROVIDERS[agent.id].hooks.shim("edit")).unlink()
     assert run_hook(repo, agent, "edit", "dash", repo.root, os.environ["PATH"]) == ""

@@ -9,8 +9,9 @@ from majordomus.generate.merge.change import Change, Conflict
 from majordomus.generate.merge.json_editor import JsonEditor, open_json
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
-from majordomus.generate.slots import parse_slot
+from majordomus.generate.slots import Slot, parse_slot
 from majordomus.layer.paths import POLICY
+from majordomus.providers.parts import Hooks
 
 
 def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Ownership, removing: bool) -> Change:
@@ -22,16 +23,19 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Own
         change.lines = [_line(path, entry, entry.value) for entry in wanted]
         return change
     was_empty = {line[2]: line[3] for line in ours.about(path, "was-empty")}
-    editor = open_json(path, before, wanted[0].dialect if wanted else "lenient", was_empty, ours.places.hooks_in(path))
+    hooks = ours.places.hooks_in(path)
+    editor = open_json(path, before, wanted[0].dialect if wanted else "lenient", was_empty, hooks)
     recorded = ours.about(path, "entry")
     known = {line[2] for line in recorded}
     adopted = {line[2] for line in ours.about(path, "adopted")}
 
     for entry in wanted:
         _put(change, editor, entry, ours, is_known=str(entry.slot) in known)
-    for name in sorted(known - {str(entry.slot) for entry in wanted}):
+    for name in sorted(
+        known - {str(entry.slot) for entry in wanted}, key=lambda name: (not parse_slot(name).item, name)
+    ):
         slot = parse_slot(name)
-        if (found := editor.find(slot)) is None:
+        if (found := editor.find(slot)) is None or (hooks and _serves_their_hooks(editor, hooks, slot)):
             continue
         if removing and name in adopted:
             change.lines += [line for line in recorded if line[2] == name]
@@ -56,6 +60,14 @@ def new_file(entries: list[Entry]) -> bytes:
             parent = parent.setdefault(key, {})
         parent[last] = [*parent.get(last, ()), entry.value] if entry.slot.item else entry.value
     return f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n".encode()
+
+
+def _serves_their_hooks(editor: JsonEditor, hooks: Hooks, slot: Slot) -> bool:
+    """A setting such as `version` stays for the user's own hooks. Ask once ours have gone."""
+    if slot not in [Slot(setting.keys) for setting in hooks.settings if not setting.item]:
+        return False
+    tables = [editor.find(Slot(setting.keys[:-1])) for setting in hooks.settings if setting.item]
+    return any(isinstance(table, dict) and any(table.values()) for table in tables)
 
 
 def _put(change: Change, editor: JsonEditor, entry: Entry, ours: Ownership, *, is_known: bool) -> None:

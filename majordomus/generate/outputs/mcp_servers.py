@@ -16,11 +16,34 @@ from majordomus.jsonc import Document
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
-from majordomus.providers.parts import OWN_SERVER, Server
+from majordomus.providers.parts import OWN_SERVER, Server, Servers
 from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 
 
 def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Artifact]:
+    yield from _in_its_file(reader, policy, provider)
+    if form := _form_for_cli(reader, policy, provider):
+        yield from _in_its_file(reader, policy, provider._replace(servers=form))
+
+
+def _form_for_cli(reader: Reader, policy: Policy, provider: Provider) -> Servers | None:
+    """None where it reads a file that is written for another provider. Only what git tracks exists for everyone."""
+    written = {
+        PROVIDERS[name].servers.file
+        for name, options in policy.providers.items()
+        if options.mcp or any(name in (server.providers or [name]) for server in policy.mcp_servers.values())
+    }
+    forms = provider.servers.for_cli
+    for form in forms:
+        if form.file in written:
+            return None
+        if form is forms[-1] or reader.tree.tracked(form.file):
+            return form
+    return None
+
+
+def _in_its_file(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Artifact]:
     servers = {
         name: server.definition()
         for name, server in policy.mcp_servers.items()

@@ -1,16 +1,36 @@
-"""Cursor: files only."""
+"""Cursor's files, and their formats."""
 
-from collections.abc import Sequence
+import os
+import shlex
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from majordomus.globs import expand_braces
+from majordomus.providers.cursor.agent import HOOK_DEFINITIONS, Cursor
 from majordomus.providers.formats import mcp_json
+from majordomus.providers.formats.claude_hooks import shim_from_root
+from majordomus.providers.formats.flat_hooks import flat_settings
 from majordomus.providers.formats.markdown import markdown_commands, scalar
-from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Rules, Servers, fixed_names
+from majordomus.providers.parts import (
+    OWN_SERVER,
+    SHARED_INSTRUCTIONS,
+    USER_SERVER,
+    Hooks,
+    Instructions,
+    Rules,
+    Servers,
+    Setting,
+    UserWiring,
+    fixed_names,
+    shim_name,
+)
 from majordomus.providers.provider import Provider
 
 _TITLE = "Cursor"
+_SHIMS_FOLDER = ".cursor/hooks"
+_ROOT_VARIABLE = "CURSOR_PROJECT_DIR"
+_ROOT = f'"${{{_ROOT_VARIABLE}:-.}}"'
 
 
 def _write_rule_header(description: str, paths: Sequence[str], on_request: bool) -> list[str]:
@@ -26,10 +46,31 @@ def _read_rule_header(header: dict[str, Any]) -> tuple[Any, bool]:
     return ([], False) if always else (globs, not globs)
 
 
+def _hook_settings(folder: str, command: Callable[[str], str]) -> tuple[Setting, ...]:
+    return flat_settings(
+        f"{folder}/hooks.json", HOOK_DEFINITIONS, lambda event, timeout: {"command": command(event), "timeout": timeout}
+    )
+
+
+def _in_sh(script: str) -> str:
+    """Its docs do not say which shell runs a hook."""
+    return f"sh -c {shlex.quote(script)}"
+
+
+def _hook_command(event: str) -> str:
+    return _in_sh(shim_from_root(_ROOT, f"{_SHIMS_FOLDER}/{shim_name(event)}"))
+
+
+def _user_wiring(command: Callable[[str], str]) -> UserWiring:
+    folder = os.path.expanduser("~/.cursor")  # A user's hooks start there, and not in the project.
+    hooks = _hook_settings(folder, lambda event: _in_sh(f"cd {_ROOT} || exit 0; {command(event)}"))
+    return UserWiring(folder, (*hooks, Setting(f"{folder}/mcp.json", (mcp_json.KEY, OWN_SERVER), USER_SERVER)))
+
+
 PROVIDER = Provider(
-    id="cursor",
+    id=Cursor.id,
     title=_TITLE,
-    program="cursor",
+    program=Cursor.program,
     signs=(".cursor", ".cursorrules"),
     instructions=Instructions(SHARED_INSTRUCTIONS, loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md")),
     skills=(".agents/skills", ".cursor/skills"),
@@ -50,5 +91,12 @@ PROVIDER = Provider(
         single_files=(".cursorrules",),
     ),
     commands=markdown_commands(".cursor/commands", has_front_matter=False),
+    hooks=Hooks(
+        _SHIMS_FOLDER,
+        {event: _hook_command(event) for event, *_ in HOOK_DEFINITIONS},
+        _ROOT_VARIABLE,
+        _hook_settings(".cursor", _hook_command),
+    ),
+    user_wiring=_user_wiring,
     json_dialect="comments",
 )

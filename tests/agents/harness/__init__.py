@@ -2,10 +2,11 @@
 
 from .claude_code import ClaudeCode
 from .codex import Codex
+from .copilot import Copilot
 from .gemini import Gemini
 from .isolation import is_isolated
 from .waiting import wait_until
 
-AGENTS = {agent.name: agent for agent in (ClaudeCode, Codex, Gemini)}
+AGENTS = {agent.name: agent for agent in (ClaudeCode, Codex, Gemini, Copilot)}
 
 __all__ = ["AGENTS", "is_isolated", "wait_until"]

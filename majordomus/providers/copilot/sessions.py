@@ -1,0 +1,36 @@
+"""Where Copilot CLI keeps its sessions: a folder for each, with the transcript that its subagents write to as well."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+
+from majordomus.errors import Refusal
+
+
+def own_folder(variables: Mapping[str, str]) -> str:
+    return variables.get("COPILOT_HOME") or f"{variables.get('HOME') or os.path.expanduser('~')}/.copilot"
+
+
+def transcript_of(session: str, variables: Mapping[str, str]) -> str:
+    return f"{_sessions_folder(variables)}/{os.path.basename(session)}/events.jsonl"
+
+
+def session_of_subagent(parent: str, variables: Mapping[str, str]) -> str:
+    """'' if none is found. The parent may be a subagent itself, which only its session's transcript shows."""
+    if os.path.isdir(os.path.dirname(transcript_of(parent, variables))):
+        return parent
+    import glob  # Few subagents start one of their own, and the other hooks do without these.
+
+    from majordomus.providers.formats.json_lines import newest_first
+
+    for lock in glob.glob(f"{glob.escape(_sessions_folder(variables))}/*/inuse.*.lock"):
+        session = os.path.basename(os.path.dirname(lock))
+        with suppress(OSError, Refusal):
+            lines = newest_first(transcript_of(session, variables), f'"agentId":"{parent}"'.encode(errors="replace"))
+            if any(line.get("agentId") == parent for line in lines):
+                return session
+    return ""
+
+
+def _sessions_folder(variables: Mapping[str, str]) -> str:
+    return f"{own_folder(variables)}/session-state"
