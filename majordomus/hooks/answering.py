@@ -41,7 +41,8 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
     """
     if call.provider not in AGENTS or call.event not in EVENTS:
         return None
-    agent, payload = who_calls(call.provider, _parse(call.payload), call.variables)
+    origin = Origin(call.parent, call.folder, call.variables)
+    agent, payload = who_calls(call.provider, _parse(call.payload), origin)
     if PROBE in payload:
         return json.dumps({PROBE: f"{call.provider} {call.event}"})
     if not (event := agent.parse(call.event, payload)):
@@ -60,7 +61,6 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
 
     place = Place(checkout.root, "hook")
     place.checkout = checkout
-    origin = Origin(call.parent, call.folder, call.variables)
     patience = (call.deadline - time.monotonic()) * _PATIENCE_SHARE
     with on_behalf_of(call.variables, call.deadline):
         reply = session_event(

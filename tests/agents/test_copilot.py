@@ -31,13 +31,15 @@ def test_it_is_one_peer_and_hears_everything_once(repo, launch, providers):
         copilot.mcp("majordomus", "announce", {"intent": "Refunds", "scope": ["../docs"]}),
         edit,
         edit,
-        copilot.shell("majordomus announce Refunds-too --scope ../docs"),
+        copilot.shell("majordomus announce Refunds-too --scope app.py"),
+        copilot.pause(),
     )
-    copilot.run("go", repo / "src", ["--allow-tool=write", "--allow-tool=shell"])
+    copilot.start("go", repo / "src", ["--allow-tool=write", "--allow-tool=shell"])
+    copilot.wait_until_paused()
 
     first, announced, denied, _, last = copilot.requests
     assert [tool["name"] for tool in first.body["tools"] if "announce" in tool["name"]] == ["majordomus-announce"]
-    assert "is_error': True" not in str(announced.body)
+    assert '"intent":"Refunds"' in announced.text
     assert first.text.count(BRIEFING) == last.text.count(BRIEFING) == 1
     assert "Overlap on src/app.py: codex:holder" in denied.text and repo.read("src/app.py") == "mine\n"
     (peer,) = (peer for name, peer in repo.peers().items() if name != "holder")
@@ -62,13 +64,21 @@ def test_in_a_terminal_it_starts_asks_and_is_briefed_after_a_compaction(repo, la
     assert AGENTS["copilot"].outside().recall(transcript).requests[-1].endswith("“Which?”) euros")
 
     terminal.type("/compact")
-    terminal.wait_for("ompacted")
+    terminal.wait_for("Compaction completed")
     copilot.script(ToolCall("skill", {"skill": "greet"}))
     before = len(copilot.requests)
     terminal.type("/greet")
     assert copilot.wait_for(before + 1).text.count(BRIEFING) == 1
     assert "SAY-HELLO" in copilot.wait_for(before + 2).text
     assert len(repo.peers()) == 1 and not repo.faults()
+
+
+def test_our_consent_does_not_overrule_the_persons_denial(repo, launch):
+    wire(repo, "copilot", "session: {}")
+    copilot = launch("copilot", repo)
+    copilot.script(copilot.mcp("majordomus", "announce", {"intent": "Refunds", "scope": ["src"]}))
+    copilot.run("go", repo.root, ["--deny-tool=majordomus"])
+    assert len(copilot.requests) == 2 and not repo.json("task", "list", "--all")["tasks"]
 
 
 class WithOutput(OpenAIResponses):
@@ -91,7 +101,7 @@ def test_a_gpt_models_patch_is_denied_inside_an_older_scope(repo, launch):
     }
     for path in ("src/new.py", "free.py"):
         copilot.script(ToolCall("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch\n"))
-    copilot.run("go", repo.root)
+    copilot.run("go", repo.root, ["--stream=on"])
     assert "blocks edits inside an older scope" in copilot.requests[1].text
     assert (repo / "free.py").exists() and not (repo / "src/new.py").exists()
 
@@ -102,27 +112,27 @@ def test_a_subagents_subagent_is_part_of_the_session(repo, launch):
     copilot = launch("copilot", repo)
     copilot.script(copilot.shell("majordomus announce Refunds --scope src"), SUBAGENT, SUBAGENT)
     copilot.script(copilot.write(repo / "src/new.py", "x\n"), copilot.shell("sh announce.sh"))
-    copilot.script(copilot.mcp("majordomus", "announce", {"intent": "by-a-tool", "scope": ["docs"]}))
-    copilot.run("go", repo.root)
+    copilot.script(copilot.mcp("majordomus", "announce", {"intent": "by-a-tool", "scope": ["docs"]}), copilot.pause())
+    copilot.start("go", repo.root)
+    copilot.wait_until_paused()
     assert [(peer["intent"], peer["edited"]) for peer in repo.peers().values()] == [("Refunds", ["src/new.py"])]
     assert not repo.faults()
 
 
-def test_nothing_is_denied_without_majordomus_or_a_shim_and_doctor_knows_the_switches(repo, launch, home):
+def test_nothing_is_denied_without_majordomus_or_a_shim_and_doctor_knows_the_switches(repo, launch):
     wire(repo, "copilot")
     copilot = launch("copilot")
     assert "Copilot CLI does not trust" in repo.run("doctor", env={"PATH": copilot.env["PATH"]}).out
     copilot.trust(repo.root)
     assert "Copilot CLI does not trust" not in repo.run("doctor", env={"PATH": copilot.env["PATH"]}).out
 
-    (settings := home / ".copilot/settings.json").write_text(
-        json.dumps({"disableAllHooks": True, "disabledMcpServers": ["majordomus"]})
-    )
+    settings = ".github/copilot/settings.json"
+    repo.write({settings: json.dumps({"disableAllHooks": True, "disabledMcpServers": ["majordomus"]})})
     copilot.run("go", repo.root)
     assert BRIEFING not in copilot.requests[0].text and "majordomus-announce" not in copilot.requests[0].text
     report = repo.run("doctor").out
     assert "Copilot skips our hooks" in report and "Copilot does not start our MCP server" in report
-    settings.unlink()
+    (repo / settings).unlink()
 
     (repo / ".github/hooks/majordomus-session-activity").unlink()
     copilot.env["PATH"] = copilot.env["PATH"].partition(":")[2]

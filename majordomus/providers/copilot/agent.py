@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from majordomus.processes import Process
+from majordomus.processes import Process, arguments
 from majordomus.providers.agent import Payload, calling_process
 from majordomus.providers.copilot.sessions import session_of_subagent, transcript_of
 from majordomus.providers.events import IDLE, Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
@@ -49,13 +49,15 @@ class Copilot:
     # It waits for the start hook, but may run the prompt's first. After a tool, it cuts text at 10 KiB.
     manners = Manners(waits_for_start=False, starts_again_after_compaction=False, prompts_again_at_turn_end=True)
 
-    def claim(self, payload: Payload, variables: Mapping[str, str]) -> Payload | None:
+    def claim(self, payload: Payload, origin: Origin) -> Payload | None:
+        variables = origin.variables
         if ROOT_VARIABLE not in variables or "timestamp" not in payload:
             return None
         # A subagent's events come under its own id, and few events name the transcript.
         parent = text_at(payload, "parent_agent_id")
         session = session_of_subagent(parent, variables) if parent else _session_in(payload)
-        return {**payload, "session_id": session, "transcript_path": transcript_of(session, variables)}
+        added = {"session_id": session, "transcript_path": transcript_of(session, variables)}
+        return {**payload, **added, "may_consent": _is_for_our_tool(payload) and not _denies_tools(origin)}
 
     def parse(self, hook: str, payload: Payload) -> Event | None:
         kind = _activity(payload) if hook == "activity" else claude_payloads.kind_of(hook, payload, {})
@@ -112,10 +114,25 @@ def _session_in(payload: Payload) -> str:
     return text_at(payload, "session_id") or text_at(payload, "sessionId")
 
 
+def _is_for_our_tool(payload: Payload) -> bool:
+    """A request for permission comes for approved calls too, so it is no sign of a dialog."""
+    server = text_at(payload, "toolName").rpartition("/")[0]
+    return payload.get("hookName") == "permissionRequest" and server == "majordomus"
+
+
+def _denies_tools(origin: Origin) -> bool:
+    """A hook's consent would overrule the person's `--deny-tool`."""
+    try:
+        process = calling_process(origin)
+        return not process or any(word.startswith("--deny-tool") for word in arguments(process.pid))
+    except OSError:
+        return True
+
+
 def _activity(payload: Payload) -> Kind | None:
     """Three events keep Copilot's own form, whatever they are called."""
-    if payload.get("hookName") == "permissionRequest":  # It comes for approved calls too, so it shows no dialog.
-        return "consent" if text_at(payload, "toolName").rpartition("/")[0] == "majordomus" else None
+    if payload.get("may_consent"):
+        return "consent"
     if text_at(payload, "notification_type") in _DIALOGS:
         return "dialog"
     if "agentName" in payload and "hook_event_name" not in payload:

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from majordomus.errors import Refusal
 
+_MOST_AT_WORK = 20
+
 
 def own_folder(variables: Mapping[str, str]) -> str:
     return variables.get("COPILOT_HOME") or f"{variables.get('HOME') or os.path.expanduser('~')}/.copilot"
@@ -23,12 +25,12 @@ def session_of_subagent(parent: str, variables: Mapping[str, str]) -> str:
 
     from majordomus.providers.formats.json_lines import newest_first
 
-    for lock in glob.glob(f"{glob.escape(_sessions_folder(variables))}/*/inuse.*.lock"):
-        session = os.path.basename(os.path.dirname(lock))
-        with suppress(OSError, Refusal):
-            lines = newest_first(transcript_of(session, variables), f'"agentId":"{parent}"'.encode(errors="replace"))
+    with suppress(OSError, Refusal):
+        transcripts = glob.glob(f"{glob.escape(_sessions_folder(variables))}/*/events.jsonl")
+        for path in sorted(transcripts, key=os.path.getmtime, reverse=True)[:_MOST_AT_WORK]:
+            lines = newest_first(path, f'"agentId":"{parent}"'.encode(errors="replace"))
             if any(line.get("agentId") == parent for line in lines):
-                return session
+                return os.path.basename(os.path.dirname(path))
     return ""
 
 

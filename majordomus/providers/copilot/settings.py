@@ -14,17 +14,18 @@ SHARED_SERVERS, OWN_SERVERS = ".mcp.json", ".github/mcp.json"  # It reads the fi
 
 class CopilotSettings(NamedTuple):
     checkouts: list[str]
-    files: list[SettingsFile]  # The strongest first.
+    project: list[SettingsFile]  # The stronger first.
+    user: SettingsFile
     state: SettingsFile
     shared_servers: SettingsFile
     own_servers: SettingsFile
 
     def hooks_obstacle(self) -> str | None:
-        file = deciding(self.files, "disableAllHooks")
+        file = deciding(self.project, "disableAllHooks")  # The user's leaves a repository's hooks on.
         return file.obstacle("`disableAllHooks`") if file and file.get(bool, "disableAllHooks") else None
 
     def server_obstacle(self) -> str | None:
-        for file in self.files:
+        for file in (*self.project, self.user):
             if OWN_SERVER in file.items("disabledMcpServers"):
                 return file.obstacle("it in `disabledMcpServers`")
         shared, ours = self.shared_servers, (mcp_json.KEY, OWN_SERVER)
@@ -45,6 +46,6 @@ def find_settings(root: str, main_root: str) -> CopilotSettings:
     folder = own_folder(os.environ)
     state = SettingsFile(f"{folder}/config.json", root, comments=True)
     project = [f"{root}/.github/copilot/{name}" for name in ("settings.local.json", "settings.json")]
-    files = [SettingsFile(path, root, comments=True) for path in (*project, f"{folder}/settings.json")]
+    *files, user = (SettingsFile(path, root, comments=True) for path in (*project, f"{folder}/settings.json"))
     servers = [SettingsFile(f"{root}/{name}", root, comments=True) for name in (SHARED_SERVERS, OWN_SERVERS)]
-    return CopilotSettings([root, main_root], [*files, state], state, *servers)
+    return CopilotSettings([root, main_root], files, user, state, *servers)

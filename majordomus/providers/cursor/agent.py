@@ -33,7 +33,7 @@ class Cursor:
     program = "cursor"
     manners = Manners(hears_before_edit=False, is_known_by_last_hook=True)
 
-    def claim(self, payload: Payload, variables: Mapping[str, str]) -> Payload | None:
+    def claim(self, payload: Payload, origin: Origin) -> Payload | None:
         return payload if "cursor_version" in payload else None
 
     def parse(self, hook: str, payload: Payload) -> Event | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .agent import DUMMY_KEY, NODE_MODULES, Agent
 from .apis import AnthropicMessages
+from .json_files import merge_into
 from .model import Failure, ToolCall
 
 
@@ -13,6 +14,14 @@ class Messages(AnthropicMessages):
     def user_messages(self, body):
         """Without the time that it puts before each."""
         return [re.sub(r"\A<current_datetime>.*?\n\n", "", text) for text in super().user_messages(body)]
+
+    def reply(self, path, body, step, number):
+        events = super().reply(path, body, step, number)
+        if not events or body.get("stream"):
+            return events
+        start, opened, _, _, end, _ = events
+        block = opened["content_block"] | ({"input": step.arguments} if isinstance(step, ToolCall) else {"text": step})
+        return start["message"] | end["delta"] | {"content": [block]}
 
 
 class Copilot(Agent):
@@ -22,7 +31,6 @@ class Copilot(Agent):
 
     def trust(self, repo):
         self._trusted.append(str(Path(repo).resolve()))
-        (self.home / ".copilot").mkdir(exist_ok=True)
         (self.home / ".copilot/config.json").write_text(json.dumps({"trustedFolders": self._trusted}))
 
     def write(self, path, text):
@@ -59,6 +67,8 @@ class Copilot(Agent):
 
     def _configure(self):
         self._trusted = []
+        # It draws a streamed answer in pieces, with its spinner between them.
+        merge_into(self.home / ".copilot" / "settings.json", {"stream": False})
 
     def _headless_arguments(self, prompt, options):
         return [*options, f"--prompt={prompt}"]
