@@ -46,7 +46,8 @@ def test_sql_is_only_in_the_module_that_owns_its_table():
         source = path.read_text()
         owned = set(re.findall(r'Table\("(\w+)"', source))
         texts = [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)]
-        named = set(re.findall(r"\b(?:FROM|JOIN|INTO|UPDATE) (\w+)", " ".join(map(str, texts)))) - {"json_each"}
+        named = set(re.findall(r"\b(?:FROM|JOIN|INTO|UPDATE) (\w+)", " ".join(map(str, texts))))
+        named -= {"json_each", "todos"}  # The second is Copilot CLI's own.
         queries = re.search(r"\b[A-Z_]+\.(where|first|count|delete)\(|\bdb\.(rows|run)\(", source)
         if path.parent.name != "state" and (named - owned or (queries and not owned)):
             strays.append(path.name)

@@ -24,7 +24,7 @@ from majordomus.layer.contents import load_layer
 from majordomus.layer.policy import MANIFEST_SCHEMA, check_manifest, parse_policy
 from majordomus.layer.prompts import parse_prompt
 from majordomus.layer.reader import Reader
-from majordomus.providers import AGENTS
+from majordomus.providers import DEFAULT_PROVIDERS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE, fallbacks_in_use, harmless_file
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 from majordomus.providers.provider import Provider
@@ -84,7 +84,7 @@ def _first_policy(checkout: Checkout, reader: Reader, named: Sequence[str], note
     found = [name for name, provider in PROVIDERS.items() if _is_used(root, provider)]
     options = {}
     fallbacks = fallbacks_in_use(root, {}, personal=True)
-    for name in dict.fromkeys(named or found or AGENTS):
+    for name in dict.fromkeys(named or found or DEFAULT_PROVIDERS):
         provider = PROVIDERS[name]
         shares = reads_shared_file(reader, provider) or _reads_nested_files(root, provider)
         candidates = [SHARED_INSTRUCTIONS] if shares else provider.instructions.loaded(root, personal=True)

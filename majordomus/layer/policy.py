@@ -10,7 +10,7 @@ from majordomus.guard.overwriting import require_checked_out
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import MANIFEST, POLICY, require_layer
 from majordomus.layer.reader import Reader
-from majordomus.providers import AGENTS
+from majordomus.providers import DEFAULT_PROVIDERS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE
 from majordomus.providers.parts import OWN_SERVER
 from majordomus.providers.registry import PROVIDERS
@@ -125,7 +125,7 @@ class Policy(Section):
     project: Project = field(default_factory=Project)
     commands: dict[Name, Command] = {}
     providers: dict[ProviderId, ProviderOptions] = field(
-        default_factory=lambda: {name: ProviderOptions() for name in AGENTS}
+        default_factory=lambda: {name: ProviderOptions() for name in DEFAULT_PROVIDERS}
     )
     env: Env = field(default_factory=Env)
     session: Session = field(default_factory=Session)

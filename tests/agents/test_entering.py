@@ -63,15 +63,18 @@ def test_a_teammate_without_majordomus_works_as_before(repo, home, name):
     assert repo.read("new.txt") == "written\n"
 
 
-@pytest.mark.parametrize("name", ["claude-code", "gemini"])
+@pytest.mark.parametrize("name", ["claude-code", "gemini", "copilot"])
 def test_after_clear_the_new_session_is_briefed_and_credited(repo, launch, name):
+    repo.policy(f"providers: {{{name}}}")
+    repo.run("generate")
     agent = launch(name, repo)
     terminal = agent.terminal(repo.root, rc=wrapper_lines(repo, "bash"))
     terminal.type(agent.command)
     terminal.wait_for("SCRIPT-FINISHED")
     (old,) = repo.peers()
     terminal.type("/clear")
-    wait_until(lambda: len(repo.peers()) == 2)
+    # Copilot starts the next session only at its first message.
+    wait_until(lambda: not repo.peers()[old]["attached"] if name == "copilot" else len(repo.peers()) == 2)
     agent.script(agent.mcp("majordomus", "announce", {"intent": "after clear", "scope": ["src"]}))
     terminal.type("carry on")
 

@@ -42,8 +42,10 @@ def add_echo_server(repo):
     (repo / ".codex/config.toml").write_text("[mcp_servers.echo]\n" + "".join(lines))
 
 
-def add_start_hook(repo, context):
+def add_start_hook(agent, repo, context):
     output = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context}}
+    if agent.name == "copilot":
+        output = {"additionalContext": context}
     hook = {"type": "command", "command": f"echo '{json.dumps(output)}'"}
     for file in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
         merge_into(repo / file, {"hooks": {"SessionStart": [{"hooks": [hook]}]}})
@@ -54,7 +56,7 @@ def test_a_shell_launches_the_agent_with_a_prompt(driver, checkout):
     driver.script(driver.shell("echo typed > typed.txt"), "first-answer")
     terminal = driver.terminal(checkout, rc="GREETING='hello from the shell'")
 
-    terminal.type(f'{driver.command} "$GREETING"')
+    terminal.type(f'{driver.command} {"-i" if driver.name == "copilot" else ""} "$GREETING"')
     assert "hello from the shell" in driver.wait_for(1).user_messages
     terminal.wait_for("first-answer")
     assert (checkout / "typed.txt").read_text() == "typed\n"
@@ -83,7 +85,7 @@ def test_a_headless_run_uses_every_tool(driver, checkout):
 
 
 def test_hooks_run_in_a_trusted_worktree(driver, checkout, tmp_path):
-    add_start_hook(checkout, "from-the-hook")
+    add_start_hook(driver, checkout, "from-the-hook")
     git(driver, checkout, "add", ".")
     git(driver, checkout, "commit", "-m", "Add hooks")
     git(driver, checkout, "worktree", "add", str(tmp_path / "linked"))

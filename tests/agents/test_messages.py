@@ -18,7 +18,7 @@ def test_messages_reach_a_real_agent(repo, launch, name):
     ask = agent.mcp("majordomus", "question", {"question": "Which currency?"})
     agent.script(agent.pause(), agent.read(repo / "src/app.py"), agent.pause(), "first", ask, "I have asked")
     terminal = agent.terminal(repo.root)
-    terminal.type(f"{agent.command} begin-the-work")
+    terminal.type(f"{agent.command} {'-i' if name == 'copilot' else ''} begin-the-work")
 
     agent.wait_until_paused()
     repo.run("tell", "--all", "MID-TURN")
@@ -34,12 +34,12 @@ def test_messages_reach_a_real_agent(repo, launch, name):
     repo.sql("UPDATE sessions SET seen_at = seen_at - 7200, status_at = status_at - 7200")
     assert the_agent(repo)["needs_you"]
     reply = repo.run("question", "answer", "1", "IN-EUROS").out
-    if name == "gemini":
+    if name in ("gemini", "copilot"):
         assert "at its next step" in reply
         terminal.type("go on")
     woken = agent.wait_for(5)
     assert woken.text.count('a person answered question 1: "IN-EUROS"') == woken.text.count("MID-TURN") == 1
     assert repo.json("question", "list")["questions"][0]["delivery"] == "delivered"
     # Where an agent gives a hook's text the user's role, it marks it with a tag.
-    as_typed = re.sub(r"(?s)<(system-reminder|hook_context)>.*?</\1>", "", "\n".join(woken.user_messages))
+    as_typed = re.sub(r"(?s)<(system[-_]reminder|hook_context)>.*?</\1>", "", "\n".join(woken.user_messages))
     assert not re.search("MID-TURN|TOO-LATE|IN-EUROS", as_typed) and WAKING_SENTENCE in as_typed

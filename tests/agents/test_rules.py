@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.harness import AGENTS
+from majordomus.providers import DEFAULT_PROVIDERS
 
 LAYER = {
     ".ai/repo/rules/always.md": "ALWAYS-RULE\n",
@@ -30,8 +30,8 @@ def test_each_agent_gets_a_rule_once_and_sees_the_skill(bare, launch, layout):
         elif layout == "imports":
             bare.write({name: "@./AGENTS.md\n"})
     bare.write(LAYER)
-    bare.run("init", *(f"--provider={name}" for name in AGENTS))
-    for name in AGENTS:
+    bare.run("init", *(f"--provider={name}" for name in DEFAULT_PROVIDERS))
+    for name in DEFAULT_PROVIDERS:
         agent = launch(name, bare)
         agent.run("go", bare.root)
         text = agent.requests[0].text

@@ -7,7 +7,7 @@ import pytest
 from tests.agents.harness import AGENTS, wait_until
 
 ESC, ENTER, DOWN, CLEAR_LINE = "\x1b", "\r", "\x1b[B", "\x15"
-START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go"}
+START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go", "copilot": "copilot -i go"}
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -28,6 +28,12 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
         terminal.send(CLEAR_LINE)  # Esc may have put the last prompt back.
         terminal.type("go on")
 
+    def interrupt():
+        terminal.send(ESC)
+        if name == "copilot":  # It takes two.
+            time.sleep(0.25)
+            terminal.send(ESC)
+
     def ask_permission():
         prompt(long_command)
         shows("waiting", "permission")
@@ -38,7 +44,7 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
     terminal.type(START[name])
     agent.wait_until_paused()
     shows("working")
-    terminal.send(ESC)
+    interrupt()
     shows("idle")
 
     ask_permission()
@@ -49,7 +55,7 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
     terminal.send(ENTER)
     wait_until((repo / "begun").exists)
     shows("working")
-    terminal.send(ESC)
+    interrupt()
     shows("idle")
 
     prompt(agent.pause(), "Done.")

@@ -17,6 +17,7 @@ SPAWN = {
         ToolCall("wait_agent", {}),
     ],
     "gemini": [ToolCall("invoke_agent", {"agent_name": "generalist", "prompt": "help"})],
+    "copilot": [ToolCall("task", {"description": "d", "prompt": "help", "agent_type": "general-purpose", "name": "h"})],
 }
 
 

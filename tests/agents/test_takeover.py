@@ -3,6 +3,7 @@
 import pytest
 
 from majordomus.providers import AGENTS
+from tests.agents import harness
 from tests.agents.harness.json_files import merge_into
 from tests.agents.harness.model import Failure, ToolCall
 from tests.agents.test_entering import wrapper_lines
@@ -59,7 +60,7 @@ def test_codex_carries_on_when_claude_hits_a_limit(repo, launch):
     assert not repo.faults()
 
 
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", harness.AGENTS)
 def test_a_real_transcript_gives_the_request_the_list_and_the_last_words(repo, launch, home, name):
     agent, options = launch(name, repo), []
     if name == "claude-code":
@@ -68,6 +69,8 @@ def test_a_real_transcript_gives_the_request_the_list_and_the_last_words(repo, l
     elif name == "codex":
         options = ["-c", "tools.update_plan.enabled=true"]
         plan = ToolCall("exec", 'text(await tools.update_plan({plan: [{step: "ROUTE", status: "pending"}]}))')
+    elif name == "copilot":
+        plan = ToolCall("sql", {"description": "d", "query": "INSERT INTO todos (id, title) VALUES ('a', 'ROUTE')"})
     else:
         merge_into(home / ".gemini/settings.json", {"tools": {"allowed": ["write_todos"]}})
         plan = ToolCall("write_todos", {"todos": [{"description": "ROUTE", "status": "pending"}]})

@@ -82,7 +82,7 @@ def test_all_three_announce_through_mcp_and_appear_once(repo, launch):
         agent.wait_until_paused()
     assert "Call announce before you edit" in agents[0].requests[0].text
     board = sorted((peer["provider"], peer["intent"], peer["attached"]) for peer in repo.peers().values())
-    assert board == [(name, f"by {name}", True) for name in sorted(AGENTS)]
+    assert board == [(name, f"by {name}", True) for name in ("claude-code", "codex", "gemini")]
 
     for agent in agents:
         agent.resume()

@@ -1,9 +1,9 @@
 import pytest
 
-from majordomus.providers import AGENTS
+from majordomus.providers import DEFAULT_PROVIDERS
 
 
-@pytest.mark.parametrize("provider", AGENTS)
+@pytest.mark.parametrize("provider", DEFAULT_PROVIDERS)
 def test_in_another_worktree_it_is_told_once_per_path_and_peer(repo, provider):
     holder = repo.session("holder")
     holder.announce("WHY", "docs")
@@ -16,7 +16,7 @@ def test_in_another_worktree_it_is_told_once_per_path_and_peer(repo, provider):
     assert session.edit("free.txt") == ("", True)
 
 
-@pytest.mark.parametrize("provider", AGENTS)
+@pytest.mark.parametrize("provider", DEFAULT_PROVIDERS)
 def test_in_one_checkout_the_first_attempt_is_held_back(repo, provider):
     repo.session("holder").edit("src/app.py")
     session = repo.session("s", provider)
@@ -36,7 +36,7 @@ def test_a_scope_holds_back_only_a_file_that_is_dirty(repo):
     ]
 
 
-@pytest.mark.parametrize("provider", AGENTS)
+@pytest.mark.parametrize("provider", DEFAULT_PROVIDERS)
 def test_block_denies_inside_an_older_scope_only(repo, provider):
     repo.policy("coordination: {on_overlap: block}", "session: {ensure_server_on_start: false}")
     repo.commit()
@@ -91,7 +91,7 @@ def test_a_session_that_steps_out_of_the_repository_is_still_seen(repo, home):
     assert repo.peers()["s"]["edited"] == ["src/app.py"]
 
 
-@pytest.mark.parametrize("provider", AGENTS)
+@pytest.mark.parametrize("provider", DEFAULT_PROVIDERS)
 def test_notes_say_where_a_change_belongs(repo, provider):
     repo.write({"AGENTS.md": repo.read("AGENTS.md") + "My own line.\n"})
     session, text = repo.session("s", provider), repo.read("AGENTS.md")

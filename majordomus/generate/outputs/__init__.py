@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from majordomus.generate.artifacts import Artifact
 from majordomus.generate.outputs.bootstrap import bootstraps
-from majordomus.generate.outputs.commands import command_body, command_file
+from majordomus.generate.outputs.commands import command_body, command_file, command_forms
 from majordomus.generate.outputs.envrc import envrc_block
 from majordomus.generate.outputs.export import exported_files
 from majordomus.generate.outputs.hooks import hook_outputs
@@ -33,8 +33,8 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
         if provider.rules:
             inlined = {name for one in instructions if provider in one.readers for name in one.inlined}
             yield from rule_files(provider.rules, layer.rules, inlined)
-        if provider.commands:
-            yield from (command_file(provider.id, provider.commands, prompt, body) for prompt, body in bodies)
+        for form in command_forms(provider, providers):
+            yield from (command_file(provider.id, form, prompt, body) for prompt, body in bodies)
     for folder in sorted({provider.skills[0] for provider in providers}):
         yield from skill_files(folder, layer.skills)
     if policy.export:

@@ -17,7 +17,7 @@ HOOK_DEFINITIONS = (
     ("edit", "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit", 10),
     ("compact", "PreCompact", None, 10),
     ("end", "SessionEnd", None, 10),
-    ("activity", "PreToolUse", "Bash|mcp__majordomus__.*", 10),
+    ("activity", "PreToolUse", "Bash|mcp__majordomus__.*|majordomus-.*", 10),  # The last is for Copilot CLI.
     ("activity", "PostToolUse", None, 10),
     ("activity", "PostToolUseFailure", None, 10),
     ("activity", "PermissionRequest", None, 10),
