@@ -28,7 +28,7 @@ from majordomus.layer.policy import MANIFEST_SCHEMA, Policy, check_manifest, loa
 from majordomus.layer.prompts import parse_prompt
 from majordomus.layer.reader import Reader
 from majordomus.layer.superseded import claim_telling
-from majordomus.providers import AGENTS
+from majordomus.providers import DEFAULT_PROVIDERS
 from majordomus.providers.instruction_files import INSTRUCTION_FILE, fallbacks_in_use, harmless_file
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 from majordomus.providers.provider import Provider
@@ -157,7 +157,7 @@ def _importable(root: str) -> list[str]:
 
 
 def _used_here(root: str) -> list[str]:
-    return [name for name, provider in PROVIDERS.items() if _is_used(root, provider)] or list(AGENTS)
+    return [name for name, provider in PROVIDERS.items() if _is_used(root, provider)] or list(DEFAULT_PROVIDERS)
 
 
 def _provider_options(reader: Reader, names: Sequence[str], notes: list[str]) -> dict[str, str]:

@@ -34,12 +34,12 @@ def test_messages_reach_a_real_agent(repo, launch, name):
     repo.sql("UPDATE sessions SET seen_at = seen_at - 7200, status_at = status_at - 7200")
     assert the_agent(repo)["needs_you"]
     reply = repo.run("question", "answer", "1", "IN-EUROS").out
-    if name == "gemini":
+    if name in ("gemini", "copilot"):
         assert "at its next step" in reply
         terminal.type("go on")
     woken = agent.wait_for(5)
     assert woken.text.count('a person answered question 1: "IN-EUROS"') == woken.text.count("MID-TURN") == 1
     assert repo.json("question", "list")["questions"][0]["delivery"] == "delivered"
     # Where an agent gives a hook's text the user's role, it marks it with a tag.
-    as_typed = re.sub(r"(?s)<(system-reminder|hook_context)>.*?</\1>", "", "\n".join(woken.user_messages))
+    as_typed = re.sub(r"(?s)<(system[-_]reminder|hook_context)>.*?</\1>", "", "\n".join(woken.user_messages))
     assert not re.search("MID-TURN|TOO-LATE|IN-EUROS", as_typed) and WAKING_SENTENCE in as_typed

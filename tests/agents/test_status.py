@@ -7,7 +7,6 @@ import pytest
 from tests.agents.harness import AGENTS, wait_until
 
 ESC, ENTER, DOWN, CLEAR_LINE = "\x1b", "\r", "\x1b[B", "\x15"
-START = {"claude-code": "claude go", "codex": "codex go", "gemini": "gemini -i go", "opencode": "opencode --prompt=go"}
 
 
 @pytest.mark.parametrize("name", AGENTS)
@@ -30,8 +29,8 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
 
     def interrupt():
         terminal.send(ESC)
-        if name == "opencode":  # It asks for a second one.
-            time.sleep(0.5)
+        if name in ("copilot", "opencode"):  # They ask for a second one.
+            time.sleep(0.25 if name == "copilot" else 0.5)
             terminal.send(ESC)
         shows("idle")
 
@@ -42,7 +41,7 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
         assert board() == [("waiting", "permission")]
 
     agent.script(agent.pause())
-    terminal.type(START[name])
+    terminal.type(agent.launch_line("go"))
     agent.wait_until_paused()
     shows("working")
     interrupt()

@@ -94,7 +94,7 @@ def test_from_codexs_sandbox_reads_work_and_writes_name_the_tool(repo, launch):
     codex = launch("codex", repo)
     codex.script(codex.shell("majordomus peers"), codex.shell("majordomus announce work --scope src"))
     codex.run("go", repo.root)
-    assert f"{holder}  main" in codex.requests[1].text and "(you)" in codex.requests[1].text
+    assert f"{holder}  working" in codex.requests[1].text and "(you)" in codex.requests[1].text
     assert "the majordomus MCP tool `announce` does the same" in codex.requests[2].text
 
 
