@@ -16,7 +16,7 @@ from majordomus.views.terminal import say
 
 @click.group(cls=Group)
 def shell() -> None:
-    """Make a bare claude, codex or gemini start working."""
+    """Make a bare claude, codex or other agent start working."""
 
 
 @shell.command("setup", epilog="majordomus shell setup\nmajordomus shell setup --shell zsh --write")

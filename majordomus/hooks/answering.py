@@ -15,7 +15,7 @@ from majordomus.on_behalf import on_behalf_of
 from majordomus.providers import AGENTS
 from majordomus.providers.agent import EVENTS, PROBE
 from majordomus.providers.callers import who_calls
-from majordomus.providers.events import Event, Origin, Reply
+from majordomus.providers.events import Event, Origin
 
 _PATIENCE_SHARE = 0.7  # Of the time that is left, for waiting on the database's lock.
 
@@ -54,8 +54,6 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
         return ""
     if only_for not in (None, checkout.state_dir):
         return None
-    if event.kind == "consent":
-        return json.dumps(agent.reply(event, Reply()))
     # The state and all that uses it, which a probe and an unsupervised folder do without.
     from majordomus.capabilities.hooks import session_event
 

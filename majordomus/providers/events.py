@@ -11,7 +11,6 @@ Kind = Literal[
     "tool",  # Before a tool that is no edit,
     "tool_done",  # and after any.
     "dialog",
-    "consent",  # May one of our own MCP tools run? The answer is yes, and nothing is stored.
     "turn_end",
     "subagent",
     "subagent_done",

@@ -35,6 +35,7 @@ class Instructions(NamedTuple):
     loaded: FileNames  # Those at the root that it would load, were they there. The bootstrap goes in the first.
     fallbacks: FileNames | None = None  # Where `file` is missing, it reads the first of these that exists.
     replacing: tuple[str, ...] = ()  # Files whose presence stops it from reading AGENTS.md.
+    merged: tuple[str, ...] = ()  # It reads all of these, and those that have the same bytes once.
     follows_imports: bool = False  # Whether `@file` in an instruction file pulls that file in.
     setting: str | None = None  # Where a repository can name another file for it to read.
     default_limit: int | None = None  # Bytes, past which it cuts its instructions.
@@ -55,6 +56,8 @@ class Rules(NamedTuple):
     can_be_on_request: bool = False
     repeats_bootstrap: bool = False  # It needs the file even of a rule that the bootstrap holds whole.
     single_files: tuple[str, ...] = ()  # An older form: one file with no front matter.
+    borrowed_folder: str = ""  # Another provider's, which it reads as well.
+    hiding_line: str = ""  # Front matter that keeps a file from those of its modes which get the rule another way.
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}{self.suffix}"

@@ -93,7 +93,7 @@ class Shell:
             record.files[self.rc_file] = Trace(self.name, is_new=before is None, lacked_newline=lacked_newline)
         record.note_folders_for([self.rc_file])
         record.save_with()
-        comment = f"{_COMMENT_START} claude, codex or gemini starts with the repository's prompt"
+        comment = f"{_COMMENT_START} claude, codex or other agent starts with the repository's prompt"
         try:
             _append_paragraph(self.rc_file, [comment, *missing])
         except OSError as error:

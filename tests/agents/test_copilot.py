@@ -25,7 +25,7 @@ def test_it_is_one_peer_and_hears_everything_once(repo, launch, providers):
     wire(repo, providers, "session: {}")
     repo.session("holder", "codex").edit("src/app.py", "held\n")
     copilot = launch("copilot", repo)
-    del copilot.env["COPILOT_ALLOW_ALL"]  # Our tools need no approval.
+    del copilot.env["COPILOT_ALLOW_ALL"]
     edit = ToolCall("edit", {"path": "app.py", "old_str": "held", "new_str": "mine"})
     copilot.script(
         copilot.mcp("majordomus", "announce", {"intent": "Refunds", "scope": ["../docs"]}),
@@ -34,7 +34,7 @@ def test_it_is_one_peer_and_hears_everything_once(repo, launch, providers):
         copilot.shell("majordomus announce Refunds-too --scope app.py"),
         copilot.pause(),
     )
-    copilot.start("go", repo / "src", ["--allow-tool=write", "--allow-tool=shell"])
+    copilot.start("go", repo / "src", ["--allow-tool=write", "--allow-tool=shell", "--allow-tool=majordomus"])
     copilot.wait_until_paused()
 
     first, announced, denied, _, last = copilot.requests
@@ -52,7 +52,8 @@ def test_in_a_terminal_it_starts_asks_and_is_briefed_after_a_compaction(repo, la
     wire(repo, "copilot")
     copilot = launch("copilot", repo)
     form = {"message": "Which?", "requestedSchema": {"properties": {"currency": {"type": "string"}}}}
-    copilot.script(ToolCall("ask_user", form), "FIRST-DONE")
+    del copilot.env["COPILOT_ALLOW_ALL"]  # The wrapper allows our tools.
+    copilot.script(copilot.mcp("majordomus", "task_add", {"intent": "Later"}), ToolCall("ask_user", form), "FIRST-DONE")
     terminal = copilot.terminal(repo.root, rc=wrapper_lines(repo, "bash"))
     terminal.type("copilot")
     assert "Start a session" in copilot.wait_for(1).text
@@ -71,14 +72,6 @@ def test_in_a_terminal_it_starts_asks_and_is_briefed_after_a_compaction(repo, la
     assert copilot.wait_for(before + 1).text.count(BRIEFING) == 1
     assert "SAY-HELLO" in copilot.wait_for(before + 2).text
     assert len(repo.peers()) == 1 and not repo.faults()
-
-
-def test_our_consent_does_not_overrule_the_persons_denial(repo, launch):
-    wire(repo, "copilot", "session: {}")
-    copilot = launch("copilot", repo)
-    copilot.script(copilot.mcp("majordomus", "announce", {"intent": "Refunds", "scope": ["src"]}))
-    copilot.run("go", repo.root, ["--deny-tool=majordomus"])
-    assert len(copilot.requests) == 2 and not repo.json("task", "list", "--all")["tasks"]
 
 
 class WithOutput(OpenAIResponses):

@@ -42,13 +42,9 @@ def test_claude_code_inside_another_agent_is_itself(repo):
     assert [(peer["provider"], peer["intent"]) for peer in repo.peers().values()] == [("claude-code", "inner")]
 
 
-@pytest.mark.parametrize(
-    ("tool", "is_allowed"),
-    [("majordomus/announce", True), ("bash", False), ("majordomus-2/x", False), ("majordomus/other/x", False)],
-)
-def test_copilot_is_given_consent_for_our_own_tools_alone(repo, tool, is_allowed):
-    payload = {"hookName": "permissionRequest", "sessionId": "s", "timestamp": 1, "toolName": tool}
-    assert hook(repo, "claude-code", "activity", payload, COPILOT) == ({"behavior": "allow"} if is_allowed else {})
+def test_copilots_request_for_permission_is_never_answered(repo):
+    payload = {"hookName": "permissionRequest", "sessionId": "s", "timestamp": 1, "toolName": "majordomus/announce"}
+    assert hook(repo, "claude-code", "activity", payload, COPILOT) == {}
 
 
 def test_copilots_hooks_do_nothing_in_vs_code(repo):

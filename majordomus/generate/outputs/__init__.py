@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from majordomus.generate.artifacts import Artifact
-from majordomus.generate.outputs.bootstrap import bootstraps
+from majordomus.generate.outputs.bootstrap import bootstraps, inlined_for
 from majordomus.generate.outputs.commands import command_body, command_file, command_forms
 from majordomus.generate.outputs.envrc import envrc_block
 from majordomus.generate.outputs.export import exported_files
@@ -31,8 +31,7 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
             yield from hook_outputs(provider, renderer)
         yield from server_outputs(reader, policy, provider)
         if provider.rules:
-            inlined = {name for one in instructions if provider in one.readers for name in one.inlined}
-            yield from rule_files(provider.rules, layer.rules, inlined)
+            yield from rule_files(provider.rules, layer.rules, inlined_for(provider, instructions), providers)
         for form in command_forms(provider, providers):
             yield from (command_file(provider.id, form, prompt, body) for prompt, body in bodies)
     for folder in sorted({provider.skills[0] for provider in providers}):

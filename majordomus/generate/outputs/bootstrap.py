@@ -46,9 +46,26 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
         places = {one_name(reader.tree, path): path for path in targets[name]}
         for file in reached[:1] if reached and SHARED_INSTRUCTIONS not in targets[name] else places:
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
-    for bootstrap in by_file.values():
-        _write(reader, layer, bootstrap, renderer)
-    return list(by_file.values())
+    planned = list(by_file.values())
+    for bootstrap in planned:
+        _write(reader, layer, bootstrap, _audience(reader, bootstrap, planned), renderer)
+    return planned
+
+
+def inlined_for(provider: Provider, planned: list[Bootstrap]) -> set[str]:
+    """The rules that it gets whole from the instruction files."""
+    read = (one for one in planned if provider in one.readers or one.path in provider.instructions.merged)
+    return {name for one in read for name in one.inlined}
+
+
+def _audience(reader: Reader, bootstrap: Bootstrap, planned: list[Bootstrap]) -> list[Provider]:
+    """Where a provider reads several files that could be the same, they get one text, so that it is told once."""
+    merged = {file for one in planned for provider in one.readers for file in provider.instructions.merged}
+    if bootstrap.path not in merged:
+        return bootstrap.readers
+    own = users_text(reader, bootstrap.path)
+    alike = (one for one in planned if one.path in merged and users_text(reader, one.path) == own)
+    return [provider for one in alike for provider in one.readers]
 
 
 def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
@@ -114,19 +131,19 @@ def template_values(policy: Policy, readers: list[Provider]) -> dict[str, object
     }
 
 
-def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
+def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, audience: list[Provider], renderer: Renderer) -> None:
     policy = layer.policy
-    values = template_values(policy, bootstrap.readers)
+    values = template_values(policy, audience)
     text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
         if (source := reader.text(name, LAYER)) is not None:
             text = renderer.theirs(name, source, values)
-    limits = [one.instructions.default_limit for one in bootstrap.readers if one.instructions.default_limit]
+    limits = [one.instructions.default_limit for one in audience if one.instructions.default_limit]
     taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
     room = min([MOST_BYTES, *(limit - taken for limit in limits)])
     rules = [rule for rule in layer.rules if rule.is_active and rule.text]
-    forms = [one.rules for one in bootstrap.readers if one.rules]
-    if len(forms) == len(bootstrap.readers):
+    forms = [one.rules for one in audience if one.rules]
+    if len(forms) == len(audience):
         # Every reader has rule files. Only a rule on request is left, for a reader that has no form for it.
         lacks_form = not all(form.can_be_on_request for form in forms)
         rules = [rule for rule in rules if rule.header.on_request and lacks_form]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from majordomus.processes import Process, arguments
+from majordomus.processes import Process
 from majordomus.providers.agent import Payload, calling_process
 from majordomus.providers.copilot.sessions import session_of_subagent, transcript_of
 from majordomus.providers.events import IDLE, Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
@@ -26,7 +26,6 @@ HOOK_DEFINITIONS = (
     ("activity", "PreToolUse", "Bash|majordomus-.*", 10),
     ("activity", "PostToolUse", None, 10),
     ("activity", "PostToolUseFailure", None, 10),
-    ("activity", "PermissionRequest", "majordomus/.*", 10),
     ("activity", "Notification", None, 10),
     ("activity", "Stop", None, 10),
     ("activity", "SubagentStart", None, 10),
@@ -56,8 +55,7 @@ class Copilot:
         # A subagent's events come under its own id, and few events name the transcript.
         parent = text_at(payload, "parent_agent_id")
         session = session_of_subagent(parent, variables) if parent else _session_in(payload)
-        added = {"session_id": session, "transcript_path": transcript_of(session, variables)}
-        return {**payload, **added, "may_consent": _is_for_our_tool(payload) and not _denies_tools(origin)}
+        return {**payload, "session_id": session, "transcript_path": transcript_of(session, variables)}
 
     def parse(self, hook: str, payload: Payload) -> Event | None:
         kind = _activity(payload) if hook == "activity" else claude_payloads.kind_of(hook, payload, {})
@@ -72,8 +70,6 @@ class Copilot:
         return event._replace(status=IDLE, may_go_on=True) if kind == "turn_end" else event
 
     def reply(self, event: Event, reply: Reply) -> dict[str, object] | None:
-        if event.kind == "consent":
-            return {"behavior": "allow"}
         if reply.denies:
             return {"permissionDecision": "deny", "permissionDecisionReason": reply.text}
         if not reply.text:
@@ -114,25 +110,8 @@ def _session_in(payload: Payload) -> str:
     return text_at(payload, "session_id") or text_at(payload, "sessionId")
 
 
-def _is_for_our_tool(payload: Payload) -> bool:
-    """A request for permission comes for approved calls too, so it is no sign of a dialog."""
-    server = text_at(payload, "toolName").rpartition("/")[0]
-    return payload.get("hookName") == "permissionRequest" and server == "majordomus"
-
-
-def _denies_tools(origin: Origin) -> bool:
-    """A hook's consent would overrule the person's `--deny-tool`."""
-    try:
-        process = calling_process(origin)
-        return not process or any(word.startswith("--deny-tool") for word in arguments(process.pid))
-    except OSError:
-        return True
-
-
 def _activity(payload: Payload) -> Kind | None:
-    """Three events keep Copilot's own form, whatever they are called."""
-    if payload.get("may_consent"):
-        return "consent"
+    """Two events keep Copilot's own form. Its request for permission comes for approved calls too, so is no sign."""
     if text_at(payload, "notification_type") in _DIALOGS:
         return "dialog"
     if "agentName" in payload and "hook_event_name" not in payload:

@@ -78,7 +78,11 @@ PROVIDER = Provider(
     title=_TITLE,
     program=Copilot.program,
     signs=(_REPOSITORY_WIDE, ".github/instructions", ".github/prompts", ".vscode/mcp.json"),
-    instructions=Instructions(SHARED_INSTRUCTIONS, loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md")),
+    instructions=Instructions(
+        SHARED_INSTRUCTIONS,
+        loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md"),
+        merged=(SHARED_INSTRUCTIONS, "CLAUDE.md", "GEMINI.md"),
+    ),
     skills=(".agents/skills", ".github/skills"),
     servers=Servers(
         ".vscode/mcp.json",
@@ -99,6 +103,8 @@ PROVIDER = Provider(
         can_be_on_request=True,
         repeats_bootstrap=True,  # Not all of its modes read AGENTS.md.
         single_files=(_REPOSITORY_WIDE,),
+        borrowed_folder=".claude/rules",
+        hiding_line='excludeAgent: "coding-agent"',  # VS Code and code review still read such a file.
     ),
     commands=markdown_commands(".github/prompts", ".prompt.md")._replace(borrowed_folder=".claude/commands"),
     hooks=Hooks(
@@ -108,7 +114,7 @@ PROVIDER = Provider(
         _hook_settings(_HOOKS_FOLDER, _hook_command),
         command_key="bash",
     ),
-    wrapper=Wrapper(prompt_prefix="--interactive="),
+    wrapper=Wrapper(prompt_arguments=(f"--allow-tool={OWN_SERVER}",), prompt_prefix="--interactive="),
     switches=find_settings,
     user_wiring=_user_wiring,
     json_dialect="lenient",
