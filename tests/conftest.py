@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -74,12 +75,19 @@ def bare(tmp_path):
 
 
 @pytest.fixture
-def repo(bare):
-    """Supervised for the three agents, committed, and starting no server by itself."""
+def repo(bare, tmp_path_factory):
+    """Supervised for the three agents, committed, and starting no server by itself. The first is copied for the rest."""
+    first = tmp_path_factory.getbasetemp() / "first-repo"
+    if first.exists():
+        shutil.rmtree(bare.root)
+        shutil.copytree(first, bare.root, symlinks=True)
+        bare.git("update-index", "-q", "--refresh")
+        return bare
     bare.write({"src/app.py": "one\n", "docs/guide.md": "one\n"})
     bare.run("init", "--provider", "claude-code", "--provider", "codex", "--provider", "gemini")
     bare.policy("session: {ensure_server_on_start: false}")
     bare.commit()
+    shutil.copytree(bare.root, first, symlinks=True)
     return bare
 
 

@@ -31,9 +31,7 @@ def init(provider: tuple[str, ...], local: bool) -> None:
         return
     say("\nNext:", bold=True)
     steps = [
-        ("majordomus agents setup --write", "once per machine: your agents then get the hooks and tools")
-        if local
-        else ("commit these files", "or other worktrees and clones will not have it"),
+        *(_steps_for_agents() if local else [("commit these files", "or other worktrees and clones will not have it")]),
         ("majordomus shell setup --write", "once per machine: a bare `claude` then starts working"),
         ("majordomus doctor", "says what is still missing"),
     ]
@@ -42,6 +40,15 @@ def init(provider: tuple[str, ...], local: bool) -> None:
             0, ("majordomus import --dry-run", f"gives every agent what is in {listing(outcome.importable, 2)}")
         )
     table(steps, indent="  ")
+
+
+def _steps_for_agents() -> list[tuple[str, str]]:
+    from majordomus.personal.wiring import wirings  # A whole subsystem, which only a local layer needs.
+
+    used = [wiring for wiring in wirings() if wiring.is_used()]
+    if used and all(wiring.is_in_place() for wiring in used):
+        return []
+    return [("majordomus agents setup --write", "once per machine: your agents then get the hooks and tools")]
 
 
 @click.command(cls=Command, epilog="majordomus generate\nmajordomus generate --check --diff")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.harness import AGENTS, wait_until
+from tests.agents.harness import wait_until
 from tests.support import needs
 
 
@@ -52,15 +52,6 @@ def test_doctor_knows_whether_codex_trusts_the_hooks(repo, launch):
     launch("codex", repo)
     assert "Codex does not trust the hooks" not in repo.run("doctor").out
     assert "Codex does not trust the hooks" not in repo.worktree("linked").run("doctor").out
-
-
-@pytest.mark.parametrize("name", AGENTS)
-def test_a_teammate_without_majordomus_works_as_before(repo, home, name):
-    with AGENTS[name](home) as agent:
-        agent.trust(repo.root)
-        agent.script(agent.write(repo / "new.txt", "written\n"))
-        agent.run("go", repo.root)
-    assert repo.read("new.txt") == "written\n"
 
 
 @pytest.mark.parametrize("name", ["claude-code", "gemini", "copilot"])

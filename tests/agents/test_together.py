@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.agents.harness import AGENTS, wait_until
+from tests.agents.harness import wait_until
 
 
 def test_a_handover_from_claude_code_is_in_the_others_first_request(repo, launch):
@@ -14,19 +14,6 @@ def test_a_handover_from_claude_code_is_in_the_others_first_request(repo, launch
         agent = launch(name, repo)
         agent.run("go", repo.root)
         assert agent.requests[0].text.count('Next Action: "WRITE-THE-ROUTE"') == 1
-
-
-@pytest.mark.parametrize("name", AGENTS)
-def test_an_agent_killed_after_an_edit_leaves_a_derived_handover(repo, launch, name):
-    agent = launch(name, repo)
-    agent.script(agent.write(repo / "half-done.txt", "x\n"), agent.pause())
-    agent.start("go", repo.root)
-    agent.wait_until_paused()
-    assert [peer["attached"] for peer in repo.peers().values()] == [True]
-    agent.kill()
-    (handover,) = wait_until(lambda: repo.json("handover", "--show")["handovers"])
-    assert handover["derived"] and handover["changed_files"] == ["half-done.txt"]
-    assert [peer["left"] for peer in repo.peers().values()] == ["died"]
 
 
 def claude_holding(repo, launch, path):

@@ -70,14 +70,14 @@ def test_events_include_what_hooks_did_and_resume_after_a_restart(repo, url):
     first = repo.session("first")
     first.announce("x", "src")
     seen, last = events(stream, "claim.announced")
-    assert seen == ["session.attached", "claim.announced"]
+    assert seen == ["session.attached", "session.status", "claim.announced"]
 
     repo.run("serve", "stop")
     second = repo.session("second")
     second.edit("src/app.py")
     second.hook("end")
     stream = open_request(f"{repo.json('serve', 'ensure')['url']}/events", Last_Event_ID=last)
-    assert events(stream, "handover.added")[0] == [
+    assert [kind for kind in events(stream, "handover.added")[0] if kind != "session.status"] == [
         "server.stopping", "session.attached", "overlap.found", "session.detached", "handover.added"
     ]  # fmt: skip
 

@@ -66,6 +66,8 @@ def test_a_killed_agent_is_detached_at_the_next_read(repo, sleepers):
 def test_without_a_process_of_its_own_it_is_the_time_limit(repo):
     session = repo.session("s", "codex")
     repo.sql("UPDATE sessions SET owns_process = 0, seen_at = seen_at - 7300")
+    assert repo.peers()["s"]["status"] == "idle", "silence between turns says nothing"
+    repo.sql("UPDATE sessions SET status = 'working'")
     assert repo.peers()["s"]["left"] == "timed out"
     session.hook("prompt")
     assert repo.peers()["s"]["attached"]

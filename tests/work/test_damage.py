@@ -128,7 +128,8 @@ def test_whichever_page_is_damaged_a_start_is_briefed_and_told_of_any_repair(rep
         space.db.close()
         assert "Next Action" in briefing and (TOLD in briefing) == any(repo.state.glob("state.db.corrupt-*")), page
         with_the_handover += "NEXT-39" in briefing
-    assert with_the_handover >= len(pages) - 5
+    # It goes with its own three pages or its task's. A page of sessions frees other tasks, which then come first.
+    assert with_the_handover >= len(pages) - 8
 
 
 @pytest.mark.parametrize("provider", ["claude-code", "gemini"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 
 import pexpect
 
@@ -68,6 +69,7 @@ def test_watch_rings_once_each_time_that_an_agent_starts_to_need_you(repo):
     agent.told("prompt")
     variables = {name: value for name, value in os.environ.items() if name not in ("TMUX", "VTE_VERSION")}
     options = {"cwd": repo.root, "env": variables | {"TERM": "xterm"}, "encoding": "utf-8", "dimensions": (30, 160)}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
     with pexpect.spawn(MAJORDOMUS, ["peers", "--watch"], **options) as screen:
         screen.expect_exact("claude-code:a  working")
         agent.activity("PermissionRequest", tool_name="Bash")
