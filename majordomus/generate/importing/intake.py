@@ -1,7 +1,7 @@
 """What an import has gathered so far."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -22,11 +22,19 @@ _UNREPORTED = (".gitkeep", *_OWN_SUFFIXES)
 
 
 class Report(Struct, frozen=True):
-    """`result` is copied or merged, and `detail` the place in the layer; or left, and `detail` the reason."""
+    """`result` is copied, merged, updated or deleted, and `detail` the place in the layer; or left, and the reason.
+
+    `note` says why it stays with its own agents, and which line changes that.
+    """
 
     source: str
     result: str
     detail: str
+    note: str = ""
+
+
+def kept_note(providers: Sequence[str], reason: str) -> str:
+    return f"{reason}; delete its line `providers: [{', '.join(providers)}]` to share it"
 
 
 class Intake(Struct):
@@ -51,10 +59,10 @@ class Intake(Struct):
         if may_block:
             self.left.append(path)
 
-    def carry(self, path: str, output: str, place: str, known: bool, holds_all: bool) -> None:
+    def carry(self, path: str, output: str, place: str, known: bool, holds_all: bool, note: str = "") -> None:
         """The original at `path` is now `place` in the layer, and stands for `output`."""
         if holds_all:
-            self.reports.append(Report(path, "merged" if known else "copied", place))
+            self.reports.append(Report(path, "merged" if known else "copied", place, note))
             self.carried.append((path, output))
             if not known:
                 self.origins[place] = path
