@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
+from majordomus.providers.loading import PLAIN, Loading
 from majordomus.providers.parts import Commands, Hooks, Instructions, Rules, Servers, UserWiring, Wrapper
 
 
@@ -27,6 +28,7 @@ class Provider(NamedTuple):
     instructions: Instructions
     skills: tuple[str, ...]  # The folders that it reads skills from. We write to the first.
     servers: Servers
+    loading: Loading = PLAIN
     rules: Rules | None = None
     commands: Commands | None = None
     hooks: Hooks | None = None

@@ -19,10 +19,13 @@ _MOST_BYTES = 256 * MEGABYTE  # Claude Code keeps each project's history in ~/.c
 class SettingsFile:
     """A missing file has no settings. One that cannot be read, or has an unexpected shape, is a Refusal."""
 
-    def __init__(self, path: str, root: str, *, comments: bool = False, managed: bool = False) -> None:
+    def __init__(
+        self, path: str, root: str, *, comments: bool = False, managed: bool = False, text: str | None = None
+    ) -> None:
+        """With `text`, the file itself is not read."""
         self.path = path
         self.name = relative_inside(path, root) or tilde(path)
-        self._comments, self._managed = comments, managed
+        self._comments, self._managed, self._text = comments, managed, text
         self._values: dict[str, Any] | None = None
 
     def values(self) -> dict[str, Any]:
@@ -57,7 +60,8 @@ class SettingsFile:
 
     def _load(self) -> dict[str, Any]:
         try:
-            values = self._parse((read_text(self.path, _MOST_BYTES, self.name) or "").strip())
+            text = read_text(self.path, _MOST_BYTES, self.name) if self._text is None else self._text
+            values = self._parse((text or "").strip())
         except OSError as error:
             raise Refusal(f"{self.name}: {error.strerror}; {self.remedy('make it readable')}") from None
         except (ValueError, RecursionError):  # The parser's message may quote the file.

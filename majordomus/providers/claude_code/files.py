@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from majordomus.providers.claude_code.agent import HOOK_DEFINITIONS, ClaudeCode
+from majordomus.providers.claude_code.loading import LOADING
 from majordomus.providers.claude_code.settings import find_settings, state_file, user_folder
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import markdown_commands, scalar
@@ -56,6 +57,7 @@ PROVIDER = Provider(
     id=ClaudeCode.id,
     title="Claude Code",
     program=ClaudeCode.program,
+    loading=LOADING,
     signs=("CLAUDE.md", ".claude", ".mcp.json"),
     instructions=Instructions(
         "CLAUDE.md",

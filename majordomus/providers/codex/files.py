@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable
 
 from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
+from majordomus.providers.codex.loading import LOADING
 from majordomus.providers.codex.mcp_servers import read_server, write_server
 from majordomus.providers.codex.settings import CodexSettings, find_settings, user_folder
 from majordomus.providers.formats import claude_hooks
@@ -59,6 +60,7 @@ PROVIDER = Provider(
     id=Codex.id,
     title="Codex",
     program=Codex.program,
+    loading=LOADING,
     signs=(SHARED_INSTRUCTIONS, ".codex"),
     instructions=Instructions(
         SHARED_INSTRUCTIONS,

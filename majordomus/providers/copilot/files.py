@@ -8,6 +8,7 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.globs import anywhere, expand_braces
 from majordomus.providers.copilot.agent import HOOK_DEFINITIONS, ROOT_VARIABLE, Copilot
+from majordomus.providers.copilot.loading import LOADING
 from majordomus.providers.copilot.sessions import own_folder
 from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, find_settings
 from majordomus.providers.formats import mcp_json
@@ -77,6 +78,7 @@ PROVIDER = Provider(
     id=Copilot.id,
     title=_TITLE,
     program=Copilot.program,
+    loading=LOADING,
     signs=(_REPOSITORY_WIDE, ".github/instructions", ".github/prompts", ".vscode/mcp.json"),
     instructions=Instructions(
         SHARED_INSTRUCTIONS,

@@ -8,6 +8,7 @@ from typing import Any
 
 from majordomus.globs import expand_braces
 from majordomus.providers.cursor.agent import HOOK_DEFINITIONS, Cursor
+from majordomus.providers.cursor.loading import LOADING
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.formats.claude_hooks import shim_from_root
 from majordomus.providers.formats.flat_hooks import flat_settings
@@ -71,6 +72,7 @@ PROVIDER = Provider(
     id=Cursor.id,
     title=_TITLE,
     program=Cursor.program,
+    loading=LOADING,
     signs=(".cursor", ".cursorrules"),
     instructions=Instructions(SHARED_INSTRUCTIONS, loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md")),
     skills=(".agents/skills", ".cursor/skills"),

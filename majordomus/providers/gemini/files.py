@@ -9,6 +9,7 @@ from majordomus.errors import Refusal
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.gemini.agent import HOOK_DEFINITIONS, Gemini
+from majordomus.providers.gemini.loading import LOADING
 from majordomus.providers.gemini.settings import find_settings, user_folder
 from majordomus.providers.parts import (
     OWN_SERVER,
@@ -89,6 +90,7 @@ PROVIDER = Provider(
     id=Gemini.id,
     title="Gemini CLI",
     program=Gemini.program,
+    loading=LOADING,
     signs=(_INSTRUCTIONS, ".gemini"),
     instructions=Instructions(
         _INSTRUCTIONS,

@@ -11,6 +11,7 @@ from majordomus.files import read_text
 from majordomus.providers.agent import EVENTS
 from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.opencode.agent import OpenCode
+from majordomus.providers.opencode.loading import LOADING
 from majordomus.providers.opencode.mcp_servers import read_server, write_server
 from majordomus.providers.parts import (
     OWN_SERVER,
@@ -71,6 +72,7 @@ PROVIDER = Provider(
     id=OpenCode.id,
     title="OpenCode",
     program=OpenCode.program,
+    loading=LOADING,
     signs=(_SETTINGS, "opencode.jsonc", ".opencode"),
     # No `fallbacks`: those would refuse AGENTS.md wherever there is a CLAUDE.md. The plugin keeps that one in view.
     instructions=Instructions(SHARED_INSTRUCTIONS, _instruction_files),
