@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from majordomus.loads.imports import without_comments
+
 When = Literal["always", "by path", "on request", "manual"]
 
 
@@ -21,3 +23,8 @@ class Loaded(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.text.encode())
+
+    def paragraphs(self) -> list[str]:
+        """What it says, in a form that a copy shares: without comments, and with white space made plain."""
+        found = (" ".join(paragraph.split()) for paragraph in without_comments(self.text).split("\n\n"))
+        return [paragraph for paragraph in found if paragraph]

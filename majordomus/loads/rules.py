@@ -29,11 +29,11 @@ def rule_files(files: Files, provider: Provider, start: Start) -> Iterator[Loade
             for name in files.under(home := within(folder, form.folder), form.suffix):
                 page = files.parsed(path := f"{home}/{name}")
                 if page and not set(_listed(page.header.get(_EXCLUDING_KEY))) & set(provider.loading.excluded_as):
-                    when, paths = _scope(form, page, folder, is_in_chain=folder in start.chain)
+                    when, paths = _scope(provider, form, page, folder, is_in_chain=folder in start.chain)
                     yield Loaded("rule", name[: -len(form.suffix)], path, page.body, when, paths)
 
 
-def _scope(form: Rules, page: Parsed, folder: str, *, is_in_chain: bool) -> tuple[When, list[str]]:
+def _scope(provider: Provider, form: Rules, page: Parsed, folder: str, *, is_in_chain: bool) -> tuple[When, list[str]]:
     try:
         globs, on_request = form.read_header({key: page.header[key] for key in page.header if key != _EXCLUDING_KEY})
     except Refusal:
@@ -41,7 +41,7 @@ def _scope(form: Rules, page: Parsed, folder: str, *, is_in_chain: bool) -> tupl
     if paths := _listed(globs):
         return "by path", paths if folder == "." else [within(folder, anywhere(path)) for path in paths]
     whole_folder = [] if is_in_chain else [f"{folder}/**"]
-    if on_request:
+    if on_request and not provider.loading.sends_rules_without_globs:
         return "on request" if page.header.get("description") else "manual", whole_folder
     return "always" if is_in_chain else "by path", whole_folder
 

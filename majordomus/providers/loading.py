@@ -1,7 +1,7 @@
 """How a provider finds what it loads. `loads` works out the result from these facts."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
@@ -38,23 +38,34 @@ class Choices(NamedTuple):
     on_touch: Sequence[Sequence[str]] = ()  # The same for another folder, once it reads a file there.
     patterns: Sequence[str] = ()  # More instruction files, from the root.
     limit: int | None = None  # Bytes, past which it cuts its instruction files.
-    servers: dict[str, str] = {}  # By name, the file of each that is switched on.
+    servers: Mapping[str, str] = {}  # By name, the file of each that is switched on.
+
+
+class SkillSearch(NamedTuple):
+    borrowed_folders: tuple[str, ...] = ()  # Other providers', which it reads as well.
+    from_chain: bool = True  # Or only from the folder where it started.
+    on_touch: bool = False  # Also from a folder below, once it reads a file there.
+    at_any_depth: bool = False  # Within a folder of skills.
+    needs: tuple[str, ...] = ()  # It drops a skill that lacks one of these keys.
+    named_by_folder: bool = False
+    merges: bool = True  # Of several with one name, it offers one.
+    # Given the front matter, and a way to read the skill's other files.
+    is_manual: Callable[[Mapping[str, Any], Callable[[str], str | None]], bool] | None = None
 
 
 class Loading(NamedTuple):
     choose: Callable[[Start], Choices]
     import_hops: int = 0  # How deep it follows `@file`.
+    no_imports_in: tuple[str, ...] = ()  # Instruction files where it does not.
     imports_in_rules: bool = False
     imports_stay_below: bool = False  # It drops an import from outside the folder where it started.
     strips_comments: bool = False
     reads_a_file_once: bool = False  # However many links and imports lead to it.
     merges_equal_files: bool = False  # Instruction files with the same text and no import are sent once.
+    unshared_file: str = ""  # An instruction file that no other provider reads.
     excluded_as: tuple[str, ...] = ()  # The values of a rule's `excludeAgent` that mean it.
-    borrowed_skills: tuple[str, ...] = ()  # Other providers' folders, which it reads as well.
-    skills_from_chain: bool = True  # Or only from the folder where it started.
-    skills_on_touch: bool = False  # Also from a folder below, once it reads a file there.
-    merges_skills: bool = True  # Of several with one name, it offers one.
-    is_manual_skill: Callable[[dict[str, Any], Callable[[str], str | None]], bool] | None = None
+    sends_rules_without_globs: bool = False  # On every turn, though their form says on request or manual.
+    skills: SkillSearch = SkillSearch()
     commands_from_chain: bool = True
 
 
@@ -65,8 +76,7 @@ def within(folder: str, name: str) -> str:
     return name if folder == "." else os.path.normpath(f"{folder}/{name}")
 
 
-def manual_by_header(header: dict[str, Any], beside: Callable[[str], str | None]) -> bool:
-    """`beside` reads another file of the skill."""
+def manual_by_header(header: Mapping[str, Any], beside: Callable[[str], str | None]) -> bool:
     return str(header.get("disable-model-invocation")).lower() == "true"
 
 

@@ -2,7 +2,16 @@
 
 from majordomus.providers.claude_code.settings import find_settings
 from majordomus.providers.formats import mcp_json
-from majordomus.providers.loading import Choices, Loading, Start, manual_by_header, names_in, servers_in, within
+from majordomus.providers.loading import (
+    Choices,
+    Loading,
+    SkillSearch,
+    Start,
+    manual_by_header,
+    names_in,
+    servers_in,
+    within,
+)
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 
 
@@ -35,6 +44,6 @@ LOADING = Loading(
     imports_stay_below=True,
     strips_comments=True,
     reads_a_file_once=True,
-    skills_on_touch=True,
-    is_manual_skill=manual_by_header,
+    unshared_file=".claude/CLAUDE.md",
+    skills=SkillSearch(on_touch=True, named_by_folder=True, is_manual=manual_by_header),
 )

@@ -1,11 +1,11 @@
 """How Codex finds what it loads."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from majordomus.providers.codex.settings import find_settings
-from majordomus.providers.loading import Choices, Loading, Start, servers_in, switched_off
+from majordomus.providers.loading import Choices, Loading, SkillSearch, Start, servers_in, switched_off
 from majordomus.providers.parts import SHARED_INSTRUCTIONS, Hooks
 
 OVERRIDE = "AGENTS.override.md"
@@ -29,8 +29,10 @@ def _choose(start: Start) -> Choices:
     )
 
 
-def _is_manual_skill(header: dict[str, Any], beside: Callable[[str], str | None]) -> bool:
+def _is_manual_skill(header: Mapping[str, Any], beside: Callable[[str], str | None]) -> bool:
     return bool(re.search(r"(?m)^[^#\n]*allow_implicit_invocation: *false", beside("agents/openai.yaml") or ""))
 
 
-LOADING = Loading(_choose, merges_skills=False, is_manual_skill=_is_manual_skill)
+LOADING = Loading(
+    _choose, skills=SkillSearch(at_any_depth=True, needs=("description",), merges=False, is_manual=_is_manual_skill)
+)

@@ -2,10 +2,20 @@
 
 from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, find_settings
 from majordomus.providers.formats import mcp_json
-from majordomus.providers.loading import Choices, Loading, Start, manual_by_header, names_in, servers_in, within
+from majordomus.providers.loading import (
+    Choices,
+    Loading,
+    SkillSearch,
+    Start,
+    manual_by_header,
+    names_in,
+    servers_in,
+    within,
+)
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 
 _GROUPS = [[SHARED_INSTRUCTIONS], ["CLAUDE.md"], ["GEMINI.md"]]
+_ON_TOUCH = [*_GROUPS, [".claude/CLAUDE.md"], [".github/copilot-instructions.md"]]
 
 
 def _choose(start: Start) -> Choices:
@@ -17,14 +27,17 @@ def _choose(start: Start) -> Choices:
     for folder in reversed(start.chain):
         shared, own = within(folder, SHARED_SERVERS), within(folder, OWN_SERVERS)
         files.append(start.settings(own if start.text(shared) is None else shared, comments=True))
-    return Choices(_GROUPS, _GROUPS, servers=servers_in(files, mcp_json.KEY, names_in(settings, "disabledMcpServers")))
+    return Choices(
+        _GROUPS, _ON_TOUCH, servers=servers_in(files, mcp_json.KEY, names_in(settings, "disabledMcpServers"))
+    )
 
 
 LOADING = Loading(
     _choose,
     import_hops=5,
+    no_imports_in=("GEMINI.md",),
     merges_equal_files=True,
     excluded_as=("coding-agent", "cloud-agent"),
-    borrowed_skills=(".claude/skills",),
-    is_manual_skill=manual_by_header,
+    sends_rules_without_globs=True,
+    skills=SkillSearch((".claude/skills",), at_any_depth=True, is_manual=manual_by_header),
 )

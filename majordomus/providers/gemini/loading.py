@@ -2,7 +2,7 @@
 
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.gemini.settings import find_settings
-from majordomus.providers.loading import Choices, Loading, Start, names_in, servers_in, within
+from majordomus.providers.loading import Choices, Loading, SkillSearch, Start, names_in, servers_in, within
 from majordomus.providers.settings_files import readable_value
 
 
@@ -21,4 +21,9 @@ def _choose(start: Start) -> Choices:
     return Choices(groups, groups, servers={name: servers[name] for name in on})
 
 
-LOADING = Loading(_choose, import_hops=5, skills_from_chain=False, commands_from_chain=False)
+LOADING = Loading(
+    _choose,
+    import_hops=5,
+    skills=SkillSearch(from_chain=False, needs=("name", "description")),
+    commands_from_chain=False,
+)

@@ -1,6 +1,15 @@
 """How OpenCode finds what it loads."""
 
-from majordomus.providers.loading import Choices, Loading, Start, names_in, servers_in, switched_off, within
+from majordomus.providers.loading import (
+    Choices,
+    Loading,
+    SkillSearch,
+    Start,
+    names_in,
+    servers_in,
+    switched_off,
+    within,
+)
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 
 _SETTINGS = ("opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc")
@@ -17,4 +26,4 @@ def _choose(start: Start) -> Choices:
     )
 
 
-LOADING = Loading(_choose, borrowed_skills=(".claude/skills",))
+LOADING = Loading(_choose, skills=SkillSearch((".claude/skills",), at_any_depth=True, needs=("name", "description")))
