@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from majordomus.doctor import commands, local, memory, personal, wiring
+from majordomus.doctor import commands, local, memory, personal, repeats, sizes, unshared, wiring
 from majordomus.errors import Refusal
 from majordomus.git.checkout import Checkout
-from majordomus.layer.contents import load_layer
+from majordomus.layer.contents import Layer, load_layer
 from majordomus.layer.paths import require_layer
 from majordomus.layer.reader import Reader
+from majordomus.loads.files import Files
+from majordomus.loads.model import load_of
+from majordomus.providers.registry import PROVIDERS
 from majordomus.sessions.caller import Caller
 from majordomus.text import count
 from majordomus.views.findings import failed, passed, summarise
@@ -42,7 +45,7 @@ def _findings(
             generated = list(_guarded("generated", lambda: wiring.generated_files(reader, layer)))
             are_current = all(finding["status"] == "passed" for finding in generated)
             yield from generated
-            yield from _guarded("instructions", lambda: wiring.instruction_sizes(reader, layer))
+            yield from _guarded("instructions", lambda: _loads(reader, layer))
         yield from _guarded("commands", lambda: commands.named_commands(reader, layer, resolve))
         if not repository_only:
             # A shim is run only when it is known to be ours.
@@ -50,6 +53,15 @@ def _findings(
             # A local layer puts nothing in .envrc.
             yield from (finding for finding in own if not (reader.is_local and finding["check"] == "direnv"))
     yield from _guarded("state", lambda: memory.stored_state(checkout, caller))
+
+
+def _loads(reader: Reader, layer: Layer) -> Iterator[Finding]:
+    files = Files(reader)
+    loads = {name: load_of(files, PROVIDERS[name], personal=True) for name in layer.policy.providers}
+    yield from sizes.sizes(files, loads)
+    yield from wiring.hidden_bootstraps(reader, layer)
+    yield from repeats.repeats(files, layer.policy, loads)
+    yield from unshared.unshared(files, layer, loads)
 
 
 def _guarded(check: str, findings: Callable[[], Iterable[Finding]]) -> Iterator[Finding]:

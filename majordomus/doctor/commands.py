@@ -18,7 +18,9 @@ from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY
 from majordomus.layer.reader import Reader
-from majordomus.text import count, one_line
+from majordomus.loads.files import Files
+from majordomus.providers.registry import PROVIDERS
+from majordomus.text import count, one_line, path_text
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.json_types import Finding
 
@@ -44,6 +46,16 @@ _WELL_KNOWN = re.compile(
 class Problem:
     cause: str
     is_personal: bool = False
+    folder: str = ""  # Where it was looked for, if the same words in another folder would be another cause.
+
+
+@dataclass(frozen=True)
+class _Text:
+    file: str
+    text: str
+    first_line: int = 1
+    is_ours: bool = False  # Whether a bad command there is the layer's fault.
+    folder: str = ""  # Where its commands are run.
 
 
 def named_commands(reader: Reader, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
@@ -52,17 +64,26 @@ def named_commands(reader: Reader, layer: Layer, resolve: Resolver) -> Iterator[
     declared += [(f"{rule.file}: check", rule.header.check) for rule in layer.rules if rule.header.check]
     judge = Judge(reader, layer.policy.env.path, resolve)
     results = [(place, command, judge.problems(command, declared=True), failed) for place, command in declared]
-    for file, first_line, text, is_ours in _texts(reader, layer):
-        for line, command in commands_in(text):
-            if not is_ours or command.startswith("majordomus "):
-                problems = judge.problems(command, declared=False)
-                results.append((f"{file}:{first_line + line}", command, problems, failed if is_ours else warning))
-    findings = [
-        (warning if problem.is_personal else report)("commands", f"{place}: `{one_line(command, 80)}`: {problem.cause}")
-        for place, command, problems, report in results
-        for problem in problems
-    ]
-    yield from findings or [passed("commands", f"{count(judge.checked, 'named command')} resolve")]
+    for text in _texts(reader, layer):
+        for line, command in commands_in(text.text):
+            if not text.is_ours or command.startswith("majordomus "):
+                problems = judge.problems(command, declared=False, folder=text.folder)
+                place = f"{path_text(text.file)}:{text.first_line + line}"
+                results.append((place, command, problems, failed if text.is_ours else warning))
+    by_cause: dict[Problem, list[Finding]] = {}
+    for place, command, problems, report in results:
+        for problem in dict.fromkeys(problems):
+            message = f"{place}: `{one_line(command, 80)}`: {problem.cause}"
+            by_cause.setdefault(problem, []).append((warning if problem.is_personal else report)("commands", message))
+    yield from map(_as_one, by_cause.values())
+    if not by_cause:
+        yield passed("commands", f"{count(judge.checked, 'named command')} resolve")
+
+
+def _as_one(findings: list[Finding]) -> Finding:
+    gravest = min(findings, key=lambda finding: finding["status"] != "failed")
+    others = f" (and in {count(len(findings) - 1, 'other place')})" if findings[1:] else ""
+    return {**gravest, "message": gravest["message"] + others}
 
 
 def commands_in(markdown: str) -> Iterator[tuple[int, str]]:
@@ -77,20 +98,32 @@ def commands_in(markdown: str) -> Iterator[tuple[int, str]]:
             yield number, line.strip().removeprefix("$ ").removesuffix("\\")
 
 
-def _texts(reader: Reader, layer: Layer) -> Iterator[tuple[str, int, str, bool]]:
-    """(file, its first line, text, whether a bad command there is the layer's fault)."""
+def _texts(reader: Reader, layer: Layer) -> Iterator[_Text]:
     for prompt in layer.prompts:
-        yield prompt.file, prompt.page.lines_before_body + 1, prompt.page.body, True
+        yield _Text(prompt.file, prompt.page.body, prompt.page.lines_before_body + 1, is_ours=True)
     if reader.is_local:  # It has no bootstrap file, and the repository's instructions are not its concern.
         return
-    for bootstrap in bootstraps(reader, layer, Renderer(reader)):
+    planned = bootstraps(reader, layer, Renderer(reader))
+    for bootstrap in planned:
         text = settle_block(reader.users_text(bootstrap.path) or "", bootstrap.path)
         span = find_block(text, bootstrap.path)
-        yield bootstrap.path, text.count("\n", 0, span.start) + 2 if span else 2, bootstrap.body, True
+        yield _Text(bootstrap.path, bootstrap.body, text.count("\n", 0, span.start) + 2 if span else 2, is_ours=True)
         if span:
             text = text[: span.start] + "\n" * text.count("\n", span.start, span.end) + text[span.end :]
         if reader.is_shareable(bootstrap.path):  # A finding quotes its command.
-            yield bootstrap.path, 1, text, False
+            yield _Text(bootstrap.path, text)
+    yield from _nested_texts(Files(reader), [bootstrap.path for bootstrap in planned])
+
+
+def _nested_texts(files: Files, done: list[str]) -> Iterator[_Text]:
+    """A file that has several names is read once, and its commands run from the folder where it really is."""
+    names = dict.fromkeys(provider.instructions.file for provider in PROVIDERS.values())
+    named = (files.real(f"{folder}/{name}") for name in names for folder in files.folders_with(name))
+    paths = sorted({path for path in named if path} - set(map(files.real, done)))
+    private = files.reader.private(paths)
+    for path in paths:
+        if path not in private and (text := files.text(path)):
+            yield _Text(path, text, folder=os.path.dirname(path))
 
 
 class Judge:
@@ -103,9 +136,9 @@ class Judge:
         self._path = os.pathsep.join([*folders, os.environ.get("PATH", "")])
         self.checked = 0
 
-    def problems(self, line: str, *, declared: bool) -> list[Problem]:
+    def problems(self, line: str, *, declared: bool, folder: str = "") -> list[Problem]:
         """Text that is not `declared` may be any code at all, so only the runners that we know are judged."""
-        found, folder = [], self._reader.root
+        found, folder = [], os.path.join(self._reader.root, folder)
         for program, *words in _simple_commands(line):
             if program == "cd" and words:
                 if not is_inside(self._reader, os.path.join(folder, words[0])):
@@ -122,7 +155,7 @@ class Judge:
             self.checked += 1
             return Problem(cause) if (cause := self._resolve(words)) else None
         if cause := self._missing_target(folder, program, words, declared):
-            return Problem(cause)
+            return Problem(cause, folder=os.path.normpath(folder))
         if declared or program in ("make", "just", "npm"):
             self.checked += 1
         if not declared or _BUILT_IN.fullmatch(program) or PLACEHOLDER.search(program):

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 
 from majordomus.errors import Refusal
-from majordomus.generate.outputs.bootstrap import loaded_files, users_text
+from majordomus.generate.outputs.bootstrap import users_text
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
+from majordomus.loads.imports import loaded_files
 from majordomus.providers.provider import Provider
 from majordomus.text import path_text
 from majordomus.views.findings import warning

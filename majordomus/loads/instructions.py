@@ -30,12 +30,13 @@ def folders_below(files: Files, start: Start, names: Sequence[str]) -> list[str]
 
 
 def without_equal_files(files: Files, load: list[Loaded]) -> Iterator[Loaded]:
+    """Only those that are read at the start are compared."""
     seen = set()
     for one in load:
         has_import = any(files.text(path) is not None for path in imports_in(one.text, one.path))
-        if has_import or (one.text.strip(), *one.paths) not in seen:
+        if has_import or one.paths or one.text.strip() not in seen:
             yield one
-        seen.add((one.text.strip(), *one.paths))
+        seen.add(one.text.strip())
 
 
 def _present(files: Files, folder: str, groups: Sequence[Sequence[str]]) -> Iterator[str]:
