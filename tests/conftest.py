@@ -76,7 +76,7 @@ def bare(tmp_path):
 
 @pytest.fixture
 def repo(bare, tmp_path_factory):
-    """Supervised for the three agents, committed, and starting no server by itself. The first is copied for the rest."""
+    """Supervised for the three agents, committed, and starting no server by itself. Later ones copy the first."""
     first = tmp_path_factory.getbasetemp() / "first-repo"
     if first.exists():
         shutil.rmtree(bare.root)

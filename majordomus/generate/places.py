@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from majordomus.errors import Refusal
 from majordomus.generate.own_entries import own_entries
 from majordomus.git.tree import Tree
+from majordomus.layer.paths import LAYER
 from majordomus.providers.parts import SHARED_INSTRUCTIONS, Hooks
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
@@ -43,6 +44,16 @@ SKILL_FOLDERS = _distinct(folder for provider in _ALL for folder in provider.ski
 CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_folders(provider))
 EVERY_PLACE = (*BLOCK_FILES, *HOOK_FILES, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
 _EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$")
+_NESTING = [*SKILL_FOLDERS, *(provider.rules.folder for provider in _ALL if provider.rules)]
+_NESTED = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, _NESTING))})(?:/|$)")
+
+
+def package_of(path: str) -> str:
+    """The subfolder in whose own rule or skill folder this is, or ''."""
+    found = (
+        None if path.startswith((f"{LAYER}/", *(f"{folder}/" for folder in CONTENT_FOLDERS))) else _NESTED.match(path)
+    )
+    return found[1] if found else ""
 
 
 class Places:
@@ -53,7 +64,7 @@ class Places:
 
     def holds_content(self, path: str) -> bool:
         """Whether it is a provider's rule, command or skill, which is what `import` can take over."""
-        return path in SINGLE_RULE_FILES or f"{path}/".startswith(self._content_folders)
+        return path in SINGLE_RULE_FILES or f"{path}/".startswith(self._content_folders) or bool(package_of(path))
 
     def holds_wiring(self, path: str) -> bool:
         return self.is_hook_file(path) or bool(_EXPORTED.search(path))

@@ -1,5 +1,6 @@
 """What an import has gathered so far."""
 
+import functools
 import os
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +9,9 @@ from msgspec import Struct
 from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
 from majordomus.generate.ownership import Ownership
+from majordomus.generate.places import CONTENT_FOLDERS, package_of
 from majordomus.generate.record import Line
+from majordomus.git.command import Git
 from majordomus.guard.copying import private
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
@@ -18,7 +21,13 @@ from majordomus.providers.registry import PROVIDERS
 
 # A suffix that only one provider's rules have shows up in another's folder where one folder links to the other.
 _OWN_SUFFIXES = [one.rules.suffix for one in PROVIDERS.values() if one.rules and not one.rules.suffix.endswith(".md")]
+_COPIES = {"node_modules", "vendor", "third_party", "fixtures", "testdata"}
 _UNREPORTED = (".gitkeep", *_OWN_SUFFIXES)
+
+
+def _is_a_copy(path: str) -> bool:
+    """Of another project's files, which nobody here works under."""
+    return not _COPIES.isdisjoint(package_of(path).split("/"))
 
 
 class Report(Struct, frozen=True):
@@ -37,7 +46,7 @@ def kept_note(providers: Sequence[str], reason: str) -> str:
     return f"{reason}; delete its line `providers: [{', '.join(providers)}]` to share it"
 
 
-class Intake(Struct):
+class Intake(Struct, dict=True):
     reader: Reader
     layer: Layer  # As it will be.
     ours: Ownership
@@ -69,6 +78,18 @@ class Intake(Struct):
         else:
             self.leave(path, f"has front matter that {place} lacks", may_block=False)
             self.lines.add(("kept", path, output))
+
+    def nested(self, folder: str) -> list[str]:
+        """The subfolders that have a provider's `folder` of their own. Those that git ignores are not looked in."""
+        return sorted(
+            {package for path in self._nested_files if path.startswith(f"{(package := package_of(path))}/{folder}/")}
+        )
+
+    @functools.cached_property
+    def _nested_files(self) -> list[str]:
+        patterns = [f":(glob)*/**/{folder}/**" for folder in CONTENT_FOLDERS]
+        listing = ("--no-literal-pathspecs", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return [path for path in Git(self.root, *listing, "--", *patterns).paths() if not _is_a_copy(path)]
 
     def originals(self, folder: str, suffix: str, singles: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
         """The user's files there, as (real path, name less the suffix). Those it may not copy are reported."""
