@@ -17,13 +17,15 @@ from majordomus.views import json_types
 
 
 @capability("read", ROUTE)
-def rules(place: Place, path: Annotated[str, "Only the active rules that apply to this file"] = "") -> json_types.Rules:
+def rules(
+    place: Place, path: Annotated[str, "Only the active rules that apply to this file, or may"] = ""
+) -> json_types.Rules:
     """The repository's rules."""
     found = load_rules(_reader(place))
     if path:
         if not (inside := place.checkout.relative(os.path.join(place.folder, path))):
             raise Refusal(f"{path}: outside this checkout; name a path inside {place.checkout.root}")
-        found = [one for one in found if one.is_active and one.applies_to(inside)]
+        found = [one for one in found if one.is_active and (one.applies_to(inside) or one.applies == "on request")]
     return {"rules": [_described(one) for one in found]}
 
 
@@ -74,8 +76,9 @@ def _described(one: Rule) -> json_types.Rule:
         "summary": one.summary,
         "status": header.status,
         "blocking": header.severity == "blocking",
-        "applies": "always" if one.is_always_on else "by path" if one.paths else "on request",
+        "applies": one.applies,
         "paths": one.paths,
+        "providers": header.providers,
         "depends_on": header.depends_on,
         "tags": header.tags,
         "check": header.check or None,

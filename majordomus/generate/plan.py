@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
@@ -10,19 +11,20 @@ from msgspec.structs import replace
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
-from majordomus.generate.artifacts import Artifact, Block, Entry, File
+from majordomus.generate.artifacts import Artifact, Block, Entry, File, placeholder
 from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.merge.change import Change, Conflict, diff
 from majordomus.generate.merge.entries import plan_entries
 from majordomus.generate.merge.whole_files import give_back, plan_file
+from majordomus.generate.originals import original_of
 from majordomus.generate.ownership import Ownership
-from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES
+from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES, package_of
 from majordomus.generate.record import Line, kept_file
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import modes_of_copies, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
 from majordomus.layer.front_matter import Page
-from majordomus.layer.paths import LAYER, RECORD
+from majordomus.layer.paths import LAYER, RECORD, RULES
 
 
 class Plan(Struct, dict=True):
@@ -97,6 +99,8 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
         if path in linked and path not in wanted:
             continue
         before = read_bytes(f"{root}/{path}", name=path)
+        if removing and before and path in wanted and ours.about(path, "adopted"):
+            wanted[path] = [_with_original(root, path, before, one) for one in wanted[path]]
         change = _plan_path(path, before, wanted.get(path, []), ours, roles.get(path, path), removing)
         if change.shared and (path in wanted or change.after != before):
             if path in linked:
@@ -108,6 +112,12 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
     changes = sorted((one for one in planned if _is_due(root, one, allowed_mode)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
     return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])
+
+
+def _with_original(root: str, path: str, content: bytes, output: Artifact) -> Artifact:
+    if isinstance(output, File) and output.alone:
+        return replace(output, alone=original_of(root, path, content) or output.alone)
+    return output
 
 
 def _place_of(tree: Tree, artifact: Artifact) -> str:
@@ -172,18 +182,33 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Owners
         if output != path and output in wanted:
             if path in wanted:
                 raise Refusal(f"{path}: your imported file, and a new rule has its name; rename the new rule")
-            wanted[path] = [as_adopted(file, path) for file in wanted.pop(output) if isinstance(file, File)]
+            files = [file for file in wanted[output] if isinstance(file, File)]
+            wanted[path] = [as_adopted(file, path) for file in files]
+            if not (path in SINGLE_RULE_FILES and files and files[0].alone):  # Else that is only a placeholder.
+                del wanted[output]
     for path, (first, *_) in list(wanted.items()):
-        if isinstance(first, File) and first.alone and not ours.about(path, "adopted"):
+        if isinstance(first, File) and first.is_placeholder and not ours.about(path, "adopted"):
             del wanted[path]
     return standing
 
 
 def as_adopted(file: File, path: str) -> File:
-    """The output as the imported file at `path` holds it: the single rule files have no front matter."""
+    """The output as the imported file at `path` holds it.
+
+    The single rule files have no front matter, and the globs in a package's own folder start from that package.
+    """
+    if path in SINGLE_RULE_FILES and file.alone:
+        return replace(file, content=placeholder(file.source), alone=Page(file.alone.decode(), path).body.encode())
     if path in SINGLE_RULE_FILES:
         return replace(file, content=Page(file.content.decode(), path).body.encode())
+    if (package := package_of(path)) and file.source.startswith(RULES):
+        return replace(file, content=_from(package, file.content), alone=file.alone and _from(package, file.alone))
     return file
+
+
+def _from(package: str, content: bytes) -> bytes:
+    front, line, body = content.partition(b"\n---\n")
+    return re.sub(rb'(?<=[ ,"])%b/' % re.escape(package.encode()), b"", front) + line + body
 
 
 def source_changes(

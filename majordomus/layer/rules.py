@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.globs import covers_anywhere, split_list
+from majordomus.layer.audience import is_for, providers_named
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import RULES
 from majordomus.layer.reader import Reader
@@ -27,6 +28,8 @@ class RuleHeader(Struct, kw_only=True):
     severity: Literal["blocking", "advisory"] = field(default="advisory", name="class")
     paths: list[str] = []
     on_request: bool = False
+    manual: bool = False
+    providers: list[str] = []
     depends_on: list[str] = []
     tags: list[str] = []
     check: str = ""
@@ -73,7 +76,16 @@ class Rule(Struct, frozen=True, dict=True):
 
     @property
     def is_always_on(self) -> bool:
-        return not self.header.paths and not self.header.on_request
+        return self.applies == "always"
+
+    @property
+    def applies(self) -> Literal["always", "by path", "on request", "manual"]:
+        if self.header.manual:
+            return "manual"
+        return "by path" if self.paths else "on request" if self.header.on_request else "always"
+
+    def is_given_to(self, provider: str) -> bool:
+        return self.is_active and bool(self.text) and is_for(self.header.providers, provider)
 
     def applies_to(self, path: str) -> bool:
         return self.is_always_on or covers_anywhere(self.paths, path)
@@ -82,6 +94,7 @@ class Rule(Struct, frozen=True, dict=True):
 def parse_rule(relative: str, text: str, folder: str = RULES) -> Rule:
     page = Page(text, f"{folder}/{relative}")
     header = page.header().as_type(RuleHeader) if page.front.strip() else RuleHeader()
+    header.providers = providers_named(",".join(header.providers), page.name)
     return Rule(relative[: -len(".md")], page.name, header, page.body.strip("\n").rstrip())
 
 

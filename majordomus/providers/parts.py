@@ -54,7 +54,6 @@ class Rules(NamedTuple):
     write_header: Callable[[str, Sequence[str], bool], list[str]]  # (description, paths, on request) to lines.
     read_header: Callable[[dict[str, Any]], tuple[Any, bool]]  # Takes out its own keys: (paths, on request).
     can_be_on_request: bool = False
-    repeats_bootstrap: bool = False  # It needs the file even of a rule that the bootstrap holds whole.
     single_files: tuple[str, ...] = ()  # An older form: one file with no front matter.
     borrowed_folder: str = ""  # Another provider's, which it reads as well.
     hiding_line: str = ""  # Front matter that keeps a file from those of its modes which get the rule another way.

@@ -259,8 +259,9 @@ class Rule(TypedDict):
     summary: str
     status: str
     blocking: bool
-    applies: Literal["always", "by path", "on request"]
+    applies: Literal["always", "by path", "on request", "manual"]
     paths: list[str]
+    providers: list[str]
     depends_on: list[str]
     tags: list[str]
     check: str | None

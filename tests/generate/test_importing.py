@@ -47,9 +47,11 @@ def test_everything_is_carried_once_and_remove_gives_it_back(bare):
         ".cursor/rules/coding.mdc",
         ".github/instructions/sql.instructions.md",
     }
-    for rule in ("STYLE-RULE", "SQL-RULE", "OLD-RULE", "COPILOT-RULE", "ANOTHER-STYLE"):
-        for places in ((".claude", "CLAUDE.md"), (".cursor",), (".github",), (".ai",)):
-            assert (rule, places, times_given(bare, rule, *places)) == (rule, places, 1)
+    places = ((".claude", "CLAUDE.md"), (".cursor",), (".github",), (".ai",))
+    for rule in ("SQL-RULE", "OLD-RULE", "COPILOT-RULE"):
+        assert (rule, [times_given(bare, rule, *one) for one in places]) == (rule, [1, 1, 1, 1])
+    assert [times_given(bare, "STYLE-RULE", *one) for one in places] == [1, 1, 0, 1]
+    assert [times_given(bare, "ANOTHER-STYLE", *one) for one in places] == [0, 0, 1, 1]
     assert "`asked.md` (when relevant): For releases" in bare.read("CLAUDE.md")
     assert "Fix {{ {{args}}" in bare.read(".gemini/commands/fix.toml")
     assert load_policy(Reader(str(bare.root))).mcp_servers["db"].definition() == DB

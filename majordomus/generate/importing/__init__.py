@@ -12,9 +12,10 @@ from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
+from majordomus.generate.originals import keep_original
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import load_ownership
-from majordomus.generate.plan import as_adopted, source_changes
+from majordomus.generate.plan import Plan, as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
@@ -46,7 +47,15 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
         plan.refuse_conflicts()
         if dry_run:
             return intake.reports, Outcome([(change.action, change.path) for change in plan.changes])
+        _keep_originals(intake, plan, checkout.state_dir)
         return intake.reports, carry_out(checkout, plan)
+
+
+def _keep_originals(intake: Intake, plan: Plan, state_dir: str) -> None:
+    carried = {path for path, _ in intake.carried}
+    for change in plan.changes:
+        if change.path in carried and change.before and change.after:
+            keep_original(state_dir, change.path, change.before, change.after)
 
 
 def _take_over(intake: Intake) -> None:
@@ -61,7 +70,7 @@ def _take_over(intake: Intake) -> None:
         if (file := wanted.get(output)) and output not in taken:
             taken.add(output)
             content = read_bytes(f"{intake.root}/{path}") or b""
-            source = b"" if file.alone else as_adopted(file, path).content
+            source = b"" if file.would_repeat else as_adopted(file, path).content
             intake.lines |= {("file", path, fingerprint(content, source)), ("adopted", path, output)}
     for path in intake.left:
         real = real_place(path)

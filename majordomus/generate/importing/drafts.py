@@ -28,9 +28,17 @@ class Draft:
 
     def text(self) -> str:
         header = {key: value for key, value in self.header.items() if value not in ("", [], False)}
+        providers = header.pop("providers", [])
         # A body that opens with `---` would be read as front matter, unless an empty one comes first.
-        lines = header_lines(header) or ([""] if self.body.lstrip().startswith("---") else [])
+        lines = header_lines(header) + _providers_line(providers) or (
+            [""] if self.body.lstrip().startswith("---") else []
+        )
         return markdown(lines, "", self.body)
+
+
+def _providers_line(providers: list[str]) -> list[str]:
+    """As `import` quotes it, when it says which line to delete."""
+    return [f"providers: [{', '.join(providers)}]"] if providers else []
 
 
 def parts(text: str, path: str) -> tuple[dict[str, Any], str]:

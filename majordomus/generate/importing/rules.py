@@ -2,98 +2,88 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 
-from majordomus.errors import Refusal
+from majordomus.files import clean
 from majordomus.generate.importing.drafts import Draft, parts
-from majordomus.generate.importing.intake import Intake
-from majordomus.globs import anywhere, expand_braces, split_list
+from majordomus.generate.importing.intake import Intake, kept_note
+from majordomus.generate.importing.rule_originals import Meaning, Original, meaning_of, originals
+from majordomus.generate.importing.rule_sharing import owners, reasons_to_keep
 from majordomus.layer.paths import RULES
-from majordomus.layer.rules import parse_rule
-from majordomus.providers.parts import Rules
-from majordomus.providers.registry import PROVIDERS
-
-Meaning = tuple[str, frozenset[str], bool]
-
-
-@dataclass(frozen=True)
-class Original:
-    provider_id: str
-    form: Rules
-    path: str
-    name: str
-    header: dict[str, Any]
-    paths: list[str]
-    on_request: bool
-    body: str
-    meaning: Meaning
+from majordomus.layer.rules import Rule, parse_rule
 
 
 def import_rules(intake: Intake) -> None:
-    drafts: dict[Meaning, Draft] = {}
-    for rule in intake.layer.rules:
-        header, _ = parts(intake.reader.text(rule.file) or "", rule.file)
-        drafts[_meaning(rule.text, rule.paths, rule.header.on_request)] = Draft(rule.name, header, rule.text, False)
-    in_layer = {draft.name.casefold(): meaning for meaning, draft in drafts.items()}
-    taken = {name.casefold() for rule in intake.layer.rules for name in (rule.name, rule.id)}
-    originals = list(_originals(intake))
-    # A name that files of different content share goes to none of them: its outputs would replace the others.
-    meanings: dict[str, set[Meaning]] = defaultdict(set)
-    for one in originals:
-        meanings[one.name.casefold()].add(one.meaning)
-    taken |= {name for name, found in meanings.items() if len(found) > 1}
-
-    for one in originals:
-        if in_layer.get(one.name.casefold(), one.meaning) != one.meaning:
-            intake.leave(one.path, f"differs from {RULES}/{one.name}.md, which has its name")
+    if not (found := list(originals(intake))):
+        return
+    in_layer = {meaning_of(rule.text, rule.paths, rule.applies): rule for rule in intake.layer.rules}
+    by_meaning: dict[Meaning, list[Original]] = defaultdict(list)
+    for one in found:
+        by_meaning[one.meaning].append(one)
+    reasons = reasons_to_keep(
+        intake, {meaning: same for meaning, same in by_meaning.items() if meaning not in in_layer}
+    )
+    names = _Names(intake.layer.rules, found)
+    for meaning, same in by_meaning.items():
+        if not (same := [one for one in same if _can_join(intake, one, names.rival(one), in_layer.get(meaning))]):
             continue
-        if not (known := one.meaning in drafts):
-            name = next(name for name in _names(one) if name.casefold() not in taken)
-            taken.add(name.casefold())
-            drafts[one.meaning] = Draft(name, {"paths": one.paths, "on_request": one.on_request}, one.body)
-        draft = drafts[one.meaning]
-        holds_all = draft.absorb(one.header, f"x-{one.provider_id}-")
-        intake.carry(one.path, one.form.path(draft.name), f"{RULES}/{draft.name}.md", known, holds_all)
-
-    for draft in drafts.values():
+        if rule := in_layer.get(meaning):
+            draft = Draft(rule.name, parts(_text_of(intake, rule), rule.file)[0], rule.text, is_new=False)
+        else:
+            draft = _new_draft(names.new(same[0]), same[0], owners(same) if meaning in reasons else [])
+        note = kept_note(owners(same), reasons[meaning]) if meaning in reasons else ""
+        for one in same:
+            holds_all = draft.absorb(one.header, f"x-{one.provider_id}-")
+            is_known = not draft.is_new or one is not same[0]
+            intake.carry(one.path, one.form.path(draft.name), f"{RULES}/{draft.name}.md", is_known, holds_all, note)
         if draft.is_new:
-            intake.files[f"{RULES}/{draft.name}.md"] = draft.text().encode()
-            intake.layer.rules.append(parse_rule(f"{draft.name}.md", draft.text()))
+            intake.files[f"{RULES}/{draft.name}.md"] = (text := draft.text()).encode()
+            intake.layer.rules.append(parse_rule(f"{draft.name}.md", text))
     intake.layer.rules.sort(key=lambda rule: rule.file)
 
 
-def _originals(intake: Intake) -> Iterator[Original]:
-    for provider in PROVIDERS.values():
-        if not (form := provider.rules):
-            continue
-        for path, name in intake.originals(form.folder, form.suffix, form.single_files):
-            try:
-                yield _read(provider.id, form, path, name, intake.text(path))
-            except Refusal as reason:
-                intake.leave(path, reason)
+def _can_join(intake: Intake, original: Original, namesake: Rule | None, same: Rule | None) -> bool:
+    if namesake and namesake is not same and namesake.is_given_to(original.provider_id):
+        intake.leave(original.path, f"differs from {namesake.file}, which has its name")
+    elif same and not same.is_given_to(original.provider_id):
+        intake.leave(original.path, f"says the same as {same.file}, which is not given to this agent", may_block=False)
+    else:
+        return True
+    return False
 
 
-def _read(provider_id: str, form: Rules, path: str, name: str, text: str) -> Original:
-    header, body = parts(text, path)
-    listed, on_request = ([], False) if path in form.single_files else form.read_header(header)
-    paths = [one for item in (listed if isinstance(listed, list) else [listed]) for one in split_list(str(item))]
-    # Keys that the layer does not know are kept as x- keys, where they do nothing.
-    kept = {
-        key if key == "description" and isinstance(value, str) else f"x-{key}": value
-        for key, value in header.items()
-        if value
-    }
-    return Original(provider_id, form, path, name, kept, paths, on_request, body, _meaning(body, paths, on_request))
+def _text_of(intake: Intake, rule: Rule) -> str:
+    """An earlier step may have changed it."""
+    return clean(intake.files[rule.file].decode()) if rule.file in intake.files else intake.reader.text(rule.file) or ""
 
 
-def _meaning(body: str, paths: Iterable[str], on_request: bool) -> Meaning:
-    patterns = frozenset(anywhere(one) for path in paths for one in expand_braces(path))
-    return "\n".join(line.rstrip() for line in body.strip().split("\n")), patterns, on_request
+def _new_draft(name: str, original: Original, providers: list[str]) -> Draft:
+    applies = original.meaning.applies
+    header = {"paths": original.paths, "on_request": applies == "on request", "manual": applies == "manual"}
+    return Draft(name, {**header, "providers": providers}, original.body)
 
 
-def _names(original: Original) -> Iterator[str]:
+class _Names:
+    """A name that files of different content share goes to none of them: its outputs would replace the others."""
+
+    def __init__(self, rules: list[Rule], found: list[Original]) -> None:
+        self._rules = {rule.name.casefold(): rule for rule in rules}
+        meanings: dict[str, set[Meaning]] = defaultdict(set)
+        for one in found:
+            meanings[one.name.casefold()].add(one.meaning)
+        self._taken = {name.casefold() for rule in rules for name in (rule.name, rule.id)}
+        self._taken |= {name for name, different in meanings.items() if len(different) > 1}
+
+    def rival(self, original: Original) -> Rule | None:
+        return self._rules.get(original.name.casefold())
+
+    def new(self, original: Original) -> str:
+        name = next(name for name in _candidates(original) if name.casefold() not in self._taken)
+        self._taken.add(name.casefold())
+        return name
+
+
+def _candidates(original: Original) -> Iterator[str]:
     yield original.name
     yield f"{original.name}-{original.provider_id}"
     yield from (f"{original.name}-{original.provider_id}-{number}" for number in itertools.count(2))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from majordomus.generate.artifacts import Artifact
-from majordomus.generate.outputs.bootstrap import bootstraps, inlined_for
+from majordomus.generate.outputs.bootstrap import bootstraps, rules_held_for
 from majordomus.generate.outputs.commands import command_body, command_file, command_forms
 from majordomus.generate.outputs.envrc import envrc_block
 from majordomus.generate.outputs.export import exported_files
@@ -26,12 +26,12 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
     yield from (bootstrap.block() for bootstrap in instructions)
     bodies = [(prompt, command_body(layer, prompt, renderer)) for prompt in layer.prompts]
     providers = [PROVIDERS[name] for name in sorted(policy.providers)]
+    held = {provider.id: rules_held_for(reader, provider, layer.rules, instructions) for provider in providers}
     for provider in providers:
         if policy.providers[provider.id].hooks:
             yield from hook_outputs(provider, renderer)
         yield from server_outputs(reader, policy, provider)
-        if provider.rules:
-            yield from rule_files(provider.rules, layer.rules, inlined_for(provider, instructions), providers)
+        yield from rule_files(provider, layer.rules, held)
         for form in command_forms(provider, providers):
             yield from (command_file(provider.id, form, prompt, body) for prompt, body in bodies)
     for folder in sorted({provider.skills[0] for provider in providers}):

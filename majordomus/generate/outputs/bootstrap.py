@@ -10,12 +10,14 @@ from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.outputs.rule_sections import MOST_BYTES, Index, rule_sections
+from majordomus.generate.outputs.rules import has_form_for
 from majordomus.generate.rendering import Renderer
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
 from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
 from majordomus.layer.policy import Policy, ProviderOptions
 from majordomus.layer.reader import Reader
+from majordomus.layer.rules import Rule
 from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 from majordomus.providers.provider import Provider
@@ -48,24 +50,58 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
     planned = list(by_file.values())
     for bootstrap in planned:
-        _write(reader, layer, bootstrap, _audience(reader, bootstrap, planned), renderer)
+        _write(reader, layer, bootstrap, _audience(reader, layer, bootstrap, planned), renderer)
     return planned
 
 
-def inlined_for(provider: Provider, planned: list[Bootstrap]) -> set[str]:
-    """The rules that it gets whole from the instruction files."""
+def rules_held_for(reader: Reader, provider: Provider, rules: list[Rule], planned: list[Bootstrap]) -> set[str]:
+    """Those that it gets whole from its instruction files: in our block, or in the user's own words."""
     read = (one for one in planned if provider in one.readers or one.path in provider.instructions.merged)
-    return {name for one in read for name in one.inlined}
+    return {name for one in read for name in one.inlined} | _written_by_hand(reader, provider, rules)
 
 
-def _audience(reader: Reader, bootstrap: Bootstrap, planned: list[Bootstrap]) -> list[Provider]:
+def hand_written(reader: Reader, provider: Provider) -> str:
+    """The user's own text in the instruction files that it loads."""
+    instructions = provider.instructions
+    names = [*instructions.loaded(reader.root, personal=False), *instructions.merged]
+    if not any(os.path.isfile(f"{reader.root}/{name}") for name in (*names, *_shared_replacements(provider))):
+        names = [SHARED_INSTRUCTIONS] if provider.instructions.replacing else []
+    return "\n".join(users_text(reader, file) for file in loaded_files(reader, provider, names))
+
+
+def _written_by_hand(reader: Reader, provider: Provider, rules: list[Rule]) -> set[str]:
+    if (
+        not (always := [rule for rule in rules if rule.is_always_on])
+        or not (text := hand_written(reader, provider)).strip()
+    ):
+        return set()
+    lines = _as_lines(text)
+    return {rule.name for rule in always if _as_lines(rule.text) in lines}
+
+
+def _as_lines(text: str) -> str:
+    return "\n" + "".join(f"{line.strip()}\n" for line in text.split("\n") if line.strip())
+
+
+def _needed_by(reader: Reader, readers: list[Provider], rules: list[Rule]) -> list[Rule]:
+    """The rules that one of them can get from no file of its own."""
+    needed = set()
+    for provider in readers:
+        lacking = [rule for rule in rules if rule.is_given_to(provider.id) and not has_form_for(provider, rule)]
+        needed |= {rule.name for rule in lacking} - _written_by_hand(reader, provider, lacking)
+    return [rule for rule in rules if rule.name in needed and rule.applies != "manual"]
+
+
+def _audience(reader: Reader, layer: Layer, bootstrap: Bootstrap, planned: list[Bootstrap]) -> list[Provider]:
     """Where a provider reads several files that could be the same, they get one text, so that it is told once."""
     merged = {file for one in planned for provider in one.readers for file in provider.instructions.merged}
     if bootstrap.path not in merged:
         return bootstrap.readers
     own = users_text(reader, bootstrap.path)
     alike = (one for one in planned if one.path in merged and users_text(reader, one.path) == own)
-    return [provider for one in alike for provider in one.readers]
+    together = [provider for one in alike for provider in one.readers]
+    limited = _needed_by(reader, together, [rule for rule in layer.rules if rule.header.providers])
+    return together if all(rule.is_given_to(one.id) for rule in limited for one in together) else bootstrap.readers
 
 
 def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
@@ -141,12 +177,7 @@ def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, audience: list[Pr
     limits = [one.instructions.default_limit for one in audience if one.instructions.default_limit]
     taken = len(text.encode()) + len(users_text(reader, bootstrap.path).encode()) + 500
     room = min([MOST_BYTES, *(limit - taken for limit in limits)])
-    rules = [rule for rule in layer.rules if rule.is_active and rule.text]
-    forms = [one.rules for one in audience if one.rules]
-    if len(forms) == len(audience):
-        # Every reader has rule files. Only a rule on request is left, for a reader that has no form for it.
-        lacks_form = not all(form.can_be_on_request for form in forms)
-        rules = [rule for rule in rules if rule.header.on_request and lacks_form]
+    rules = _needed_by(reader, audience, layer.rules)
     sections, bootstrap.inlined = rule_sections(rules, room, _INDEX)
     bootstrap.sources = (POLICY, *(rule.file for rule in rules))
     bootstrap.body = "\n" + "\n\n".join([text.strip(), *sections]) + "\n"

@@ -17,7 +17,7 @@ def local_instructions(root: str, provider: str, longest: int) -> list[str]:
     """In parts of at most `longest` bytes."""
     reader = Reader(root)
     bootstrap = render("bootstrap.md.j2", **template_values(load_policy(reader), [PROVIDERS[provider]])).strip()
-    rules = [rule for rule in load_rules(reader) if rule.is_active and rule.text]
+    rules = [rule for rule in load_rules(reader) if rule.is_given_to(provider) and rule.applies != "manual"]
     sections, _ = rule_sections(rules, MOST_BYTES, _INDEX, longest - len(_OPENING))
     parts = [_OPENING]
     for section in (bootstrap, *sections):

@@ -1,30 +1,62 @@
-"""The layer's rules as a provider's rule files."""
+"""The layer's rules as a provider's rule files, written so that no agent gets one twice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from majordomus.generate.artifacts import File, marker
+from msgspec.structs import replace
+
+from majordomus.generate.artifacts import HELD_ELSEWHERE, File, marker, placeholder
 from majordomus.layer.rules import Rule
 from majordomus.providers.formats.markdown import markdown
 from majordomus.providers.parts import Rules
 from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 from majordomus.text import one_line
 
 
-def rule_files(form: Rules, rules: list[Rule], inlined: set[str], providers: list[Provider]) -> Iterator[File]:
-    """`inlined` names the rules that this provider's bootstrap holds whole."""
-    borrowers = [one.rules for one in providers if one.rules and one.rules.borrowed_folder == form.folder]
+def rule_files(provider: Provider, rules: list[Rule], held: Mapping[str, set[str]]) -> Iterator[File]:
+    """`held` has, for each provider of the policy, the rules that its instruction files hold whole."""
+    if not (form := provider.rules):
+        return
+    borrowers = {
+        name: other for name in held if (other := PROVIDERS[name].rules) and other.borrowed_folder == form.folder
+    }
     for rule in rules:
-        on_request = rule.header.on_request and not rule.paths
-        if not rule.is_active or not rule.text or (on_request and not form.can_be_on_request):
-            continue
-        description = one_line(rule.header.description or (rule.summary if on_request else ""), 2000)
-        header = form.write_header(description, rule.paths, on_request)
-        header += [other.hiding_line for other in borrowers]  # They have files of their own.
-        if rule.name in inlined and form.hiding_line:
-            header.append(form.hiding_line)
-        path = form.path(rule.name)
-        if rule.name in inlined and not form.repeats_bootstrap:
-            placeholder = f"<!-- {marker(rule.file)} The instruction file holds this rule. -->\n"
-            yield File(path, placeholder.encode(), rule.file, alone=markdown(header, "", rule.text).encode())
-        else:
-            yield File(path, markdown(header, marker(rule.file), rule.text).encode(), rule.file)
+        if rule.is_given_to(provider.id) and has_form_for(provider, rule):
+            yield _held_elsewhere(form, rule) if rule.name in held[provider.id] else _file(form, rule, borrowers)
+
+
+def has_form_for(provider: Provider, rule: Rule) -> bool:
+    return provider.rules is not None and (provider.rules.can_be_on_request or rule.applies in ("always", "by path"))
+
+
+def _file(form: Rules, rule: Rule, borrowers: Mapping[str, Rules]) -> File:
+    """A provider that also reads this folder has a file of its own, or is not meant to get the rule."""
+    header = _header(form, rule) + [other.hiding_line for other in borrowers.values()]
+    content, alone = markdown(header, marker(rule.file), rule.text).encode(), _plain(form, rule) if borrowers else None
+    return File(
+        form.path(rule.name), content, rule.file, alone=alone, would_repeat=any(map(rule.is_given_to, borrowers))
+    )
+
+
+def _held_elsewhere(form: Rules, rule: Rule) -> File:
+    """Where it can, the file stays for people to read and edit, and for the modes that read no instruction file."""
+    file = File(form.path(rule.name), b"", rule.file, alone=_plain(form, rule), would_repeat=True)
+    if form.hiding_line:
+        header = [*_header(form, rule), form.hiding_line]
+    elif form.can_be_on_request:
+        header = form.write_header("", [], True)
+    else:
+        return replace(file, content=placeholder(rule.file), is_placeholder=True)
+    return replace(file, content=markdown(header, f"{marker(rule.file)} {HELD_ELSEWHERE}", rule.text).encode())
+
+
+def _plain(form: Rules, rule: Rule) -> bytes:
+    return markdown(_header(form, rule), "", rule.text).encode()
+
+
+def _header(form: Rules, rule: Rule) -> list[str]:
+    if rule.applies == "manual":  # With a description, an agent would fetch it by itself.
+        return form.write_header("", [], True)
+    on_request = rule.applies == "on request"
+    description = one_line(rule.header.description or (rule.summary if on_request else ""), 2000)
+    return form.write_header(description, rule.paths, on_request)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from majordomus.errors import Refusal
 from majordomus.globs import anywhere, expand_braces
 from majordomus.providers.copilot.agent import HOOK_DEFINITIONS, ROOT_VARIABLE, Copilot
 from majordomus.providers.copilot.sessions import own_folder
@@ -46,8 +45,6 @@ def _write_rule_header(description: str, paths: Sequence[str], on_request: bool)
 
 
 def _read_rule_header(header: dict[str, Any]) -> tuple[Any, bool]:
-    if "excludeAgent" in header:
-        raise Refusal("the layer has no form for excludeAgent")
     globs = header.pop("applyTo", [])
     return ([], False) if globs in ("**", "**/*") else (globs, not globs)
 
@@ -101,7 +98,6 @@ PROVIDER = Provider(
         _write_rule_header,
         _read_rule_header,
         can_be_on_request=True,
-        repeats_bootstrap=True,  # Not all of its modes read AGENTS.md.
         single_files=(_REPOSITORY_WIDE,),
         borrowed_folder=".claude/rules",
         hiding_line='excludeAgent: "coding-agent"',  # VS Code and code review still read such a file.

@@ -87,7 +87,6 @@ PROVIDER = Provider(
         _write_rule_header,
         _read_rule_header,
         can_be_on_request=True,
-        repeats_bootstrap=True,  # Not all of its modes read AGENTS.md.
         single_files=(".cursorrules",),
     ),
     commands=markdown_commands(".cursor/commands", has_front_matter=False),
