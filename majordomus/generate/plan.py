@@ -116,7 +116,8 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
 
 def _with_original(root: str, path: str, content: bytes, output: Artifact) -> Artifact:
     if isinstance(output, File) and output.alone:
-        return replace(output, alone=original_of(root, path, content) or output.alone)
+        alone = output.alone.replace(b"\n", b"\r\n") if b"\r\n" in content else output.alone
+        return replace(output, alone=original_of(root, path, content) or alone)
     return output
 
 
