@@ -8,7 +8,7 @@ from majordomus.capabilities.registry import TYPED, capability
 from majordomus.generate.operations import Outcome
 
 if TYPE_CHECKING:
-    from majordomus.generate.importing.intake import Report
+    from majordomus.generate.importing import Imported
 
 
 @capability("files", TYPED)
@@ -20,7 +20,7 @@ def init(place: Place, providers: Sequence[str], *, local: bool = False) -> Outc
 
 
 @capability("files", TYPED)
-def import_existing(place: Place, *, dry_run: bool) -> "tuple[list[Report], Outcome]":
+def import_existing(place: Place, *, dry_run: bool) -> "Imported":
     """Copy the providers' rules, skills, commands and servers into the layer."""
     from majordomus.generate import importing  # Likewise.
 

@@ -82,20 +82,15 @@ def generate(check: bool, diff: bool, force: bool) -> None:
 def import_(dry_run: bool) -> None:
     """Bring your rules, skills, commands and MCP servers along.
 
-    It then generates, so that every provider has them. The originals keep their bytes.
+    It then generates, so that every agent has them once, and ends with what each loads before and after.
+    Run it again to bring back what teammates have changed in the providers' folders.
     """
-    reports, outcome = adopting.import_existing(place(), dry_run=dry_run)
+    from majordomus.views.import_text import print_import  # It loads all of importing.
 
-    def as_text(_: object) -> None:
-        table((one.result, one.source, one.detail if one.result == "left" else f"-> {one.detail}") for one in reports)
-        if not reports:
-            say("Nothing to import.")
-        if outcome.changes:
-            say("\nIt would write:" if dry_run else "\nWritten:", bold=True)
-            print_changes(outcome)
-
-    changes = [{"action": action, "path": path} for action, path in outcome.changes]
-    show({"found": [asdict(one) for one in reports], "changes": changes}, as_text)
+    result = adopting.import_existing(place(), dry_run=dry_run)
+    found, loads = ([asdict(one) for one in records] for records in (result.reports, result.loads))
+    changes = [{"action": action, "path": path} for action, path in result.outcome.changes]
+    show({"found": found, "changes": changes, "loads": loads}, lambda _: print_import(result, dry_run=dry_run))
 
 
 @click.command(cls=Command)

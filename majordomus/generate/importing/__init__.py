@@ -1,6 +1,7 @@
 """`import`: copy what a repository already has into the layer, and take over what the layer then holds."""
 
 import os
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
@@ -8,6 +9,7 @@ from majordomus.generate.artifacts import File
 from majordomus.generate.digests import fingerprint
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.importing.load_change import LoadChange, load_changes
 from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
@@ -25,7 +27,13 @@ from majordomus.layer.rules import check_rules
 from majordomus.state.folder import FolderLock
 
 
-def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
+class Imported(NamedTuple):
+    reports: list[Report]
+    outcome: Outcome
+    loads: list[LoadChange]
+
+
+def import_existing(checkout: Checkout, *, dry_run: bool) -> Imported:
     root = checkout.root
     with FolderLock(root):
         reader = Reader(root)
@@ -45,10 +53,11 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
         for change in plan.changes:
             change.sources = tuple(intake.origins.get(source, source) for source in change.sources)
         plan.refuse_conflicts()
+        loads = load_changes(reader, plan, intake.layer.policy.providers)
         if dry_run:
-            return intake.reports, Outcome([(change.action, change.path) for change in plan.changes])
+            return Imported(intake.reports, Outcome([(change.action, change.path) for change in plan.changes]), loads)
         _keep_originals(intake, plan, checkout.state_dir)
-        return intake.reports, carry_out(checkout, plan)
+        return Imported(intake.reports, carry_out(checkout, plan), loads)
 
 
 def _keep_originals(intake: Intake, plan: Plan, state_dir: str) -> None:

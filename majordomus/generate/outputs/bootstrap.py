@@ -1,12 +1,9 @@
 """Which instruction files get a block, and what it says, so that each agent is told everything once."""
 
 import os
-import re
-from contextlib import suppress
 
 from msgspec import Struct
 
-from majordomus.errors import Refusal
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.outputs.rule_sections import MOST_BYTES, Index, rule_sections
@@ -18,13 +15,13 @@ from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
 from majordomus.layer.policy import Policy, ProviderOptions
 from majordomus.layer.reader import Reader
 from majordomus.layer.rules import Rule
+from majordomus.loads.imports import loaded_files
 from majordomus.providers.instruction_files import fallbacks_in_use, harmless_file
 from majordomus.providers.parts import SHARED_INSTRUCTIONS
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 
 _INDEX = Index(f"in `{RULES}/`", lambda rule: f"{rule.name}.md")
-_MOST_IMPORTS = 100
 
 
 class Bootstrap(Struct):
@@ -102,21 +99,6 @@ def _audience(reader: Reader, layer: Layer, bootstrap: Bootstrap, planned: list[
     together = [provider for one in alike for provider in one.readers]
     limited = _needed_by(reader, together, [rule for rule in layer.rules if rule.header.providers])
     return together if all(rule.is_given_to(one.id) for rule in limited for one in together) else bootstrap.readers
-
-
-def loaded_files(reader: Reader, provider: Provider, files: list[str]) -> list[str]:
-    """The real paths of these instruction files, and of what they import."""
-    found = list(dict.fromkeys(one_name(reader.tree, file) for file in files))
-    if not provider.instructions.follows_imports:
-        return found
-    for file in found:  # The list grows as imports are found.
-        text = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)", "", users_text(reader, file))
-        for name in dict.fromkeys(re.findall(r"(?<!\S)@([\w./-]{1,250}\.md)\b", text)[:_MOST_IMPORTS]):
-            with suppress(Refusal):  # One from outside the repository is not ours to read.
-                path = one_name(reader.tree, os.path.join(os.path.dirname(file), name))
-                if path not in found and not name.startswith("/") and len(found) < _MOST_IMPORTS:
-                    found.append(path)
-    return found
 
 
 def users_text(reader: Reader, path: str) -> str:
