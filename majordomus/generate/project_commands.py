@@ -5,7 +5,9 @@ import json
 import os
 import re
 
-from majordomus.files import read_bytes, relative_inside
+from majordomus.generate.project_files import is_inside, project_text
+from majordomus.generate.project_tasks import mise_tasks, taskfile_tasks
+from majordomus.generate.project_toolchains import toolchain_commands
 from majordomus.layer.reader import Reader
 
 _USUAL = ("build", "test", "lint", "format", "fmt", "typecheck", "check")
@@ -20,7 +22,7 @@ def make_targets(reader: Reader, folder: str, file: str = "") -> list[str] | Non
         return None
     targets: list[str] = []
     for name in pending:  # The list grows as includes are found.
-        if (content := _text(reader, folder, name)) is None or len(pending) > _MOST_INCLUDES:
+        if (content := project_text(reader, folder, name)) is None or len(pending) > _MOST_INCLUDES:
             return [*targets, "*"]
         text = re.sub(r"\\\r?\n", " ", content)
         for words in re.findall(r"(?m)^ *[-s]?include +([^#\n]+)", text):
@@ -36,11 +38,14 @@ def make_targets(reader: Reader, folder: str, file: str = "") -> list[str] | Non
     return targets
 
 
-def just_recipes(reader: Reader, folder: str) -> list[str] | None:
+def just_recipes(reader: Reader, folder: str, *, offered: bool = False) -> list[str] | None:
+    """With `offered`, less the private ones."""
     if not (names := [name for name in sorted(os.listdir(folder)) if name.lower() in ("justfile", ".justfile")]):
         return None
-    if (text := _text(reader, folder, names[0])) is None:
+    if (text := project_text(reader, folder, names[0])) is None:
         return ["*"]
+    if offered:
+        text = re.sub(r"(?m)^\[(?:[^\]\n]*, *)?private\b.*\n(?:[\[#].*\n)*+.*", "", text)
     recipes = re.findall(r"(?m)^@?([\w-]++)(?:\"[^\"\n]*\"|'[^'\n]*'|[^:\n\"'])*+:(?!=)", text)
     recipes += re.findall(r"(?m)^alias +([\w-]+)", text)
     recipes += [f"{module}*" for module in re.findall(r"(?m)^mod\?? +([\w-]+)", text)]
@@ -50,7 +55,7 @@ def just_recipes(reader: Reader, folder: str) -> list[str] | None:
 
 
 def npm_scripts(reader: Reader, folder: str) -> list[str] | None:
-    if (text := _text(reader, folder, "package.json")) is None:
+    if (text := project_text(reader, folder, "package.json")) is None:
         return ["*"]
     try:
         scripts = json.loads(text).get("scripts", {})
@@ -65,36 +70,11 @@ def detect_commands(reader: Reader) -> dict[str, str]:
     manager = next((name for lock, name in _LOCKS.items() if os.path.exists(f"{root}/{lock}")), "npm")
     candidates = [
         *((name, f"make {name}") for name in make_targets(reader, root) or ()),
-        *((name, f"just {name}") for name in just_recipes(reader, root) or ()),
+        *((name, f"just {name}") for name in just_recipes(reader, root, offered=True) or ()),
+        *((name, f"mise run {name}") for name in mise_tasks(reader, root, offered=True) or ()),
+        *((name, f"task {name}") for name in taskfile_tasks(reader, root) or ()),
         *((name, f"{manager} run {name}") for name in npm_scripts(reader, root) or ()),
-        *_python_commands(reader),
+        *toolchain_commands(reader),
     ]
-    if os.path.isfile(f"{root}/Cargo.toml"):
-        candidates += [("build", "cargo build"), ("test", "cargo test"), ("lint", "cargo clippy")]
-    if os.path.isfile(f"{root}/go.mod"):
-        candidates += [("build", "go build ./..."), ("test", "go test ./..."), ("lint", "go vet ./...")]
     first = dict(reversed(candidates))
     return {name: first[name].replace("npm run test", "npm test") for name in _USUAL if name in first}
-
-
-def _python_commands(reader: Reader) -> list[tuple[str, str]]:
-    root = reader.root
-    text = _text(reader, root, "pyproject.toml") or ""
-    runner = next((f"{name} run " for name in ("uv", "poetry", "pdm") if os.path.exists(f"{root}/{name}.lock")), "")
-    tools = (("test", "pytest", "pytest"), ("lint", "ruff", "ruff check ."), ("typecheck", "mypy", "mypy ."))
-    return [(name, runner + command) for name, tool, command in tools if re.search(rf"\b{tool}\b", text)]
-
-
-def is_inside(reader: Reader, path: str) -> bool:
-    return relative_inside(os.path.realpath(path), reader.root) is not None
-
-
-def _text(reader: Reader, folder: str, name: str) -> str | None:
-    """None for a file that is private or outside the repository: its words would end up in a message."""
-    path = os.path.join(folder, name)
-    if not os.path.isfile(path):
-        return ""
-    inside = relative_inside(os.path.realpath(path), reader.root)
-    if not inside or not reader.is_shareable(inside):
-        return None
-    return (read_bytes(path) or b"").decode("utf-8-sig", "replace")
