@@ -97,7 +97,7 @@ class WorktreeOptions(Section):
 
 
 class McpServer(Section):
-    """An MCP server of your own. ${NAME} refers to the environment, and is never expanded here."""
+    """An MCP server of your own. ${NAME} refers to the environment, and ${workspaceFolder} to the checkout."""
 
     command: Text = ""
     args: list[Text] = []

@@ -10,6 +10,7 @@ SHARED_INSTRUCTIONS = "AGENTS.md"
 
 # An MCP server with the policy's keys: command, args, env, or url, headers, transport.
 Server = dict[str, Any]
+CHECKOUT = "${workspaceFolder}"  # In a server, the root of the checkout.
 
 
 class Setting(NamedTuple):
@@ -82,6 +83,10 @@ class Servers(NamedTuple):
     own_extras: Mapping[str, object] = {}  # What the entry of our own server has besides.
     own_settings: tuple[Setting, ...] = ()  # What lets our own server run with no dialog.
     for_cli: tuple["Servers", ...] = ()  # Its command-line program reads the first of these that exists, not `file`.
+    merged_files: tuple[str, ...] = ()  # It reads these over `file`. We never write them.
+    # (root, name) to how the repository's settings, outside its entry, switch a server off or limit it.
+    restriction: Callable[[str, str], str | None] = lambda root, name: None
+    switch_off: Callable[[str], Setting] | None = None  # Keeps it from the named server in a file that it shares.
 
     @property
     def is_toml(self) -> bool:

@@ -16,6 +16,7 @@ from majordomus.jsonc import Document
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
+from majordomus.providers.formats.mcp_extras import extras
 from majordomus.providers.parts import OWN_SERVER, Server, Servers
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
@@ -25,6 +26,22 @@ def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterat
     yield from _in_its_file(reader, policy, provider)
     if form := _form_for_cli(reader, policy, provider):
         yield from _in_its_file(reader, policy, provider._replace(servers=form))
+    yield from _switched_off(reader, policy, provider)
+
+
+def _switched_off(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Entry]:
+    """The servers that are not meant for it, in another provider's file that it reads."""
+    if not (switch_off := provider.servers.switch_off):
+        return
+    files = {form.file for form in provider.servers.for_cli}
+    owners = {name for name in policy.providers if PROVIDERS[name].servers.file in files}
+    for name, server in policy.mcp_servers.items():
+        if provider.id in server.providers or not owners.intersection(server.providers):
+            continue
+        # Where it could not be listed, leaving it out was nobody's choice, and it may rely on the shared entry.
+        if can_have(provider, name, server.definition(), _shared_servers(reader, provider)):
+            setting = switch_off(name)
+            yield Entry(setting.file, Slot(setting.keys, setting.item), setting.value, provider.json_dialect)
 
 
 def _form_for_cli(reader: Reader, policy: Policy, provider: Provider) -> Servers | None:
@@ -55,17 +72,58 @@ def _in_its_file(reader: Reader, policy: Policy, provider: Provider) -> Iterator
         yield from own_server_settings(provider)
     form = provider.servers
     if not form.is_toml:
+        present = _readable_servers(reader, provider) if servers else {}
+        for file in form.merged_files if servers else ():
+            merged = with_file(provider, file)
+            # An entry there may be only a switch, or a time-out, for the server that we write.
+            theirs = {name: one for name, one in _shared_servers(reader, merged).items() if one != extras(one)}
+            entries = _not_yet_in(theirs, merged, entries, servers)
         for name, entry in entries.items():
             same = functools.partial(means_the_same, provider, servers.get(name))
-            yield Entry(form.file, Slot((form.key, name)), entry, provider.json_dialect, is_equivalent=same)
+            kept = extras(present.get(name)) if name in servers else {}  # A limit outlives a change in the policy.
+            yield Entry(form.file, Slot((form.key, name)), entry | kept, provider.json_dialect, is_equivalent=same)
         return
-    theirs = existing_servers(reader, provider) if entries else {}
+    entries = _not_yet_in(existing_servers(reader, provider) if entries else {}, provider, entries, servers)
+    if tables := [toml_table(form.key, name, entry) for name, entry in entries.items()]:
+        yield Block(form.file, "\n\n".join(tables), check=functools.partial(_check_toml, form.key))
+
+
+def _not_yet_in(
+    theirs: dict[str, Any], provider: Provider, entries: dict[str, Any], servers: dict[str, Server]
+) -> dict[str, Any]:
     for name in entries.keys() & theirs.keys():
         if theirs[name] != entries[name] and not means_the_same(provider, servers.get(name), theirs[name]):
             cause = f"your own server '{name}' differs from the one in {POLICY}"
-            raise Refusal(f"{form.file}: {cause}; rename or delete one of them")
-    if tables := [toml_table(form.key, name, entries[name]) for name in entries if name not in theirs]:
-        yield Block(form.file, "\n\n".join(tables), check=functools.partial(_check_toml, form.key))
+            raise Refusal(f"{provider.servers.file}: {cause}; rename or delete one of them")
+    return {name: entry for name, entry in entries.items() if name not in theirs}
+
+
+def with_file(provider: Provider, file: str) -> Provider:
+    return provider._replace(servers=provider.servers._replace(file=file))
+
+
+def can_have(provider: Provider, name: str, server: Server, entries: dict[str, Any]) -> bool:
+    """Whether it has a form for the server, and `entries` has neither another of that name nor this one renamed."""
+    try:
+        provider.servers.write(server)
+    except Refusal:
+        return False
+    if name in entries:
+        return means_the_same(provider, server, entries[name])
+    return not any(means_the_same(provider, server, entry) for entry in entries.values())
+
+
+def _shared_servers(reader: Reader, provider: Provider) -> dict[str, Any]:
+    """What is generated must not depend on a file that only this person has."""
+    entries = _readable_servers(reader, provider)
+    return entries if entries and reader.is_shareable(reader.tree.resolve(provider.servers.file)) else {}
+
+
+def _readable_servers(reader: Reader, provider: Provider) -> dict[str, Any]:
+    try:
+        return existing_servers(reader, provider)
+    except Refusal:  # Planning reports a broken file, if it is one that we write.
+        return {}
 
 
 def existing_servers(reader: Reader, provider: Provider) -> dict[str, Any]:

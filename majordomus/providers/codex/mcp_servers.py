@@ -6,11 +6,13 @@ from typing import Any
 
 from majordomus.errors import Refusal
 from majordomus.providers.formats import mcp_json
+from majordomus.providers.formats.mcp_checkout import finding_checkout
 from majordomus.providers.formats.mcp_json import REFERENCE
 from majordomus.providers.parts import Server
 
 
 def write_server(server: Server) -> dict[str, Any]:
+    server = finding_checkout(server)
     return _remote_entry(server) if "url" in server else _local_entry(server)
 
 

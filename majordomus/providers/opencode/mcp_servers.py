@@ -6,6 +6,7 @@ from typing import Any
 
 from majordomus.errors import Refusal
 from majordomus.providers.formats import mcp_json
+from majordomus.providers.formats.mcp_checkout import finding_checkout
 from majordomus.providers.parts import Server
 
 
@@ -13,6 +14,7 @@ def write_server(server: Server) -> dict[str, Any]:
     """For a URL it tries both transports by itself."""
     if own := re.search(r"\{(env|file):", json.dumps(server)):
         raise Refusal(f"OpenCode would take {own[0]}...}} for a reference")
+    server = finding_checkout(server)
     server = json.loads(json.dumps(mcp_json.write_editor_server("OpenCode", server)).replace("${env:", "{env:"))
     if "url" in server:
         entry = {"type": "remote", "url": server["url"], "headers": server.get("headers")}
@@ -27,8 +29,6 @@ def read_server(entry: dict[str, Any]) -> Server:
     if own := re.search(r"\{file:[^}]*\}", text):
         raise Refusal(f"only OpenCode knows {own[0]}")
     server = json.loads(re.sub(r"\{env:(\w+)\}", r"${\1}", text))
-    if server.get("enabled") is True:
-        del server["enabled"]
     if isinstance(words := server.get("command"), list) and words:
         server |= {"command": words[0], "args": words[1:], "env": server.pop("environment", {})}
     return mcp_json.read_server(server)
