@@ -70,7 +70,9 @@ class Document:
         text = self.text
         start = len(text[: node.first].rstrip())
         after = text[node.end :] if node.comma is None else text[node.end : node.comma] + text[node.comma + 1 :]
-        if "//" in text[text.rfind("\n", 0, start) + 1 : start] and not after.lstrip(" \t").startswith(("\n", "\r")):
+        previous = max((one.end for one in container.children if one.end <= start), default=container.start)
+        between = text[previous:start].rpartition("\n")[2]  # A `//` before that may be part of a URL.
+        if "//" in between and not after.lstrip(" \t").startswith(("\n", "\r")):
             start = node.first  # Joining the lines would comment out what follows.
         before = text[:start]
         if node.comma is None and len(container.children) > 1:

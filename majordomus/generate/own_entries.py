@@ -36,6 +36,11 @@ def own_entries() -> Iterator[Entry]:
                 yield Entry(form.file, Slot((form.key, OWN_SERVER)), entry, provider.json_dialect)
 
 
+def server_switches() -> list[Setting]:
+    """The lists in which we may switch off one of the policy's servers."""
+    return [one.servers.switch_off("") for one in PROVIDERS.values() if one.servers.switch_off]
+
+
 def is_wiring(slot: Slot) -> bool:
     """Whether we write it. Another release may have had hooks for other events, beside today's."""
     slots = _own_slots()

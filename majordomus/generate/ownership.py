@@ -20,7 +20,7 @@ from majordomus.generate.digests import (
     meaning_digest,
     value_digest,
 )
-from majordomus.generate.own_entries import is_wiring, own_entries
+from majordomus.generate.own_entries import is_wiring, own_entries, server_switches
 from majordomus.generate.places import BLOCK_FILES, CONTENT_FOLDERS, EVERY_PLACE, HOOK_FILES, Places
 from majordomus.generate.record import Line, load_record
 from majordomus.generate.slots import Slot, parse_slot
@@ -112,7 +112,8 @@ class Ownership:
         if kind == "entry":
             slot = parse_slot(line[2])
             is_server = len(slot.keys) > 1 and slot.keys[0] in _SERVER_KEYS
-            return places.is_settings_file(path) and (is_server or is_wiring(slot))
+            is_switch = bool(slot.item) and any(slot.keys == one.keys for one in server_switches())
+            return places.is_settings_file(path) and (is_server or is_switch or is_wiring(slot))
         if kind in ("adopted", "kept") and not places.is_settings_file(path):
             return all(places.holds_content(one) and not places.is_hook_file(one) for one in line[1:])
         if kind == "file" and not (places.holds_content(path) or places.holds_wiring(path)):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from majordomus.errors import Refusal
-from majordomus.generate.own_entries import own_entries
+from majordomus.generate.own_entries import own_entries, server_switches
 from majordomus.git.tree import Tree
 from majordomus.providers.parts import SHARED_INSTRUCTIONS, Hooks
 from majordomus.providers.provider import Provider
@@ -37,7 +37,13 @@ _HOOKS = {provider.id: provider.hooks for provider in _ALL if provider.hooks}
 BLOCK_FILES = (".envrc", *sorted({file for provider in _ALL for file in _block_files(provider)}))
 SHIMS = tuple(hooks.shim(event) for hooks in _HOOKS.values() for event in hooks.commands)
 HOOK_FILES = (*SHIMS, *(path for hooks in _HOOKS.values() for path in hooks.files))
-SETTINGS_FILES = _distinct([*(provider.servers.file for provider in _ALL), *(entry.path for entry in own_entries())])
+SETTINGS_FILES = _distinct(
+    [
+        *(provider.servers.file for provider in _ALL),
+        *(entry.path for entry in own_entries()),
+        *(switch.file for switch in server_switches()),
+    ]
+)
 SINGLE_RULE_FILES = tuple(file for provider in _ALL if provider.rules for file in provider.rules.single_files)
 SKILL_FOLDERS = _distinct(folder for provider in _ALL for folder in provider.skills)
 CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_folders(provider))

@@ -90,7 +90,7 @@ def test_what_cannot_be_carried_is_reported_and_left_alone(bare):
         ".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nFine",
         ".claude/commands/x.md": "One",
         ".cursor/commands/x.md": "Another",
-        ".mcp.json": '{"mcpServers": {"a": {"command": "one"}, "b": {"command": "b", "timeout": 3}}}',
+        ".mcp.json": '{"mcpServers": {"a": {"command": "one"}, "b": {"command": "b", "cwd": "b"}}}',
         ".cursor/mcp.json": '{"mcpServers": {"a": {"command": "another"}}}',
     }
     left = {source for source, (result, _) in adopt(bare, files).items() if result == "left"}

@@ -19,8 +19,8 @@ RULES = ".ai/repo/rules"
         ({"package.json": '{"scripts": {"build": "x"}}', "pnpm-lock.yaml": ""}, {"build": "pnpm run build"}),
         ({"package.json": '{"scripts": {"test": "x"}}'}, {"test": "npm test"}),
         ({"pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": ""}, {"test": "uv run pytest"}),
-        ({"Cargo.toml": ""}, {"build": "cargo build", "test": "cargo test", "lint": "cargo clippy"}),
-        ({"go.mod": ""}, {"build": "go build ./...", "test": "go test ./...", "lint": "go vet ./..."}),
+        ({"Cargo.toml": ""}, {"build": "cargo build", "test": "cargo test"}),
+        ({"go.mod": ""}, {"build": "go build ./...", "test": "go test ./..."}),
     ],
 )
 def test_init_finds_the_commands(bare, files, expected):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from majordomus.providers.claude_code.agent import HOOK_DEFINITIONS, ClaudeCode
+from majordomus.providers.claude_code.mcp_servers import restriction
 from majordomus.providers.claude_code.settings import find_settings, state_file, user_folder
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import markdown_commands, scalar
@@ -69,6 +70,7 @@ PROVIDER = Provider(
         mcp_json.KEY,
         mcp_json.write_server,
         mcp_json.read_server,
+        restriction=restriction,
         own_extras=_SERVER_EXTRAS,
         own_settings=(
             Setting(_SETTINGS, ("enabledMcpjsonServers",), OWN_SERVER, item=OWN_SERVER),

@@ -8,6 +8,7 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.globs import anywhere, expand_braces
 from majordomus.providers.copilot.agent import HOOK_DEFINITIONS, ROOT_VARIABLE, Copilot
+from majordomus.providers.copilot.mcp_servers import restriction, switch_off
 from majordomus.providers.copilot.sessions import own_folder
 from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, find_settings
 from majordomus.providers.formats import mcp_json
@@ -89,6 +90,8 @@ PROVIDER = Provider(
         "servers",
         _write_server,
         partial(mcp_json.read_editor_server, _TITLE),
+        restriction=restriction,
+        switch_off=switch_off,
         for_cli=tuple(
             Servers(file, mcp_json.KEY, mcp_json.write_server, mcp_json.read_server)
             for file in (SHARED_SERVERS, OWN_SERVERS)

@@ -1,7 +1,6 @@
 """Gemini CLI's files, and their formats."""
 
 import json
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ from majordomus.errors import Refusal
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.gemini.agent import HOOK_DEFINITIONS, Gemini
+from majordomus.providers.gemini.mcp_servers import read_server, restriction, write_server
 from majordomus.providers.gemini.settings import find_settings, user_folder
 from majordomus.providers.parts import (
     OWN_SERVER,
@@ -16,7 +16,6 @@ from majordomus.providers.parts import (
     USER_SERVER,
     Commands,
     Instructions,
-    Server,
     Servers,
     Setting,
     UserWiring,
@@ -71,20 +70,6 @@ def _read_command(text: str) -> str:
     return markdown(header_lines({key: str(value) for key, value in command.items()}), "", body)
 
 
-def _write_server(server: Server) -> dict[str, Any]:
-    address = "url" if server.get("transport") == "sse" else "httpUrl"
-    return {address if key == "url" else key: value for key, value in server.items() if key != "transport"}
-
-
-def _read_server(entry: dict[str, Any]) -> Server:
-    entry = json.loads(re.sub(r"\$([A-Za-z_]\w*)", r"${\1}", json.dumps(entry)))
-    if "httpUrl" in entry:
-        entry["url"] = entry.pop("httpUrl")
-    elif "url" in entry:
-        entry.setdefault("type", "sse")
-    return mcp_json.read_server(entry)
-
-
 PROVIDER = Provider(
     id=Gemini.id,
     title="Gemini CLI",
@@ -97,7 +82,9 @@ PROVIDER = Provider(
         setting=f"`context.fileName` in {_SETTINGS}",
     ),
     skills=(".agents/skills", ".gemini/skills"),
-    servers=Servers(_SETTINGS, mcp_json.KEY, _write_server, _read_server, own_extras=_SERVER_EXTRAS),
+    servers=Servers(
+        _SETTINGS, mcp_json.KEY, write_server, read_server, own_extras=_SERVER_EXTRAS, restriction=restriction
+    ),
     commands=Commands(".gemini/commands", ".toml", _write_command, _read_command),
     hooks=_HOOKS,
     # After `--` it would drop the prompt.

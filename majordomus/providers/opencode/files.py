@@ -75,7 +75,14 @@ PROVIDER = Provider(
     # No `fallbacks`: those would refuse AGENTS.md wherever there is a CLAUDE.md. The plugin keeps that one in view.
     instructions=Instructions(SHARED_INSTRUCTIONS, _instruction_files),
     skills=(".agents/skills", ".opencode/skills"),
-    servers=Servers(_SETTINGS, _SERVERS_KEY, write_server, read_server, own_settings=(_schema(_SETTINGS),)),
+    servers=Servers(
+        _SETTINGS,
+        _SERVERS_KEY,
+        write_server,
+        read_server,
+        own_settings=(_schema(_SETTINGS),),
+        merged_files=("opencode.jsonc",),
+    ),
     commands=Commands(".opencode/commands", ".md", _write_command, read=lambda text: text),
     hooks=Hooks(files={f".opencode/{_PLUGIN}": functools.partial(_plugin, "majordomus", _capture)}),
     wrapper=Wrapper(prompt_prefix="--prompt="),
