@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from majordomus.errors import suggestion
 from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.outputs.bootstrap import bootstraps
-from majordomus.generate.project_commands import is_inside, just_recipes, make_targets, npm_scripts
+from majordomus.generate.project_commands import just_recipes, make_targets, npm_scripts
+from majordomus.generate.project_files import is_inside
+from majordomus.generate.project_tasks import mise_tasks, taskfile_tasks
 from majordomus.generate.rendering import Renderer
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
@@ -35,7 +37,7 @@ _BUILT_IN = re.compile(
 _COMPOUND = re.compile(r"(?:^|[;&|]\s*)(?:for|while|until|if|case)\b|\$\(|`|<<")
 # Not having one of these installed is a gap in this machine, not a mistake in the policy.
 _WELL_KNOWN = re.compile(
-    r"make|just|task|npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|python3?|uvx?|poetry|pdm|hatch|tox|nox|pytest|ruff|"
+    r"make|just|mise|task|npm|npx|pnpm|yarn|bunx?|deno|node|cargo|go|python3?|uvx?|poetry|pdm|hatch|tox|nox|pytest|ruff|"
     r"mypy|black|mvn|gradle|dotnet|bundle|rake|mix|swift|cmake|ctest|bazel|docker|composer|shellcheck|pre-commit"
 )
 
@@ -98,6 +100,8 @@ class Judge:
         self._reader, self._resolve = reader, resolve
         self._make_targets = functools.cache(functools.partial(make_targets, reader))
         self._just_recipes = functools.cache(functools.partial(just_recipes, reader))
+        self._mise_tasks = functools.cache(functools.partial(mise_tasks, reader))
+        self._taskfile_tasks = functools.cache(functools.partial(taskfile_tasks, reader))
         self._npm_scripts = functools.cache(functools.partial(npm_scripts, reader))
         folders = [os.path.join(reader.root, folder) for folder in (*extra_path, ".venv/bin", "node_modules/.bin")]
         self._path = os.pathsep.join([*folders, os.environ.get("PATH", "")])
@@ -123,7 +127,7 @@ class Judge:
             return Problem(cause) if (cause := self._resolve(words)) else None
         if cause := self._missing_target(folder, program, words, declared):
             return Problem(cause)
-        if declared or program in ("make", "just", "npm"):
+        if declared or program in ("make", "just", "mise", "task", "npm"):
             self.checked += 1
         if not declared or _BUILT_IN.fullmatch(program) or PLACEHOLDER.search(program):
             return None
@@ -151,6 +155,11 @@ class Judge:
         elif program == "just" and not any(word.startswith("-") for word in words[:1]):
             wanted = [word for word in words if "=" not in word][:1]
             known, kind = self._just_recipes(folder), "just recipe"
+        elif program == "mise" and words[:1] in (["run"], ["r"]) and words[1:] and words[1][:1] not in "-/:":
+            known, wanted, kind = self._mise_tasks(folder), words[1:2], "mise task"
+        elif program == "task" and not any(word.startswith("-") for word in words):
+            wanted = [word for word in words if "=" not in word]
+            known, kind = self._taskfile_tasks(folder), "Taskfile task"
         elif program in ("npm", "pnpm", "yarn", "bun") and (script := _script(program, words)):
             known, wanted, kind = self._npm_scripts(folder), [script], "package.json script"
         else:
