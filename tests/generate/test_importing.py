@@ -52,7 +52,7 @@ def test_everything_is_carried_once_and_remove_gives_it_back(bare):
         assert (rule, [times_given(bare, rule, *one) for one in places]) == (rule, [1, 1, 1, 1])
     assert [times_given(bare, "STYLE-RULE", *one) for one in places] == [1, 1, 0, 1]
     assert [times_given(bare, "ANOTHER-STYLE", *one) for one in places] == [0, 0, 1, 1]
-    assert "`asked.md` (when relevant): For releases" in bare.read("CLAUDE.md")
+    assert "`asked.md` (when relevant): For releases" in bare.read(".claude/CLAUDE.md")
     assert "Fix {{ {{args}}" in bare.read(".gemini/commands/fix.toml")
     assert load_policy(Reader(str(bare.root))).mcp_servers["db"].definition() == DB
     assert not bare.json("import")["changes"]

@@ -11,6 +11,7 @@ from majordomus.generate.outputs.rules import has_form_for
 from majordomus.generate.rendering import Renderer
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
+from majordomus.layer.markers import find_block
 from majordomus.layer.paths import LAYER, OVERRIDES, POLICY, RULES
 from majordomus.layer.policy import Policy, ProviderOptions
 from majordomus.layer.reader import Reader
@@ -36,7 +37,7 @@ class Bootstrap(Struct):
 
 
 def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstrap]:
-    targets = {name: _targets(reader, PROVIDERS[name], layer.policy) for name in sorted(layer.policy.providers)}
+    targets = {name: _targets(reader, PROVIDERS[name], layer) for name in sorted(layer.policy.providers)}
     by_file: dict[str, Bootstrap] = {}
     # AGENTS.md first: it is the one that the others import.
     for name in sorted(targets, key=lambda name: targets[name][0] != SHARED_INSTRUCTIONS):
@@ -118,13 +119,25 @@ def _shared_replacements(provider: Provider) -> list[str]:
     return [file for file in provider.instructions.replacing if ".local." not in file]
 
 
-def _targets(reader: Reader, provider: Provider, policy: Policy) -> list[str]:
-    root = reader.root
+def _out_of_others_sight(reader: Reader, provider: Provider, layer: Layer, files: list[str]) -> list[str]:
+    """Its own files, but first one that only it reads, where its block would differ from one that is read with it."""
+    others = [PROVIDERS[name] for name in layer.policy.providers]
+    merged = {file for other in others for file in other.instructions.merged}
+    usual, unseen = files[0], [file for file in files if file not in merged]
+    if usual not in merged or not unseen or not provider.rules or one_name(reader.tree, usual) != usual:
+        return files
+    is_there = find_block(reader.users_text(unseen[0]) or "", unseen[0])
+    would_differ = _needed_by(reader, others, layer.rules) and not users_text(reader, usual).strip()
+    return [unseen[0], *files] if is_there or would_differ else files
+
+
+def _targets(reader: Reader, provider: Provider, layer: Layer) -> list[str]:
+    root, policy = reader.root, layer.policy
     named = {name: options.bootstrap for name, options in policy.providers.items()}
     files = (
         [SHARED_INSTRUCTIONS]
         if reads_shared_file(reader, provider)
-        else provider.instructions.loaded(root, personal=False)
+        else _out_of_others_sight(reader, provider, layer, provider.instructions.loaded(root, personal=False))
     )
     chosen = named[provider.id] or harmless_file(root, files, fallbacks_in_use(root, named, personal=False))
     if chosen != SHARED_INSTRUCTIONS:
