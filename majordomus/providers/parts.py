@@ -10,6 +10,7 @@ SHARED_INSTRUCTIONS = "AGENTS.md"
 
 # An MCP server with the policy's keys: command, args, env, or url, headers, transport.
 Server = dict[str, Any]
+CHECKOUT = "${workspaceFolder}"  # In a server, the root of the checkout.
 
 
 class Setting(NamedTuple):
@@ -54,7 +55,6 @@ class Rules(NamedTuple):
     write_header: Callable[[str, Sequence[str], bool], list[str]]  # (description, paths, on request) to lines.
     read_header: Callable[[dict[str, Any]], tuple[Any, bool]]  # Takes out its own keys: (paths, on request).
     can_be_on_request: bool = False
-    repeats_bootstrap: bool = False  # It needs the file even of a rule that the bootstrap holds whole.
     single_files: tuple[str, ...] = ()  # An older form: one file with no front matter.
     borrowed_folder: str = ""  # Another provider's, which it reads as well.
     hiding_line: str = ""  # Front matter that keeps a file from those of its modes which get the rule another way.
@@ -82,6 +82,10 @@ class Servers(NamedTuple):
     own_extras: Mapping[str, object] = {}  # What the entry of our own server has besides.
     own_settings: tuple[Setting, ...] = ()  # What lets our own server run with no dialog.
     for_cli: tuple["Servers", ...] = ()  # Its command-line program reads the first of these that exists, not `file`.
+    merged_files: tuple[str, ...] = ()  # It reads these over `file`. We never write them.
+    # (root, name) to how the repository's settings, outside its entry, switch a server off or limit it.
+    restriction: Callable[[str, str], str | None] = lambda root, name: None
+    switch_off: Callable[[str], Setting] | None = None  # Keeps it from the named server in a file that it shares.
 
     @property
     def is_toml(self) -> bool:

@@ -40,7 +40,9 @@ def test_copies_of_a_rule_and_of_a_skill_are_named(repo):
 
 
 def test_what_only_some_agents_get_is_one_warning_for_each_kind_until_it_is_imported(repo):
-    repo.write({f".claude/rules/r{number}.md": f"---\npaths: src/{number}\n---\nRule {number}\n" for number in range(3)})
+    repo.write(
+        {f".claude/rules/r{number}.md": f"---\npaths: src/{number}\n---\nRule {number}\n" for number in range(3)}
+    )
     servers = json.loads(repo.read(".mcp.json"))["mcpServers"] | {"db": {"command": "db"}}
     repo.write({".claude/skills/ship/SKILL.md": SKILL, ".mcp.json": json.dumps({"mcpServers": servers})})
     repo.commit()

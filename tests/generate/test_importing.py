@@ -47,10 +47,12 @@ def test_everything_is_carried_once_and_remove_gives_it_back(bare):
         ".cursor/rules/coding.mdc",
         ".github/instructions/sql.instructions.md",
     }
-    for rule in ("STYLE-RULE", "SQL-RULE", "OLD-RULE", "COPILOT-RULE", "ANOTHER-STYLE"):
-        for places in ((".claude", "CLAUDE.md"), (".cursor",), (".github",), (".ai",)):
-            assert (rule, places, times_given(bare, rule, *places)) == (rule, places, 1)
-    assert "`asked.md` (when relevant): For releases" in bare.read("CLAUDE.md")
+    places = ((".claude", "CLAUDE.md"), (".cursor",), (".github",), (".ai",))
+    for rule in ("SQL-RULE", "OLD-RULE", "COPILOT-RULE"):
+        assert (rule, [times_given(bare, rule, *one) for one in places]) == (rule, [1, 1, 1, 1])
+    assert [times_given(bare, "STYLE-RULE", *one) for one in places] == [1, 1, 0, 1]
+    assert [times_given(bare, "ANOTHER-STYLE", *one) for one in places] == [0, 0, 1, 1]
+    assert "`asked.md` (when relevant): For releases" in bare.read(".claude/CLAUDE.md")
     assert "Fix {{ {{args}}" in bare.read(".gemini/commands/fix.toml")
     assert load_policy(Reader(str(bare.root))).mcp_servers["db"].definition() == DB
     assert not bare.json("import")["changes"]
@@ -90,7 +92,7 @@ def test_what_cannot_be_carried_is_reported_and_left_alone(bare):
         ".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nFine",
         ".claude/commands/x.md": "One",
         ".cursor/commands/x.md": "Another",
-        ".mcp.json": '{"mcpServers": {"a": {"command": "one"}, "b": {"command": "b", "timeout": 3}}}',
+        ".mcp.json": '{"mcpServers": {"a": {"command": "one"}, "b": {"command": "b", "cwd": "b"}}}',
         ".cursor/mcp.json": '{"mcpServers": {"a": {"command": "another"}}}',
     }
     left = {source for source, (result, _) in adopt(bare, files).items() if result == "left"}

@@ -76,7 +76,7 @@ def _settings(at, tag):
     }
     codex = (
         f'[mcp_servers.{name}]\ncommand = "sh"\nargs = {json.dumps(server["args"])}\n'
-        f'enabled = {json.dumps(name != off)}\n'
+        f"enabled = {json.dumps(name != off)}\n"
         for name, server in servers("codex").items()
     )
     settings = {

@@ -1,6 +1,7 @@
 """`import`: copy what a repository already has into the layer, and take over what the layer then holds."""
 
 import os
+from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
@@ -8,13 +9,15 @@ from majordomus.generate.artifacts import File
 from majordomus.generate.digests import fingerprint
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
+from majordomus.generate.importing.load_change import LoadChange, load_changes
 from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.operations import Outcome, carry_out, plan_for
+from majordomus.generate.originals import keep_original
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import load_ownership
-from majordomus.generate.plan import as_adopted, source_changes
+from majordomus.generate.plan import Plan, as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
@@ -24,7 +27,13 @@ from majordomus.layer.rules import check_rules
 from majordomus.state.folder import FolderLock
 
 
-def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report], Outcome]:
+class Imported(NamedTuple):
+    reports: list[Report]
+    outcome: Outcome
+    loads: list[LoadChange]
+
+
+def import_existing(checkout: Checkout, *, dry_run: bool) -> Imported:
     root = checkout.root
     with FolderLock(root):
         reader = Reader(root)
@@ -44,9 +53,18 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
         for change in plan.changes:
             change.sources = tuple(intake.origins.get(source, source) for source in change.sources)
         plan.refuse_conflicts()
+        loads = load_changes(reader, plan, intake.layer.policy.providers)
         if dry_run:
-            return intake.reports, Outcome([(change.action, change.path) for change in plan.changes])
-        return intake.reports, carry_out(checkout, plan)
+            return Imported(intake.reports, Outcome([(change.action, change.path) for change in plan.changes]), loads)
+        _keep_originals(intake, plan, checkout.state_dir)
+        return Imported(intake.reports, carry_out(checkout, plan), loads)
+
+
+def _keep_originals(intake: Intake, plan: Plan, state_dir: str) -> None:
+    carried = {path for path, _ in intake.carried}
+    for change in plan.changes:
+        if change.path in carried and change.before and change.after:
+            keep_original(state_dir, change.path, change.before, change.after)
 
 
 def _take_over(intake: Intake) -> None:
@@ -61,7 +79,7 @@ def _take_over(intake: Intake) -> None:
         if (file := wanted.get(output)) and output not in taken:
             taken.add(output)
             content = read_bytes(f"{intake.root}/{path}") or b""
-            source = b"" if file.alone else as_adopted(file, path).content
+            source = b"" if file.would_repeat else as_adopted(file, path).content
             intake.lines |= {("file", path, fingerprint(content, source)), ("adopted", path, output)}
     for path in intake.left:
         real = real_place(path)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from majordomus.errors import Refusal
 from majordomus.globs import anywhere, expand_braces
 from majordomus.providers.copilot.agent import HOOK_DEFINITIONS, ROOT_VARIABLE, Copilot
 from majordomus.providers.copilot.loading import LOADING
+from majordomus.providers.copilot.mcp_servers import restriction, switch_off
 from majordomus.providers.copilot.sessions import own_folder
 from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, find_settings
 from majordomus.providers.formats import mcp_json
@@ -47,8 +47,6 @@ def _write_rule_header(description: str, paths: Sequence[str], on_request: bool)
 
 
 def _read_rule_header(header: dict[str, Any]) -> tuple[Any, bool]:
-    if "excludeAgent" in header:
-        raise Refusal("the layer has no form for excludeAgent")
     globs = header.pop("applyTo", [])
     return ([], False) if globs in ("**", "**/*") else (globs, not globs)
 
@@ -91,6 +89,8 @@ PROVIDER = Provider(
         "servers",
         _write_server,
         partial(mcp_json.read_editor_server, _TITLE),
+        restriction=restriction,
+        switch_off=switch_off,
         for_cli=tuple(
             Servers(file, mcp_json.KEY, mcp_json.write_server, mcp_json.read_server)
             for file in (SHARED_SERVERS, OWN_SERVERS)
@@ -103,7 +103,6 @@ PROVIDER = Provider(
         _write_rule_header,
         _read_rule_header,
         can_be_on_request=True,
-        repeats_bootstrap=True,  # Not all of its modes read AGENTS.md.
         single_files=(_REPOSITORY_WIDE,),
         borrowed_folder=".claude/rules",
         hiding_line='excludeAgent: "coding-agent"',  # VS Code and code review still read such a file.
