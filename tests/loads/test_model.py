@@ -9,8 +9,8 @@ from majordomus.loads.model import bytes_every_turn, load_of
 from majordomus.providers.registry import PROVIDERS
 
 
-def load(repo, provider, folder=".", changes={}, personal=False):
-    return load_of(Files(Reader(str(repo.root)), changes), PROVIDERS[provider], folder, personal=personal)
+def load(repo, provider, folder=".", changes=(), personal=False):
+    return load_of(Files(Reader(str(repo.root)), dict(changes)), PROVIDERS[provider], folder, personal=personal)
 
 
 def always(*arguments, **options):
@@ -49,7 +49,7 @@ def test_a_plan_changes_files_and_settings(bare):
     ]
 
 
-def test_a_persons_own_files_count_only_when_asked_for(bare, home):
+def test_a_persons_own_files_count_only_when_asked_for(bare):
     bare.write({"AGENTS.md": "Shared", "CLAUDE.local.md": "Mine"})
     assert always(bare, "claude-code") == ["AGENTS.md"]
     assert always(bare, "claude-code", personal=True) == ["CLAUDE.local.md"]
