@@ -37,15 +37,8 @@ class Instructions(NamedTuple):
     fallbacks: FileNames | None = None  # Where `file` is missing, it reads the first of these that exists.
     replacing: tuple[str, ...] = ()  # Files whose presence stops it from reading AGENTS.md.
     merged: tuple[str, ...] = ()  # It reads all of these, and those that have the same bytes once.
-    follows_imports: bool = False  # Whether `@file` in an instruction file pulls that file in.
     setting: str | None = None  # Where a repository can name another file for it to read.
     default_limit: int | None = None  # Bytes, past which it cuts its instructions.
-    configured_limit: Callable[[str], int | None] | None = None
-
-    def limit(self, root: str) -> int | None:
-        """The limit as this person's settings have it. Nothing that is generated may depend on it."""
-        configured = self.configured_limit(root) if self.configured_limit else None
-        return self.default_limit if configured is None else configured
 
 
 class Rules(NamedTuple):

@@ -197,4 +197,3 @@ def test_codexs_limit_is_its_own_setting_and_changes_no_output(repo):
     assert "cuts all past 2,000" in repo.run("doctor", code=None).out
     repo.write({CODEX_PROJECT: "project_doc_max_bytes = 65536\n" + repo.read(CODEX_PROJECT)})
     assert "its limit is 65,536" in repo.run("doctor").out
-    assert PROVIDERS["gemini"].instructions.limit(str(repo.root)) is None

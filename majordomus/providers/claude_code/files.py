@@ -64,7 +64,6 @@ PROVIDER = Provider(
         "CLAUDE.md",
         loaded=fixed_names("CLAUDE.md", ".claude/CLAUDE.md"),
         replacing=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
-        follows_imports=True,
     ),
     skills=(".claude/skills",),
     servers=Servers(

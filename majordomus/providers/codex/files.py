@@ -5,14 +5,12 @@ import shlex
 from collections.abc import Callable
 
 from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
-from majordomus.providers.codex.loading import LOADING
+from majordomus.providers.codex.loading import DEFAULT_LIMIT, LOADING, OVERRIDE
 from majordomus.providers.codex.mcp_servers import read_server, write_server
 from majordomus.providers.codex.settings import CodexSettings, find_settings, user_folder
 from majordomus.providers.formats import claude_hooks
 from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, UserWiring, Wrapper
 from majordomus.providers.provider import Provider
-
-_OVERRIDE = "AGENTS.override.md"
 
 
 def _in_sh(script: str) -> str:
@@ -38,7 +36,7 @@ _HOOKS = claude_hooks.grouped_hooks(".codex/hooks.json", HOOK_DEFINITIONS, _hook
 
 
 def _instruction_files(root: str, *, personal: bool) -> list[str]:
-    if any(os.path.isfile(f"{root}/{name}") for name in (SHARED_INSTRUCTIONS, _OVERRIDE)):
+    if any(os.path.isfile(f"{root}/{name}") for name in (SHARED_INSTRUCTIONS, OVERRIDE)):
         return [SHARED_INSTRUCTIONS]
     present = [name for name in _fallback_files(root, personal=personal) if os.path.isfile(f"{root}/{name}")]
     return present[:1] or [SHARED_INSTRUCTIONS]
@@ -46,10 +44,6 @@ def _instruction_files(root: str, *, personal: bool) -> list[str]:
 
 def _fallback_files(root: str, *, personal: bool) -> list[str]:
     return _settings(root, root).fallback_files(personal=personal)
-
-
-def _instruction_limit(root: str) -> int | None:
-    return _settings(root, root).instruction_limit()
 
 
 def _settings(root: str, main_root: str) -> CodexSettings:
@@ -66,10 +60,9 @@ PROVIDER = Provider(
         SHARED_INSTRUCTIONS,
         loaded=_instruction_files,
         fallbacks=_fallback_files,
-        replacing=(_OVERRIDE,),
+        replacing=(OVERRIDE,),
         setting="`project_doc_fallback_filenames`, at the top of .codex/config.toml",
-        default_limit=32_768,
-        configured_limit=_instruction_limit,
+        default_limit=DEFAULT_LIMIT,
     ),
     skills=(".agents/skills", ".codex/skills"),
     servers=Servers(

@@ -80,7 +80,6 @@ PROVIDER = Provider(
     instructions=Instructions(
         _INSTRUCTIONS,
         loaded=_instruction_files,
-        follows_imports=True,
         setting=f"`context.fileName` in {_SETTINGS}",
     ),
     skills=(".agents/skills", ".gemini/skills"),
