@@ -33,7 +33,7 @@ def repeats(files: Files, policy: Policy, loads: Mapping[str, list[Loaded]]) -> 
             places.setdefault(cause, {}).update({one.imported_by or one.path: None for one in (first, second)})
     for cause, agents in titles.items():
         paths = list(places[cause])
-        remedy = _REMEDIES.get(cause) or _way_to_one_block(policy, paths)
+        remedy = _REMEDIES.get(cause) or _way_to_one_block(policy, paths, list(agents))
         subject = f"{' and '.join(agents)} {'gets' if len(agents) == 1 else 'get'}"
         yield warning("twice", f"{subject} {cause} twice, from {listing(paths, 4)}; {remedy}")
 
@@ -68,14 +68,15 @@ def _cause(files: Files, first: Loaded, second: Loaded) -> Cause:
     return "our block" if all(BEGIN in (files.text(one.path) or "") for one in (first, second)) else "the same text"
 
 
-def _way_to_one_block(policy: Policy, paths: list[str]) -> str:
+def _way_to_one_block(policy: Policy, paths: list[str], told_twice: list[str]) -> str:
+    """Another agent's file is the cause, so that agent is led to one which the rest do not read."""
     steps = []
     for provider in (PROVIDERS[name] for name in policy.providers):
         instructions, unshared = provider.instructions, provider.loading.unshared_file
-        if instructions.file == SHARED_INSTRUCTIONS or instructions.file not in paths:
+        if instructions.file == SHARED_INSTRUCTIONS or instructions.file not in paths or provider.title in told_twice:
             continue
         if unshared:
             steps.append(f"set `{provider.id}: {{bootstrap: {unshared}}}` under `providers` in the policy")
         elif instructions.setting:
             steps.append(f"add {SHARED_INSTRUCTIONS} to {instructions.setting}")
-    return ", ".join([*steps, "then run `majordomus generate`"]) if steps else "give those agents one `bootstrap`"
+    return ", ".join([*steps, "then run `majordomus generate`"]) if steps else "let it reach only one of those files"

@@ -75,9 +75,9 @@ def test_a_missing_program_is_one_warning(repo):
 
 def test_nested_commands_are_checked_from_their_own_folder(repo):
     repo.write({"Makefile": "root:\n", "web/Makefile": "web:\n", "web/AGENTS.md": "`make web`\n`make root`\n"})
-    repo.link("web/CLAUDE.md", "AGENTS.md")
+    repo.link("web/CLAUDE.md", "web/AGENTS.md")
     repo.write({".gitignore": "notes.md\n", "notes.md": "`make SECRET-x`"})
-    repo.link("src/AGENTS.md", "../notes.md")
+    repo.link("src/AGENTS.md", "notes.md")
     repo.commit()
     ((status, message),) = problems(repo)
     assert status == "warning" and message.startswith("web/AGENTS.md:2: `make root`") and "other" not in message

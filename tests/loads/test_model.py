@@ -20,7 +20,7 @@ def always(*arguments, **options):
 @pytest.mark.parametrize(
     ("provider", "present", "read"),
     [
-        ("claude-code", ["AGENTS.md", "pkg/AGENTS.md"], ["AGENTS.md", "pkg/AGENTS.md"]),
+        ("claude-code", [".claude/AGENTS.md", "pkg/AGENTS.md"], [".claude/AGENTS.md", "pkg/AGENTS.md"]),
         ("claude-code", [".claude/CLAUDE.md", "pkg/AGENTS.md"], [".claude/CLAUDE.md"]),
         ("codex", ["AGENTS.md", "AGENTS.override.md", "pkg/AGENTS.md"], ["AGENTS.override.md", "pkg/AGENTS.md"]),
         ("opencode", ["CLAUDE.md"], ["CLAUDE.md"]),

@@ -21,7 +21,7 @@ def _choose(start: Start) -> Choices:
     if start.in_chain(*names):
         return Choices(groups, groups, servers=_servers(start))
     on_touch = [[names[0], SHARED_INSTRUCTIONS], *groups[1:]]
-    return Choices([[SHARED_INSTRUCTIONS]], on_touch, servers=_servers(start))
+    return Choices([[SHARED_INSTRUCTIONS], [f".claude/{SHARED_INSTRUCTIONS}"]], on_touch, servers=_servers(start))
 
 
 def _servers(start: Start) -> dict[str, str]:
