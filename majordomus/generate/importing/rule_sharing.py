@@ -6,12 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from operator import itemgetter
+from typing import NamedTuple
 
 from majordomus.generate.importing.intake import Intake
 from majordomus.generate.importing.rule_originals import Meaning, Original
-from majordomus.generate.outputs.bootstrap import hand_written
+from majordomus.generate.outputs.bootstrap import bootstraps, hand_written, users_text
 from majordomus.generate.outputs.rule_sections import MOST_INDEX_BYTES
 from majordomus.generate.places import package_of
+from majordomus.generate.rendering import Renderer
 from majordomus.providers.registry import PROVIDERS
 
 MOST_ADDED_BYTES = 10_000
@@ -25,10 +27,17 @@ Found = dict[Meaning, list[Original]]
 Reasons = Iterator[tuple[Meaning, str]]
 
 
-def reasons_to_keep(intake: Intake, new: Found) -> dict[Meaning, str]:
+class Limit(NamedTuple):
+    providers: list[str]
+    reason: str
+
+
+def limits(intake: Intake, new: Found) -> dict[Meaning, Limit]:
     reasons = dict([*_worded_twice(new), *_in_instructions(intake, new), *_tied_to_their_place(intake, new)])
-    shared = {meaning: found for meaning, found in new.items() if meaning not in reasons}
-    return reasons | dict(_too_heavy(intake, shared))
+    reasons |= _too_heavy(intake, {meaning: found for meaning, found in new.items() if meaning not in reasons})
+    return dict(_read_in_two_files(intake, new)) | {
+        meaning: Limit(owners(new[meaning]), reason) for meaning, reason in reasons.items()
+    }
 
 
 def owners(found: list[Original]) -> list[str]:
@@ -46,13 +55,14 @@ def _tied_to_their_place(intake: Intake, new: Found) -> Reasons:
 
 
 def _worded_twice(new: Found) -> Reasons:
-    """Two agents' rules that have one name, or most of their words in common."""
-    by_name, by_owners = defaultdict(list), defaultdict(list)
+    """Two agents' rules that have one name, one text, or most of their words in common."""
+    by_name, by_text, by_owners = defaultdict(list), defaultdict(list), defaultdict(list)
     for meaning, found in new.items():
         by_owners[frozenset(owners(found))].append(meaning)
+        by_text[meaning.text].append(meaning)
         for original in found:
             by_name[original.name.casefold()].append(meaning)
-    twins = [two for group in by_name.values() for two in itertools.combinations(group, 2)]
+    twins = [two for group in (*by_name.values(), *by_text.values()) for two in itertools.pairwise(group)]
     if len(by_owners) > 1:
         pairs = {meaning: _word_pairs(meaning.text) for meaning in new}
         groups = (both for both in itertools.combinations(by_owners, 2) if not both[0] & both[1])
@@ -60,10 +70,10 @@ def _worded_twice(new: Found) -> Reasons:
         twins += [
             (one, other)
             for one, other in itertools.islice(candidates, _MOST_COMPARISONS)
-            if one.text == other.text or _is_within(pairs[one], pairs[other]) or _is_within(pairs[other], pairs[one])
+            if _is_within(pairs[one], pairs[other]) or _is_within(pairs[other], pairs[one])
         ]
     for one, other in twins:
-        if set(owners(new[one])).isdisjoint(owners(new[other])):
+        if owners(new[one]) != owners(new[other]):
             yield one, f"{new[other][0].path} is another agent's version of it"
             yield other, f"{new[one][0].path} is another agent's version of it"
 
@@ -76,6 +86,28 @@ def _in_instructions(intake: Intake, new: Found) -> Reasons:
         pairs = _word_pairs(meaning.text)
         if any(f"\n{meaning.text}\n" in f"\n{text}\n" or _is_within(pairs, theirs) for text, theirs in written.items()):
             yield meaning, "an instruction file says the same"
+
+
+def _read_in_two_files(intake: Intake, new: Found) -> Iterator[tuple[Meaning, Limit]]:
+    """An agent that reads several instruction files would find a rule that it has today in each."""
+    reader, names = intake.reader, list(intake.layer.policy.providers)
+    for provider in (PROVIDERS[name] for name in names):
+        if not (provider.instructions.merged and provider.rules):
+            continue
+        planned = (
+            one
+            for one in bootstraps(reader, intake.layer, Renderer(reader))
+            if one.path in provider.instructions.merged
+        )
+        holding = [one for one in planned if not all(other.rules for other in one.readers)]
+        differing = [one for one in holding if users_text(reader, one.path) != users_text(reader, holding[0].path)]
+        if not (without := {other.id for one in differing for other in one.readers if not other.rules}):
+            continue
+        reason = f"{provider.title} would read it in both {holding[0].path} and {differing[0].path}"
+        folders = (provider.rules.folder, provider.rules.borrowed_folder)
+        for meaning, found in new.items():
+            if meaning.applies == "always" and any(one.form.folder in folders for one in found):
+                yield meaning, Limit([name for name in names if name not in without], reason)
 
 
 def _too_heavy(intake: Intake, shared: Found) -> Reasons:

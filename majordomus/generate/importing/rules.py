@@ -8,7 +8,7 @@ from majordomus.files import clean
 from majordomus.generate.importing.drafts import Draft, parts
 from majordomus.generate.importing.intake import Intake, kept_note
 from majordomus.generate.importing.rule_originals import Meaning, Original, meaning_of, originals
-from majordomus.generate.importing.rule_sharing import owners, reasons_to_keep
+from majordomus.generate.importing.rule_sharing import limits
 from majordomus.layer.paths import RULES
 from majordomus.layer.rules import Rule, parse_rule
 
@@ -20,18 +20,17 @@ def import_rules(intake: Intake) -> None:
     by_meaning: dict[Meaning, list[Original]] = defaultdict(list)
     for one in found:
         by_meaning[one.meaning].append(one)
-    reasons = reasons_to_keep(
-        intake, {meaning: same for meaning, same in by_meaning.items() if meaning not in in_layer}
-    )
+    limited = limits(intake, {meaning: same for meaning, same in by_meaning.items() if meaning not in in_layer})
     names = _Names(intake.layer.rules, found)
     for meaning, same in by_meaning.items():
         if not (same := [one for one in same if _can_join(intake, one, names.rival(one), in_layer.get(meaning))]):
             continue
+        limit = limited.get(meaning)
         if rule := in_layer.get(meaning):
             draft = Draft(rule.name, parts(_text_of(intake, rule), rule.file)[0], rule.text, is_new=False)
         else:
-            draft = _new_draft(names.new(same[0]), same[0], owners(same) if meaning in reasons else [])
-        note = kept_note(owners(same), reasons[meaning]) if meaning in reasons else ""
+            draft = _new_draft(names.new(same[0]), same[0], limit.providers if limit else [])
+        note = kept_note(*limit) if limit else ""
         for one in same:
             holds_all = draft.absorb(one.header, f"x-{one.provider_id}-")
             is_known = not draft.is_new or one is not same[0]
