@@ -5,6 +5,8 @@ import itertools
 import json
 import re
 
+from majordomus.generate.styles import MARKDOWN, SCRIPTS, YAML, unstyled
+
 _LENGTH = 10
 _CODE = re.compile(
     rb"(?ms)^( *+)(```|~~~).*?(?:^ *+\2|\Z)"  # Fenced,
@@ -12,7 +14,7 @@ _CODE = re.compile(
 )
 _LIST_INDENT = re.compile(rb"(?m)^([ \t]*+)(?:[-*+]|\d++[.)])[ \t]")
 _TOKEN = re.compile(rb"""(?s)"(?:[^"\\]|\\.)*+"?|'[^'\n]*+'?|\S""")
-_MARKDOWN, _DATA = (".md", ".mdc"), (".json", ".toml")
+_DATA = (".json", ".toml")
 
 
 def loose_digest(content: bytes) -> str:
@@ -24,9 +26,19 @@ def exact_digest(content: bytes) -> str:
     return _digest(content.replace(b"\r\n", b"\n"))
 
 
-def fingerprint(on_disk: bytes, wanted: bytes) -> str:
+def fingerprint(on_disk: bytes, wanted: bytes, path: str = "") -> str:
     """The first half recognises the file as ours. The second says when its source has changed."""
-    return loose_digest(on_disk) + exact_digest(wanted)
+    return loose_digest(unstyled(path, on_disk)) + exact_digest(wanted)
+
+
+def recognises(digest: str, path: str, content: bytes) -> bool:
+    """Whether a fingerprint is this content's, however formatted. Release 0.1.0 took it of the content as styled."""
+    return digest.startswith((loose_digest(unstyled(path, content)), loose_digest(content)))
+
+
+def is_made_from(digest: str, wanted: bytes) -> bool:
+    """Whether a fingerprint was taken while the source gave this output."""
+    return digest.endswith(exact_digest(wanted))
 
 
 def value_digest(value: object) -> str:
@@ -34,15 +46,39 @@ def value_digest(value: object) -> str:
 
 
 def can_be_reformatted(path: str) -> bool:
-    return path.lower().endswith((*_MARKDOWN, *_DATA))
+    return path.lower().endswith((*MARKDOWN, *_DATA))
+
+
+def may_be_formatted(path: str) -> bool:
+    return can_be_reformatted(path) or path.lower().endswith((*SCRIPTS, *YAML))
 
 
 def meaning_digest(path: str, content: bytes) -> str:
+    """Blind only to the style and the white space that mean nothing in this kind of file."""
+    plain = unstyled(path, content)
+    return _digest(_outline(plain)) if path.lower().endswith(YAML) else layout_digest(path, plain)
+
+
+def _outline(text: bytes) -> bytes:
+    """Each line of YAML with its depth, whatever the width of an indent. A list may stand level with its key."""
+    lines, widths = [], [0]
+    for line in filter(bytes.strip, text.split(b"\n")):
+        words = line.lstrip()
+        width = len(line) - len(words) + words.startswith(b"- ")
+        while widths[-1] > width:
+            widths.pop()
+        if widths[-1] < width:
+            widths.append(width)
+        lines.append(b"%d %b" % (len(widths), words.rstrip()))
+    return b"\n".join(lines)
+
+
+def layout_digest(path: str, content: bytes) -> str:
     """Blind only to the white space that means nothing in this kind of file."""
     text = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     if path.lower().endswith(_DATA):
         return _digest(b"\0".join(_TOKEN.findall(text)))
-    if not path.lower().endswith(_MARKDOWN):
+    if not path.lower().endswith(MARKDOWN):
         return exact_digest(content)
     # A formatter may widen a list's indent and move its code along, but it keeps what is inside what.
     widths = map(len, _LIST_INDENT.findall(text))

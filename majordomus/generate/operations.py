@@ -11,6 +11,7 @@ from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
 from majordomus.generate.outputs import outputs
+from majordomus.generate.outside_changes import offer_import, refuse_to_bring_back
 from majordomus.generate.ownership import Ownership, load_ownership
 from majordomus.generate.places import BLOCK_FILES
 from majordomus.generate.plan import Plan, make_plan, source_changes
@@ -39,6 +40,7 @@ def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
     renderer = Renderer(reader)
     plan = make_plan(reader.tree, outputs(reader, layer, renderer, ours), ours)
     renderer.finish()
+    offer_import(plan, layer)
     if reader.is_personal:
         require_nothing_shared(reader.tree, plan.outputs)
     else:
@@ -76,6 +78,7 @@ def check(reader: Reader, layer: Layer | None = None, *, with_diff: bool = False
     plan = plan_for(reader, layer or load_layer(reader), ours)
     if not force:
         plan.refuse_conflicts()
+        refuse_to_bring_back(plan)
     return Outcome(plan.stale(), diff=plan.diff() if with_diff else "")
 
 
@@ -88,7 +91,10 @@ def generate(checkout: Checkout, *, force: bool = False) -> Outcome:
         # Five later checks each ask whether some of these are ignored. The tree keeps this one call's answer.
         sources = _paths_in(checkout.root, ours.places.real(RULES, PROMPTS))
         reader.tree.ignored([*ours.places.real(MANIFEST, POLICY, RECORD), *sources])
-        return carry_out(checkout, plan_for(reader, load_layer(reader), ours), force)
+        plan = plan_for(reader, load_layer(reader), ours)
+        if not force:
+            refuse_to_bring_back(plan)
+        return carry_out(checkout, plan, force)
 
 
 def _validate_local(reader: Reader) -> Outcome:

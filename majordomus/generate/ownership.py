@@ -13,11 +13,12 @@ from majordomus.files import MEGABYTE, read_bytes
 from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.clone_history import History, load_history
 from majordomus.generate.digests import (
-    can_be_reformatted,
-    exact_digest,
     fingerprint,
-    loose_digest,
+    is_made_from,
+    layout_digest,
+    may_be_formatted,
     meaning_digest,
+    recognises,
     value_digest,
 )
 from majordomus.generate.own_entries import is_wiring, own_entries
@@ -57,15 +58,16 @@ class Ownership:
     def take_over(self, lines: set[Line]) -> None:
         """What `import` has just read into the layer."""
         self._imported |= lines
+        for path in {line[1] for line in lines if line[0] == "file"}:
+            self._by_path[path] = [line for line in self._by_path[path] if line[0] != "file"]
         self._believe(lines)
 
     def is_untouched(self, path: str, content: bytes, fingerprints: Iterable[str], *, is_marked: bool) -> bool:
-        """Whether it is still what we wrote or took over, but for white space that means nothing."""
-        loose = loose_digest(content)
+        """Whether it is still what we wrote or took over, but for what a formatter does."""
         return any(
             self._means_as_written(path, content, one) and (is_marked or self._has_witness(("file", path, one)))
             for one in fingerprints
-            if one.startswith(loose)
+            if recognises(one, path, content) or is_made_from(one, content)
         )
 
     def owns_entry(self, path: str, slot: Slot, value: object) -> bool:
@@ -92,18 +94,25 @@ class Ownership:
                 self._by_path[line[1]].append(line)
 
     def _means_as_written(self, path: str, content: bytes, digest: str) -> bool:
-        if digest.endswith(exact_digest(content)) or ("file", path, digest) in self._imported:
+        if is_made_from(digest, content) or ("file", path, digest) in self._imported:
             return True
         if meaning := self._history.meanings.get(digest):
-            return meaning == meaning_digest(path, content)
+            return meaning in (meaning_digest(path, content), layout_digest(path, content))  # 0.1.0 kept the second.
         # Written in another clone or by an earlier release. An edit made here since then shows in git.
-        may_differ = can_be_reformatted(path) or bool(self.about(path, "adopted"))
-        return may_differ and (not self._tree.tracked(path) or self._tree.is_committed(path))
+        may_differ = may_be_formatted(path) or bool(self.about(path, "adopted"))
+        return may_differ and (not self._tree.tracked(path) or self._means_as_committed(path))
+
+    def _means_as_committed(self, path: str) -> bool:
+        """Whether git could give the file back, but for its formatting."""
+        if self._tree.is_committed(path):
+            return True
+        committed, present = self._tree.committed_content(path), read_bytes(f"{self._tree.root}/{path}", name=path)
+        return committed is not None and meaning_digest(path, committed) == meaning_digest(path, present or b"")
 
     def _has_witness(self, line: Line) -> bool:
         """Whether something besides the record says that we wrote it, or git could give it back."""
         is_known_here = line[-1] in self._history.meanings or line in self._history.lines or line in self._imported
-        return is_known_here or self._tree.is_committed(line[1])
+        return is_known_here or self._means_as_committed(line[1])
 
     def _is_plausible(self, line: Line) -> bool:
         kind, path, places = line[0], line[1], self.places
@@ -129,7 +138,7 @@ class Ownership:
         for path in files:
             if MARKER_LINE.search(self._start_of(path)):
                 content = read_bytes(f"{self._tree.root}/{path}", name=path) or b""
-                yield "file", path, fingerprint(content, content) if self._tree.is_committed(path) else "unknown"
+                yield "file", path, fingerprint(content, content, path) if self._tree.is_committed(path) else "unknown"
         for entry in own_entries():
             for path in self.places.real(entry.path):
                 yield "entry", path, str(entry.slot), value_digest(entry.value)

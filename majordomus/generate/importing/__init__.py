@@ -6,11 +6,14 @@ from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.artifacts import File
 from majordomus.generate.digests import fingerprint
+from majordomus.generate.importing.again.edits import Edit
+from majordomus.generate.importing.again.sources import take_back
 from majordomus.generate.importing.commands import import_commands
 from majordomus.generate.importing.intake import Intake, Report
 from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
+from majordomus.generate.merge.change import Change
 from majordomus.generate.operations import Outcome, carry_out, plan_for
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import load_ownership
@@ -33,14 +36,17 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
             raise Refusal(f"{reader.shown(LAYER)}/: {cause}; move it into the repository first, with `majordomus init`")
         ours = load_ownership(reader)
         intake = Intake(reader, load_layer(reader), ours)
+        taken_back = take_back(intake)
         for step in (import_rules, import_commands, import_skills, import_servers):
             step(intake)
         check_rules(intake.layer.rules)
-        _take_over(intake)
+        _take_over(intake, taken_back.edits)
         reader.admit(intake.files)  # A rule whose place in the layer git ignores would reach nobody else.
         ours.take_over(intake.lines)
         plan = plan_for(reader, intake.layer, ours)
         plan.changes = source_changes(reader.tree, intake.files, intake.executable, intake.origins) + plan.changes
+        for source in sorted(taken_back.deleted_sources - intake.files.keys()):
+            plan.changes.insert(0, Change(reader.tree.resolve(source), reader.content(source), None))
         for change in plan.changes:
             change.sources = tuple(intake.origins.get(source, source) for source in change.sources)
         plan.refuse_conflicts()
@@ -49,7 +55,7 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> tuple[list[Report],
         return intake.reports, carry_out(checkout, plan)
 
 
-def _take_over(intake: Intake) -> None:
+def _take_over(intake: Intake, edits: list[Edit]) -> None:
     """An original keeps its bytes until its source in the layer changes."""
     real_place = intake.reader.tree.resolve
     artifacts = outputs(intake.reader, intake.layer, Renderer(intake.reader), intake.ours)
@@ -62,7 +68,14 @@ def _take_over(intake: Intake) -> None:
             taken.add(output)
             content = read_bytes(f"{intake.root}/{path}") or b""
             source = b"" if file.alone else as_adopted(file, path).content
-            intake.lines |= {("file", path, fingerprint(content, source)), ("adopted", path, output)}
+            intake.lines |= {("file", path, fingerprint(content, source, path)), ("adopted", path, output)}
+    for edit in edits:
+        # Any other edited file is written anew, in the form that we give it.
+        file = wanted.get(output := real_place(edit.output.path))
+        source = as_adopted(file, edit.path).content if file and edit.is_adopted and not file.alone else b""
+        intake.lines.add(("file", edit.path, fingerprint(edit.found, source, edit.path)))
+        if edit.is_adopted:
+            intake.lines.add(("adopted", edit.path, output))
     for path in intake.left:
         real = real_place(path)
         blocks = real in wanted or (os.path.isdir(f"{intake.root}/{real}") and f"{real}/SKILL.md" in wanted)

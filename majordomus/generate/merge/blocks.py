@@ -9,7 +9,7 @@ import re
 from majordomus.errors import Refusal
 from majordomus.files import clean, decode
 from majordomus.generate.artifacts import Block
-from majordomus.generate.digests import fingerprint, meaning_digest
+from majordomus.generate.digests import fingerprint, is_made_from, meaning_digest
 from majordomus.generate.merge.change import Change
 from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.ownership import Ownership
@@ -53,9 +53,9 @@ def plan_block(path: str, before: bytes | None, wanted: Block | None, ours: Owne
             if text and not text.endswith("\n"):
                 habits = [("no-final-newline", path)]
             text = with_last(text, block, role, newline)
-    elif change.conflict or change.keeps_copy or span.digest != fingerprint(body, body):
+    elif change.conflict or change.keeps_copy or not is_made_from(span.digest, body):
         text = text[: span.start] + block + text[span.end :]
-    ours.note_content(role, body, fingerprint(body, body))
+    ours.note_content(role, body, fingerprint(body, body, role))
     change.after = text.encode()
     change.lines = [*habits, *([] if path in BLOCK_FILES else [("block", path)])]
     return change
@@ -77,7 +77,7 @@ def _is_edited(path: str, role: str, span: Span, body: bytes, ours: Ownership) -
     found = clean(span.body).removesuffix("\n").encode()
     if meaning_digest(role, found) == meaning_digest(role, body):
         return False
-    return span.digest == fingerprint(body, body) or not ours.is_untouched(path, found, [span.digest], is_marked=True)
+    return is_made_from(span.digest, body) or not ours.is_untouched(path, found, [span.digest], is_marked=True)
 
 
 def _gap(role: str) -> str:
@@ -91,7 +91,7 @@ def _is_shell(role: str) -> bool:
 
 def _marked(body: str, role: str) -> str:
     opening, closing = ("<!-- ", " -->") if _goes_first(role) else ("# ", "")
-    digest = fingerprint(body.encode(), body.encode())
+    digest = fingerprint(body.encode(), body.encode(), role)
     begin = f"{opening}{BEGIN} v{FORMAT} {digest} generated from {LAYER}/repo/; edit it there{closing}"
     return f"{begin}\n{body}\n{opening}{END}{closing}"
 

@@ -24,6 +24,7 @@ class Change(Struct):
     other_names: list[str] = []  # Its hard links.
     conflict: Conflict | None = None
     keeps_copy: bool = False
+    can_go_back: bool = False  # The conflict is an edit to a rule, command, skill or server whose source stands still.
 
     @property
     def action(self) -> str:
@@ -34,7 +35,7 @@ class Change(Struct):
         self.conflict = Conflict(f"{self.path}: edited by hand; {remedy}", diff(self.path, wanted, found))
 
 
-def diff(path: str, old: bytes | None, new: bytes | None) -> str:
+def diff(path: str, old: bytes | None, new: bytes | None, old_name: str = "") -> str:
     import difflib  # It is slow to load, and most runs show no difference.
 
     if b"\0" in (old or b"") + (new or b""):
@@ -42,4 +43,4 @@ def diff(path: str, old: bytes | None, new: bytes | None) -> str:
     before, after = [(side or b"").decode("utf-8-sig", "replace").splitlines() for side in (old, new)]
     if len(before) + len(after) > _MOST_DIFF_LINES:
         return f"{path} differs; it is too long to compare here"
-    return printable("\n".join(difflib.unified_diff(before, after, f"a/{path}", f"b/{path}", lineterm="")))
+    return printable("\n".join(difflib.unified_diff(before, after, f"a/{old_name or path}", f"b/{path}", lineterm="")))

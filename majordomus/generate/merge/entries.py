@@ -11,7 +11,7 @@ from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
 from majordomus.generate.slots import Slot, parse_slot
 from majordomus.layer.paths import POLICY
-from majordomus.providers.parts import Hooks
+from majordomus.providers.parts import OWN_SERVER, Hooks
 
 
 def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Ownership, removing: bool) -> Change:
@@ -87,6 +87,8 @@ def _put(change: Change, editor: JsonEditor, entry: Entry, ours: Ownership, *, i
             change.conflict = Conflict(f"{path}: {cause}; rename or delete one of them")
         elif not ours.owns_entry(path, entry.slot, found):
             change.hand_edit(POLICY, _shown(found), _shown(value))
+            is_server = len(entry.slot.keys) == 2 and entry.slot.keys[1] != OWN_SERVER and bool(entry.is_equivalent)
+            change.can_go_back = is_server
         editor.replace(entry.slot, value)
     change.lines.append(_line(path, entry, value))
 

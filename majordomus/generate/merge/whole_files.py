@@ -1,11 +1,11 @@
 """Planning a file that is wholly ours."""
 
 from majordomus.generate.artifacts import MARKER, MARKER_LINE, File
-from majordomus.generate.digests import can_be_reformatted, exact_digest, fingerprint, meaning_digest
+from majordomus.generate.digests import can_be_reformatted, exact_digest, fingerprint, is_made_from, meaning_digest
 from majordomus.generate.merge.change import Change, Conflict
 from majordomus.generate.merge.git_conflicts import has_conflict
 from majordomus.generate.ownership import Ownership
-from majordomus.layer.paths import LAYER
+from majordomus.layer.paths import LAYER, POLICY
 
 
 def plan_file(path: str, before: bytes | None, wanted: File | None, ours: Ownership) -> Change:
@@ -26,7 +26,9 @@ def plan_file(path: str, before: bytes | None, wanted: File | None, ours: Owners
             change.after = before
         else:
             _replace(change, before, wanted, known, ours)
-    digest = fingerprint(change.after or b"", content)
+    # A formatter's work changes nothing in the record, so it leaves nothing for `generate` to do.
+    stands = change.after == before and _is_current(known, content)
+    digest = known[0] if stands else fingerprint(change.after or b"", content, path)
     ours.note_content(path, change.after or b"", digest)
     change.lines = [("file", path, digest), *ours.about(path, "adopted")]
     return change
@@ -42,7 +44,7 @@ def give_back(path: str, before: bytes | None, wanted: File | None, ours: Owners
         is_untouched = _is_untouched(path, before, [line[2] for line in ours.about(path, "file")], ours)
         change.after = wanted.alone if wanted and wanted.alone and is_untouched else MARKER_LINE.sub(b"", before, 1)
         if is_untouched:
-            ours.note_content(path, change.after, digest := fingerprint(change.after, b""))
+            ours.note_content(path, change.after, digest := fingerprint(change.after, b"", path))
             change.lines = [("file", path, digest), *ours.about(path, "adopted")]
     return change
 
@@ -52,7 +54,7 @@ def _replace(change: Change, before: bytes, wanted: File, known: list[str], ours
     path, content = change.path, wanted.content
     if b"\r\n" in before and b"\r" not in content and can_be_reformatted(path):
         change.after = content.replace(b"\n", b"\r\n")
-    source_is_unchanged = known == [fingerprint(before, content)]
+    source_is_unchanged = _is_current(known, content)
     if not known:
         remedy = "rename one, or run `majordomus import`"
         change.conflict = Conflict(f"{path}: your own file, and {wanted.source} would generate it too; {remedy}")
@@ -62,8 +64,13 @@ def _replace(change: Change, before: bytes, wanted: File, known: list[str], ours
         change.keeps_copy = True
     elif not _is_untouched(path, before, known, ours) or (source_is_unchanged and not ours.about(path, "adopted")):
         change.hand_edit(wanted.source, before, content)
+        change.can_go_back = source_is_unchanged and wanted.source != POLICY and not wanted.alone
     elif source_is_unchanged:
         change.after = before  # An imported file keeps its bytes until its source changes.
+
+
+def _is_current(known: list[str], content: bytes) -> bool:
+    return len(known) == 1 and is_made_from(known[0], content)
 
 
 def _is_untouched(path: str, content: bytes, known: list[str], ours: Ownership) -> bool:
