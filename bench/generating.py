@@ -1,4 +1,4 @@
-"""`generate` beside ruler and rulesync: the same rules, from clean outputs each time."""
+"""`generate` and `import` beside ruler and rulesync: the same rules, from clean outputs each time."""
 
 import shutil
 
@@ -25,6 +25,49 @@ def compare(lab, timer, table):
             for result in ours:
                 table.add(result, None if theirs.failure else theirs.ratio / share, words)
             table.add(theirs)
+    _compare_import(lab, timer, table, 1000)
+
+
+def _compare_import(lab, timer, table, count):
+    name = f"`import`, {count:,} Cursor rules, 5 providers"
+    if not timer.wants(name):
+        return
+    npm_tools.install()
+    root = _with_cursor_rules(lab, "majordomus-import", count)
+    lab.run(["majordomus", *INIT], root)
+    ours = _import_case(lab, name, root, ["majordomus", "import"], ".ai/repo/rules", count)
+    command = npm_tools.command("rulesync", "import", "--targets", "cursor", "--features", "rules")
+    title = f"{_title(lab, 'rulesync', count)}, `import`"
+    peer = _import_case(
+        lab, title, _with_cursor_rules(lab, "rulesync-import", count), command, ".rulesync/rules", count
+    )
+    result, theirs = timer.measure(ours, peer, seconds=5)
+    table.add(result, None if theirs.failure else theirs.ratio / 2, "half of rulesync")
+    table.add(theirs)
+
+
+def _with_cursor_rules(lab, name, count):
+    root = _repository(lab, name)
+    for number in range(count):
+        header = f"---\ndescription: Convention {number:04}\nglobs: {rule_glob(number)}\nalwaysApply: false\n---\n"
+        write(root / f".cursor/rules/rule-{number:04}.mdc", header + rule_body(number))
+    return root
+
+
+def _import_case(lab, name, root, command, sources, count):
+    before = {path: path.read_bytes() if path.is_file() else None for path in root.rglob("*")}
+
+    def restore():
+        for path in sorted(root.rglob("*"), reverse=True):
+            if path not in before:
+                path.rmdir() if path.is_dir() else path.unlink()
+            elif before[path] is not None and path.read_bytes() != before[path]:
+                path.write_bytes(before[path])
+
+    def verify(_):
+        require(len(list((root / sources).glob("rule-*.md"))) == count, f"{name} left rules out of {sources}")
+
+    return Case(name, lambda gauge: lab.run([*gauge, *command], root), prepare=restore, verify=verify)
 
 
 def _majordomus(lab, name, count, *, cached):
