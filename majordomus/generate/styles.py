@@ -19,6 +19,7 @@ _OPTIONAL_IN_SCRIPTS = (
 )
 _YAML_STYLE = re.compile(rb""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\n]|'')*+'|[\[{]\s++|(?:,\s*+|(?<!\s)\s++)[\]}]""")
 _FRONT_MATTER = re.compile(rb"(?s)---\n.*?\n---\n")
+_OPENING_COMMENT = re.compile(rb"<!--[^\n]*-->\n++")
 _CODE = re.compile(
     rb"(?ms)^(?P<indent>[ >]*+)(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)(?P<language>[^\n]*+)\n"
     rb"(?P<code>.*?)(?:^[ >]*+(?P=fence)|\Z)"
@@ -89,9 +90,12 @@ def _yaml(text: bytes) -> bytes:
 
 def _markdown(text: bytes) -> bytes:
     front = found[0] if (found := _FRONT_MATTER.match(text)) else b""
-    return _yaml(front) + _body(text[len(front) :])
+    body = text[len(front) :].lstrip(b"\n")
+    comment = found[0] if (found := _OPENING_COMMENT.match(body)) else b""
+    return _yaml(front) + comment + _body(body[len(comment) :])
 
 
+@functools.lru_cache(maxsize=2048)  # Below our marker, a rule's text is the same for every provider.
 def _body(text: bytes) -> bytes:
     """Code is set aside first: a `*` in it is no emphasis."""
     pieces: list[bytes] = []

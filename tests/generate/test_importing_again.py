@@ -3,6 +3,11 @@ import shutil
 
 import pytest
 
+from majordomus.generate.artifacts import File
+from majordomus.generate.importing.again.edits import Edit
+from majordomus.generate.importing.again.rules import edited_rule
+from majordomus.layer.front_matter import Page
+from majordomus.layer.rules import parse_rule
 from majordomus.providers.registry import PROVIDERS
 
 SQL, CURSOR, CLAUDE = ".ai/repo/rules/sql.md", ".cursor/rules/sql.mdc", ".claude/rules/sql.md"
@@ -163,3 +168,31 @@ def test_nothing_private_goes_back(team):
     team.git("rm", "-q", "--cached", CURSOR)
     edit(team, CURSOR, "OLD", "PRIVATE")
     assert "PRIVATE" not in refused(team, "import")
+
+
+def test_an_imported_server_goes_back_whatever_its_spelling(repo):
+    repo.write({".mcp.json": json.dumps({"mcpServers": {"web": {"type": "stdio", "command": "one", "args": []}}})})
+    repo.run("import")
+    repo.commit()
+    for old, new in (("one", "two"), ("two", "three")):
+        edit(repo, ".mcp.json", f'"{old}"', f'"{new}"')
+        repo.commit()
+        assert imported(repo) == {".mcp.json: web": "updated"}
+        assert f'"{new}"' in repo.read(".gemini/settings.json")
+        repo.commit()
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "generated", "edited", "expected"),
+    [
+        (CURSOR, "x-a: b", "alwaysApply: false", "description: A b\nalwaysApply: false", "x-a: b\ndescription: A b"),
+        (CURSOR, "paths: a\nx-a: b", "globs: a", "globs: a\nalwaysApply: true", "x-a: b"),
+        (CURSOR, "paths: a", "globs: a", "alwaysApply: false", "on_request: true"),
+        (f"pkg/{CURSOR}", "paths: pkg/**", "globs: pkg/**", "alwaysApply: true", "paths: pkg/**"),
+        (f"pkg/{CURSOR}", "paths: pkg/**", "globs: pkg/**", "globs: *.py,a/*", 'paths: ["pkg/**/*.py", "pkg/a/*"]'),
+    ],
+)
+def test_only_a_change_of_scope_changes_the_scope(path, source, generated, edited, expected):
+    source, generated, edited = (f"---\n{front}\n---\nText\n" for front in (source, generated, edited))
+    change = Edit(path, edited.encode(), File(CURSOR, generated.encode(), SQL), path != CURSOR)
+    assert edited_rule(change, parse_rule("sql.md", source), Page(source, SQL)) == f"---\n{expected}\n---\nText\n"

@@ -55,18 +55,18 @@ def _replace(change: Change, before: bytes, wanted: File, known: list[str], ours
     if b"\r\n" in before and b"\r" not in content and can_be_reformatted(path):
         change.after = content.replace(b"\n", b"\r\n")
     source_is_unchanged = _is_current(known, content)
-    if not known:
+    if source_is_unchanged and ours.about(path, "adopted") and _is_untouched(path, before, known, ours):
+        change.after = before  # An imported file keeps its bytes until its source changes.
+    elif not known:
         remedy = "rename one, or run `majordomus import`"
         change.conflict = Conflict(f"{path}: your own file, and {wanted.source} would generate it too; {remedy}")
     elif meaning_digest(path, before) == meaning_digest(path, content):
         change.after = before if source_is_unchanged else change.after
     elif has_conflict(before.decode(errors="replace")):
         change.keeps_copy = True
-    elif not _is_untouched(path, before, known, ours) or (source_is_unchanged and not ours.about(path, "adopted")):
+    elif source_is_unchanged or not _is_untouched(path, before, known, ours):
         change.hand_edit(wanted.source, before, content)
         change.can_go_back = source_is_unchanged and wanted.source != POLICY and not wanted.alone
-    elif source_is_unchanged:
-        change.after = before  # An imported file keeps its bytes until its source changes.
 
 
 def _is_current(known: list[str], content: bytes) -> bool:
