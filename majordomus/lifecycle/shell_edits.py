@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from majordomus.errors import OutOfTime, Refusal
 from majordomus.files import MEGABYTE, read_bytes
-from majordomus.generate.digests import loose_digest
+from majordomus.generate.digests import recognises
 from majordomus.git.checkout import checkout_at
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import RECORD
@@ -85,7 +85,7 @@ def _as_edit(path: str) -> Edit:
     """A generated block that no longer fits its digest has been overwritten."""
     with suppress(Refusal, OSError):
         block = find_block((read_bytes(path, MEGABYTE) or b"").decode(errors="replace"), path)
-        if block and not block.digest.startswith(loose_digest(block.body.encode())):
+        if block and not recognises(block.digest, path, block.body.encode()):
             return Edit(path, content="")
     return Edit(path)
 

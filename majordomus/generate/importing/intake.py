@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
+from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
 from majordomus.guard.copying import private
@@ -99,7 +100,7 @@ class Intake(Struct):
         if find_block(text, path):
             raise Refusal("it is an agent's instruction file, and holds our block")
         self.require_no_credential(path, text)
-        return text
+        return MARKER_LINE.sub(b"", text.encode(), 1).decode()  # An output that was renamed still has it.
 
     def require_no_credential(self, path: str, text: str) -> None:
         """A file that git holds already is shared, so there is no need to guess whether it has a secret."""

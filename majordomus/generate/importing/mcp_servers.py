@@ -37,7 +37,9 @@ def import_servers(intake: Intake) -> None:
         if len(able) < len(PROVIDERS):
             server["providers"] = able
     if new:
-        text = _with_servers(decode(read_bytes(f"{intake.root}/{POLICY}") or b"", POLICY), new)
+        text = _with_servers(
+            decode(intake.files.get(POLICY) or read_bytes(f"{intake.root}/{POLICY}") or b"", POLICY), new
+        )
         intake.files[POLICY] = text.encode()
         intake.layer = replace(intake.layer, policy=parse_policy(text))
 
