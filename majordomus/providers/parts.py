@@ -56,11 +56,42 @@ class Rules(NamedTuple):
         return f"{self.folder}/{name}{self.suffix}"
 
 
+class Syntax(NamedTuple):
+    """The placeholders of a slash command. Their kinds: arguments, position, shell, file, escaped and other."""
+
+    patterns: Mapping[str, str]  # By kind, a regular expression whose one group is the value. The first match wins.
+    spellings: Mapping[str, str]  # By kind, with %s for the value.
+    escapes: Mapping[str, str] = {}  # By kind, how text that looks like one is kept plain.
+    first_position: int = 0
+    runs_unasked: bool = False
+    reports_absent_files: bool = False  # The others take a name that no file has for plain text.
+
+
+class ManualFile(NamedTuple):
+    """A file in a skill's folder that can say that only a person invokes the skill."""
+
+    path: str
+    is_manual: Callable[[bytes], bool]
+    made_manual: Callable[[bytes], bytes]  # Given nothing where the skill lacks the file.
+
+
+class Skills(NamedTuple):
+    borrowed_folders: tuple[str, ...] = ()  # Other providers', which it reads as well.
+    can_be_manual: bool = False  # By `disable-model-invocation`, unless it has a `manual_file`.
+    manual_file: ManualFile | None = None
+    needs_name: bool = False  # It skips a skill whose front matter has no `name`.
+    minds_copies: bool = False  # It lists a skill twice, or warns, if two of its folders have it.
+    is_off: Callable[[str, str], bool] | None = None  # Whether the settings in that folder limit the skill so named.
+
+
 class Commands(NamedTuple):
     folder: str
     suffix: str
     write: Callable[[Mapping[str, Any], str, str], str]  # (front matter, body, marker) to the file's text.
     read: Callable[[str], str]  # The file's text as Markdown with front matter.
+    syntax: Syntax
+    manual_key: str = ""  # Keeps the model from invoking a command. With no such key, only a person can.
+    clashes_with_mcp: bool = False  # It renames a command if an MCP prompt has its name.
     borrowed_folder: str = ""  # Another provider's, which its command-line program reads in place of `folder`.
 
     def path(self, name: str) -> str:

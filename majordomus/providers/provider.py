@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from majordomus.providers.loading import PLAIN, Loading
-from majordomus.providers.parts import Commands, Hooks, Instructions, Rules, Servers, UserWiring, Wrapper
+from majordomus.providers.parts import Commands, Hooks, Instructions, Rules, Servers, Skills, UserWiring, Wrapper
 
 
 class Switches(Protocol):
@@ -26,9 +26,10 @@ class Provider(NamedTuple):
     program: str
     signs: tuple[str, ...]  # Files that show that a repository uses it.
     instructions: Instructions
-    skills: tuple[str, ...]  # The folders that it reads skills from. We write to the first.
+    skills: tuple[str, ...]  # Its own folders of skills. We write to the first, where no other suits better.
     servers: Servers
     loading: Loading = PLAIN
+    skill_form: Skills = Skills()
     rules: Rules | None = None
     commands: Commands | None = None
     hooks: Hooks | None = None

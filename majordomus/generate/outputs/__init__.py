@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from majordomus.generate.artifacts import Artifact
 from majordomus.generate.outputs.bootstrap import bootstraps, rules_held_for
-from majordomus.generate.outputs.commands import command_body, command_file, command_forms
+from majordomus.generate.outputs.commands import command_files
 from majordomus.generate.outputs.envrc import envrc_block
 from majordomus.generate.outputs.export import exported_files
 from majordomus.generate.outputs.hooks import hook_outputs
@@ -24,7 +24,6 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
     yield envrc_block(policy.env, reader.users_text(".envrc"), renderer, was_empty=was_empty)
     instructions = bootstraps(reader, layer, renderer)
     yield from (bootstrap.block() for bootstrap in instructions)
-    bodies = [(prompt, command_body(layer, prompt, renderer)) for prompt in layer.prompts]
     providers = [PROVIDERS[name] for name in sorted(policy.providers)]
     held = {provider.id: rules_held_for(reader, provider, layer.rules, instructions) for provider in providers}
     for provider in providers:
@@ -32,9 +31,7 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
             yield from hook_outputs(provider, renderer)
         yield from server_outputs(reader, policy, provider)
         yield from rule_files(provider, layer.rules, held)
-        for form in command_forms(provider, providers):
-            yield from (command_file(provider.id, form, prompt, body) for prompt, body in bodies)
-    for folder in sorted({provider.skills[0] for provider in providers}):
-        yield from skill_files(folder, layer.skills)
+    yield from command_files(reader, layer, renderer, ours)
+    yield from skill_files(reader.tree, layer.skills, policy.providers, ours)
     if policy.export:
         yield from exported_files(policy.export, renderer)

@@ -1,15 +1,37 @@
 """The layer's prompts as slash commands."""
 
+import functools
+import os
+from collections.abc import Iterator
+from typing import Literal
+
+from majordomus.errors import Refusal, suggestion
 from majordomus.generate.artifacts import File, marker
+from majordomus.generate.ownership import Ownership
 from majordomus.generate.rendering import Renderer
+from majordomus.layer.audience import is_for
 from majordomus.layer.contents import Layer
 from majordomus.layer.prompts import Prompt
-from majordomus.providers.formats.markdown import markdown_commands
+from majordomus.layer.reader import Reader
+from majordomus.providers.formats.command_syntax import CLAUDE_SYNTAX, FileKind, translate
+from majordomus.providers.formats.skills import binding_key
 from majordomus.providers.parts import Commands
-from majordomus.providers.provider import Provider
+from majordomus.providers.registry import PROVIDERS
 
+FORMS = {provider.id: provider.commands for provider in PROVIDERS.values() if provider.commands}
 # Values that differ from one moment to the next, which a generated file cannot hold.
 _LIVE_VALUES = ("git", "peers", "task", "owed", "provider")
+
+
+def command_files(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[File]:
+    kinds = file_kinds(reader)
+    written: dict[str, str] = {}
+    for prompt in layer.prompts:
+        for file in _files_of(prompt, command_body(layer, prompt, renderer), list(layer.policy.providers), kinds, ours):
+            if (other := written.setdefault(file.path, prompt.file)) != prompt.file:
+                remedy = "change `called` or `providers` in one"
+                raise Refusal(f"{prompt.file}: it and {other} would both be {file.path}; {remedy}")
+            yield file
 
 
 def command_body(layer: Layer, prompt: Prompt, renderer: Renderer) -> str:
@@ -20,15 +42,55 @@ def command_body(layer: Layer, prompt: Prompt, renderer: Renderer) -> str:
     return prompt.render({"project": values, "commands": layer.policy.commands}, renderer.theirs)
 
 
-def command_forms(provider: Provider, providers: list[Provider]) -> list[Commands]:
-    """Its own, and the one that it borrows unless that folder's owner is among `providers`."""
-    if not (form := provider.commands):
-        return []
-    if form.borrowed_folder in ("", *(one.commands.folder for one in providers if one.commands)):
-        return [form]
-    return [form, markdown_commands(form.borrowed_folder)]
+def file_kinds(reader: Reader) -> FileKind:
+    @functools.cache
+    def kind(path: str) -> Literal["shared", "private", "absent"]:
+        if path.startswith(("~", "/")) or not reader.is_shareable(path):
+            return "private"
+        return "shared" if os.path.exists(f"{reader.root}/{path}") else "absent"
+
+    return kind
 
 
-def command_file(provider_id: str, form: Commands, prompt: Prompt, body: str) -> File:
-    text = form.write(prompt.header(provider_id), body, marker(prompt.file))
-    return File(form.path(prompt.name), text.encode(), prompt.file)
+def obstacles(prompt: Prompt, body: str, kinds: FileKind) -> dict[str, str]:
+    """By provider, why it cannot be given a prompt that is meant for it."""
+    return _translations(prompt, body, kinds)[1]
+
+
+def _translations(prompt: Prompt, body: str, kinds: FileKind) -> tuple[dict[str, str], dict[str, str]]:
+    use = prompt.use()
+    if use.syntax and use.syntax not in FORMS:
+        raise Refusal(f"{prompt.file}: syntax: none is named {use.syntax!a}; {suggestion(use.syntax, FORMS)}")
+    source = FORMS[use.syntax].syntax if use.syntax else CLAUDE_SYNTAX
+    texts, reasons = {}, {}
+    for name, form in FORMS.items():
+        if is_for(use.providers, name):
+            try:
+                texts[name] = translate(body, source, form.syntax, kinds, may_run=name in use.providers)
+            except Refusal as reason:
+                reasons[name] = str(reason)
+    return texts, reasons
+
+
+def _files_of(prompt: Prompt, body: str, enabled: list[str], kinds: FileKind, ours: Ownership) -> Iterator[File]:
+    use = prompt.use()
+    texts, reasons = _translations(prompt, body, kinds)
+
+    def file(name: str, form: Commands, text: str) -> File:
+        header = prompt.header(name) | ({form.manual_key: True} if use.manual and form.manual_key else {})
+        return File(form.path(use.called), form.write(header, text, marker(prompt.file)).encode(), prompt.file)
+
+    for name in sorted(FORMS.keys() & enabled):
+        form = FORMS[name]
+        if name in reasons and ours.about(path := form.path(use.called), "adopted"):
+            remedy = f"reword it, set `syntax: {name}`, or leave {name} out of `providers`"
+            raise Refusal(f"{prompt.file}: cannot be written to your {path}, as {reasons[name]}; {remedy}")
+        if name in texts:
+            yield file(name, form, texts[name])
+        for owner, borrowed in FORMS.items():
+            if borrowed.folder != form.borrowed_folder or owner in enabled:
+                continue
+            if owner in texts and (name in texts or ours.about(borrowed.path(use.called), "adopted")):
+                yield file(owner, borrowed, texts[owner])
+            elif name in texts and not use.syntax and not use.is_variant and not binding_key(prompt.header(name)):
+                yield file(name, borrowed, body)

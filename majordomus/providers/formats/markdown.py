@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from majordomus.providers.parts import Commands
+from majordomus.providers.parts import Commands, Syntax
 
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -15,11 +15,11 @@ def markdown(header: Sequence[str], marker: str, body: str) -> str:
     return front + (f"<!-- {marker} -->\n\n" if marker else "") + f"{body}\n"
 
 
-def markdown_commands(folder: str, suffix: str = ".md", *, has_front_matter: bool = True) -> Commands:
+def markdown_commands(folder: str, syntax: Syntax, suffix: str = ".md", *, has_front_matter: bool = True) -> Commands:
     def write(header: Mapping[str, Any], body: str, marker: str) -> str:
         return markdown(header_lines(header) if has_front_matter else [], marker, body)
 
-    return Commands(folder, suffix, write, read=lambda text: text)
+    return Commands(folder, suffix, write, lambda text: text, syntax)
 
 
 def header_lines(header: Mapping[str, Any]) -> list[str]:
