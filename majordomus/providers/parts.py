@@ -76,10 +76,9 @@ class ManualFile(NamedTuple):
 
 
 class Skills(NamedTuple):
-    borrowed_folders: tuple[str, ...] = ()  # Other providers', which it reads as well.
-    can_be_manual: bool = False  # By `disable-model-invocation`, unless it has a `manual_file`.
-    manual_file: ManualFile | None = None
-    needs_name: bool = False  # It skips a skill whose front matter has no `name`.
+    """What writing and importing a skill need, besides how the provider finds one (`loading.py`)."""
+
+    manual_file: ManualFile | None = None  # Its switch, where that is not `disable-model-invocation`.
     minds_copies: bool = False  # It lists a skill twice, or warns, if two of its folders have it.
     is_off: Callable[[str, str], bool] | None = None  # Whether the settings in that folder limit the skill so named.
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from majordomus.errors import Refusal
 from majordomus.generate.importing.intake import Intake, Report, kept_note
 from majordomus.generate.importing.names import free_name, with_providers
-from majordomus.generate.outputs.skill_folders import FOLDERS, readers_of
+from majordomus.generate.outputs.skill_folders import FOLDERS, needing_a_name, readers_of
 from majordomus.generate.outputs.skills import allowed_agents, is_manual_anywhere
 from majordomus.guard.copying import private
 from majordomus.layer.audience import is_for
@@ -198,7 +198,7 @@ def _note(intake: Intake, found: _Found) -> str:
     allowed = allowed_agents(skill, manual=is_manual_anywhere(skill))
     if without := [PROVIDERS[name].title for name in enabled if name not in (*allowed, *found.owners)]:
         return f"only a person may invoke it, so it is not for {' or '.join(without)}, where the model could"
-    strict = [PROVIDERS[name].title for name in found.owners if PROVIDERS[name].skill_form.needs_name]
+    strict = [PROVIDERS[name].title for name in needing_a_name(found.owners) if name in enabled]
     if strict and not skill.header.get("name"):
         return f"the original has no `name`, so {' and '.join(strict)} may skip it; add one in the layer"
     return ""

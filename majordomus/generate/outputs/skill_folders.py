@@ -10,9 +10,13 @@ _ALL = PROVIDERS.values()
 # Where several choices are as good, the earlier folder is taken.
 FOLDERS = tuple(dict.fromkeys([*(one.skills[0] for one in _ALL), *(folder for one in _ALL for folder in one.skills)]))
 _READERS = {
-    folder: frozenset(one.id for one in _ALL if folder in (*one.skills, *one.skill_form.borrowed_folders))
+    folder: frozenset(one.id for one in _ALL if folder in (*one.skills, *one.loading.skills.borrowed_folders))
     for folder in FOLDERS
 }
+
+
+def needing_a_name(providers: Iterable[str]) -> list[str]:
+    return [name for name in providers if "name" in PROVIDERS[name].loading.skills.needs]
 
 
 def readers_of(folders: Iterable[str]) -> frozenset[str]:

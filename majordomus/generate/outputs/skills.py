@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.generate.artifacts import File
-from majordomus.generate.outputs.skill_folders import FOLDERS, choose_folders, readers_of
+from majordomus.generate.outputs.skill_folders import FOLDERS, choose_folders, needing_a_name, readers_of
 from majordomus.generate.ownership import Ownership
 from majordomus.git.tree import Tree
 from majordomus.layer.audience import is_for
@@ -43,12 +43,15 @@ def is_manual_anywhere(skill: Skill) -> bool:
     """By our key, or by any agent's own switch."""
     switches = (one.skill_form.manual_file for one in PROVIDERS.values())
     by_file = (one.is_manual(skill.files[one.path]) for one in switches if one and one.path in skill.files)
-    return skill.manual or is_set(skill.header.get(MANUAL_KEY)) or any(by_file)
+    try:
+        return any(by_file) or skill.manual or is_set(skill.header.get(MANUAL_KEY))
+    except Refusal as problem:
+        raise Refusal(f"the skill {skill.name}: {problem}") from None
 
 
 def allowed_agents(skill: Skill, *, manual: bool) -> frozenset[str]:
     named = (one for one in PROVIDERS.values() if is_for(skill.providers, one.id))
-    return frozenset(one.id for one in named if one.skill_form.can_be_manual or not manual)
+    return frozenset(one.id for one in named if one.loading.skills.is_manual or not manual)
 
 
 def _fixed_folders(tree: Tree, skill: Skill, ours: Ownership) -> frozenset[str]:
@@ -72,7 +75,7 @@ def _is_imported(tree: Tree, path: str, ours: Ownership) -> bool:
 
 def _main_file(skill: Skill, readers: frozenset[str], allowed: frozenset[str]) -> bytes:
     add, drop = [], [key for key in OWN_KEYS if key in skill.header]
-    need_name = {name for name in readers if PROVIDERS[name].skill_form.needs_name}
+    need_name = set(needing_a_name(readers))
     if need_name and not need_name & allowed and skill.header.get("name", skill.called) == skill.called:
         drop.append("name")  # That hides it from those who should not have it. The rest go by its folder's name.
     elif not skill.header.get("name"):

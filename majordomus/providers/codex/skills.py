@@ -9,16 +9,19 @@ _PATH, _POLICY, _SWITCH = "agents/openai.yaml", "policy", "allow_implicit_invoca
 
 
 def _settings(content: bytes) -> dict[str, Any]:
-    from majordomus.layer.documents import Document  # It loads yaml, and few skills have this file.
+    import yaml  # It is slow to load, and few skills have this file.
 
-    settings = Document(content.decode(errors="replace"), _PATH, 1).as_type(dict[str, Any])
-    if not isinstance(settings.get(_POLICY) or {}, dict):
-        raise Refusal(f"{_PATH}: `{_POLICY}` is not a mapping; make it one")
+    try:
+        settings = yaml.safe_load(content) or {}
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise Refusal(f"{_PATH}: not valid YAML; mend it") from None
+    if not isinstance(settings, dict) or not isinstance(settings.get(_POLICY) or {}, dict):
+        raise Refusal(f"{_PATH}: it or its `{_POLICY}` is not a mapping; make it one")
     return settings
 
 
 def _is_manual(content: bytes) -> bool:
-    return str((_settings(content).get(_POLICY) or {}).get(_SWITCH)).lower() == "false"
+    return (_settings(content).get(_POLICY) or {}).get(_SWITCH) is False
 
 
 def _made_manual(content: bytes) -> bytes:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 MANUAL_KEY = "disable-model-invocation"
-CLAUDE_FOLDER = ".claude/skills"
 
 # Each grants something, or holds something back, in the agents that know it.
 _BINDING_KEYS = ("allowed-tools", "disallowed-tools", "tools", "permission", "hooks", "context", "paths", "globs")
