@@ -56,7 +56,7 @@ def _skills(files: Files, layer: Layer, loads: Loads) -> Gaps:
         offered = {name: [one for one in skills(files, PROVIDERS[name], start) if not one.paths] for name in loads}
         everyones = [one for load in offered.values() for one in load]
         own = {_folder_name(one): one for one in everyones if folder == "." or one.path.startswith(f"{folder}/")}
-        meant = {skill.name for skill in layer.skills} | {
+        meant = {skill.called for skill in layer.skills} | {
             _folder_name(one) for one in everyones if one.when == "manual"
         }
         for name, load in offered.items():

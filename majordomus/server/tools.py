@@ -1,6 +1,7 @@
 """MCP through the official SDK: tools from the registry, prompts and rules from the layer."""
 
 import json
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
@@ -15,7 +16,11 @@ from majordomus.capabilities import layer, messages
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import capabilities
 from majordomus.errors import Refusal, suggestion
+from majordomus.layer.audience import is_for
+from majordomus.layer.prompts import load_prompts
+from majordomus.layer.reader import Reader
 from majordomus.providers import AGENTS
+from majordomus.providers.registry import PROVIDERS
 from majordomus.server.arguments import arguments_of, brief_schema
 from majordomus.server.relay_headers import CALL_HEADER, CALLER_HEADER
 from majordomus.server.repository import ServedRepository
@@ -92,6 +97,8 @@ class Handlers:
 
     async def _list_prompts(self, context: Context, _: object) -> types.ListPromptsResult:
         found = (await self._read(context, layer.prompts))["prompts"]
+        withheld = await self._read(context, _withheld_prompts)
+        found = [one for one in found if one["name"] not in withheld]
         return types.ListPromptsResult(
             prompts=[types.Prompt(name=one["name"], description=one["description"]) for one in found]
         )
@@ -150,6 +157,18 @@ class Handlers:
             if isinstance(tool_call, str):
                 caller = caller._replace(tool_call=tool_call)
         return caller
+
+
+def _withheld_prompts(call: Call) -> set[str]:
+    """Those that are for other agents, or that would take the name of a slash command from the caller."""
+    root, agents = call.checkout.root, call.caller.agents
+    forms = [form for name in agents if (form := PROVIDERS[name].commands) and form.clashes_with_mcp]
+    return {
+        prompt.name
+        for prompt in load_prompts(Reader(root))
+        if (agents and not any(is_for(prompt.use().providers, name) for name in agents))
+        or any(os.path.exists(f"{root}/{form.path(prompt.name)}") for form in forms)
+    }
 
 
 def _failure(message: str) -> types.CallToolResult:

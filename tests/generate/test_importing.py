@@ -53,7 +53,7 @@ def test_everything_is_carried_once_and_remove_gives_it_back(bare):
     assert [times_given(bare, "STYLE-RULE", *one) for one in places] == [1, 1, 0, 1]
     assert [times_given(bare, "ANOTHER-STYLE", *one) for one in places] == [0, 0, 1, 1]
     assert "`asked.md` (when relevant): For releases" in bare.read(".claude/CLAUDE.md")
-    assert "Fix {{ {{args}}" in bare.read(".gemini/commands/fix.toml")
+    assert "Plan $ARGUMENTS" in bare.read(".claude/commands/plan.md")
     assert load_policy(Reader(str(bare.root))).mcp_servers["db"].definition() == DB
     assert not bare.json("import")["changes"]
 
@@ -98,7 +98,7 @@ def test_what_cannot_be_carried_is_reported_and_left_alone(bare):
     left = {source for source, (result, _) in adopt(bare, files).items() if result == "left"}
     assert left == {
         *(f".claude/rules/{name}.md" for name in ("private", "empty", "a")),
-        *(".cursor/commands/x.md", ".mcp.json: b", ".cursor/mcp.json: a"),
+        *(".mcp.json: b", ".cursor/mcp.json: a"),
     }
     assert times_given(bare, "PRIVATE", "") == 1
     bare.run("remove")

@@ -7,8 +7,11 @@ from majordomus.providers.claude_code.agent import HOOK_DEFINITIONS, ClaudeCode
 from majordomus.providers.claude_code.loading import LOADING
 from majordomus.providers.claude_code.mcp_servers import restriction
 from majordomus.providers.claude_code.settings import find_settings, state_file, user_folder
+from majordomus.providers.claude_code.skills import is_off
 from majordomus.providers.formats import claude_hooks, mcp_json
+from majordomus.providers.formats.command_syntax import CLAUDE_SYNTAX
 from majordomus.providers.formats.markdown import markdown_commands, scalar
+from majordomus.providers.formats.skills import MANUAL_KEY
 from majordomus.providers.parts import (
     OWN_SERVER,
     USER_SERVER,
@@ -16,6 +19,7 @@ from majordomus.providers.parts import (
     Rules,
     Servers,
     Setting,
+    Skills,
     UserWiring,
     Wrapper,
     fixed_names,
@@ -66,6 +70,7 @@ PROVIDER = Provider(
         replacing=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
     ),
     skills=(".claude/skills",),
+    skill_form=Skills(is_off=is_off),
     servers=Servers(
         ".mcp.json",
         mcp_json.KEY,
@@ -79,7 +84,7 @@ PROVIDER = Provider(
         ),
     ),
     rules=Rules(".claude/rules", ".md", "paths", _write_rule_header, _read_rule_header),
-    commands=markdown_commands(".claude/commands"),
+    commands=markdown_commands(".claude/commands", CLAUDE_SYNTAX)._replace(manual_key=MANUAL_KEY),
     hooks=claude_hooks.grouped_hooks(_SETTINGS, HOOK_DEFINITIONS, _hook_command, "CLAUDE_PROJECT_DIR"),
     wrapper=Wrapper(root_only_file=_SETTINGS, subfolder_option="--settings"),
     switches=find_settings,

@@ -8,8 +8,9 @@ from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
 from majordomus.providers.codex.loading import DEFAULT_LIMIT, LOADING, OVERRIDE
 from majordomus.providers.codex.mcp_servers import read_server, write_server
 from majordomus.providers.codex.settings import CodexSettings, find_settings, user_folder
+from majordomus.providers.codex.skills import MANUAL_FILE
 from majordomus.providers.formats import claude_hooks
-from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, UserWiring, Wrapper
+from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Servers, Skills, UserWiring, Wrapper
 from majordomus.providers.provider import Provider
 
 
@@ -65,6 +66,7 @@ PROVIDER = Provider(
         default_limit=DEFAULT_LIMIT,
     ),
     skills=(".agents/skills", ".codex/skills"),
+    skill_form=Skills(manual_file=MANUAL_FILE, minds_copies=True),
     servers=Servers(
         ".codex/config.toml",
         "mcp_servers",

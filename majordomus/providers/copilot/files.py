@@ -7,6 +7,7 @@ from typing import Any
 
 from majordomus.globs import anywhere, expand_braces
 from majordomus.providers.copilot.agent import HOOK_DEFINITIONS, ROOT_VARIABLE, Copilot
+from majordomus.providers.copilot.commands import COMMANDS
 from majordomus.providers.copilot.loading import LOADING
 from majordomus.providers.copilot.mcp_servers import restriction, switch_off
 from majordomus.providers.copilot.sessions import own_folder
@@ -14,7 +15,7 @@ from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, f
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.formats.claude_hooks import shim_from_root
 from majordomus.providers.formats.flat_hooks import flat_settings
-from majordomus.providers.formats.markdown import markdown_commands, scalar
+from majordomus.providers.formats.markdown import scalar
 from majordomus.providers.parts import (
     OWN_SERVER,
     SHARED_INSTRUCTIONS,
@@ -107,7 +108,7 @@ PROVIDER = Provider(
         borrowed_folder=".claude/rules",
         hiding_line='excludeAgent: "coding-agent"',  # VS Code and code review still read such a file.
     ),
-    commands=markdown_commands(".github/prompts", ".prompt.md")._replace(borrowed_folder=".claude/commands"),
+    commands=COMMANDS,
     hooks=Hooks(
         _HOOKS_FOLDER,
         {event: _hook_command(event) for event, *_ in HOOK_DEFINITIONS},

@@ -8,11 +8,12 @@ from typing import Any
 
 from majordomus.globs import expand_braces
 from majordomus.providers.cursor.agent import HOOK_DEFINITIONS, Cursor
+from majordomus.providers.cursor.commands import COMMANDS
 from majordomus.providers.cursor.loading import LOADING
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.formats.claude_hooks import shim_from_root
 from majordomus.providers.formats.flat_hooks import flat_settings
-from majordomus.providers.formats.markdown import markdown_commands, scalar
+from majordomus.providers.formats.markdown import scalar
 from majordomus.providers.parts import (
     OWN_SERVER,
     SHARED_INSTRUCTIONS,
@@ -91,7 +92,7 @@ PROVIDER = Provider(
         can_be_on_request=True,
         single_files=(".cursorrules",),
     ),
-    commands=markdown_commands(".cursor/commands", has_front_matter=False),
+    commands=COMMANDS,
     hooks=Hooks(
         _SHIMS_FOLDER,
         {event: _hook_command(event) for event, *_ in HOOK_DEFINITIONS},

@@ -10,4 +10,9 @@ def _choose(start: Start) -> Choices:
     return Choices([[SHARED_INSTRUCTIONS], ["CLAUDE.md"]], [[SHARED_INSTRUCTIONS]], servers=servers)
 
 
-LOADING = Loading(_choose, skills=SkillSearch((".claude/skills",), on_touch=True, is_manual=manual_by_header))
+LOADING = Loading(
+    _choose,
+    skills=SkillSearch(
+        (".claude/skills", ".codex/skills"), on_touch=True, needs=("name", "description"), is_manual=manual_by_header
+    ),
+)

@@ -1,24 +1,22 @@
 """Gemini CLI's files, and their formats."""
 
-import json
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
-from majordomus.errors import Refusal
 from majordomus.providers.formats import claude_hooks, mcp_json
-from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.gemini.agent import HOOK_DEFINITIONS, Gemini
+from majordomus.providers.gemini.commands import COMMANDS
 from majordomus.providers.gemini.loading import LOADING
 from majordomus.providers.gemini.mcp_servers import read_server, restriction, write_server
 from majordomus.providers.gemini.settings import find_settings, user_folder
+from majordomus.providers.gemini.skills import is_off
 from majordomus.providers.parts import (
     OWN_SERVER,
     SHARED_INSTRUCTIONS,
     USER_SERVER,
-    Commands,
     Instructions,
     Servers,
     Setting,
+    Skills,
     UserWiring,
     Wrapper,
 )
@@ -51,26 +49,6 @@ def _instruction_files(root: str, *, personal: bool) -> list[str]:
     return sorted(dict.fromkeys(names), key=lambda name: name != SHARED_INSTRUCTIONS)
 
 
-def _write_command(header: Mapping[str, Any], body: str, marker: str) -> str:
-    lines = [f"# {marker}"]
-    if "description" in header:
-        lines.append(f"description = {json.dumps(header['description'], ensure_ascii=False)}")
-    prompt = body.replace("$ARGUMENTS", "{{args}}")
-    escaped = "\n".join(json.dumps(line, ensure_ascii=False)[1:-1] for line in prompt.split("\n"))
-    return "\n".join([*lines, f'prompt = """\n{escaped}\n"""\n']).replace("\x7f", "\\u007f")
-
-
-def _read_command(text: str) -> str:
-    import tomllib  # It is slow to load, and only `import` needs it.
-
-    try:
-        command = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"not valid TOML: {error}") from None
-    body = str(command.pop("prompt", "")).replace("{{args}}", "$ARGUMENTS")
-    return markdown(header_lines({key: str(value) for key, value in command.items()}), "", body)
-
-
 PROVIDER = Provider(
     id=Gemini.id,
     title="Gemini CLI",
@@ -83,10 +61,11 @@ PROVIDER = Provider(
         setting=f"`context.fileName` in {_SETTINGS}",
     ),
     skills=(".agents/skills", ".gemini/skills"),
+    skill_form=Skills(minds_copies=True, is_off=is_off),
     servers=Servers(
         _SETTINGS, mcp_json.KEY, write_server, read_server, own_extras=_SERVER_EXTRAS, restriction=restriction
     ),
-    commands=Commands(".gemini/commands", ".toml", _write_command, _read_command),
+    commands=COMMANDS,
     hooks=_HOOKS,
     # After `--` it would drop the prompt.
     wrapper=Wrapper(prompt_prefix="--prompt-interactive=", root_only_file=_SETTINGS),

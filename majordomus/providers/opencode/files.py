@@ -4,24 +4,24 @@ import functools
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
 
 from majordomus.files import read_text
 from majordomus.providers.agent import EVENTS
-from majordomus.providers.formats.markdown import header_lines, markdown
 from majordomus.providers.opencode.agent import OpenCode
+from majordomus.providers.opencode.commands import COMMANDS
 from majordomus.providers.opencode.loading import LOADING
 from majordomus.providers.opencode.mcp_servers import read_server, write_server
+from majordomus.providers.opencode.skills import is_off
 from majordomus.providers.parts import (
     OWN_SERVER,
     SHARED_INSTRUCTIONS,
     USER_SERVER,
-    Commands,
     Hooks,
     Instructions,
     Servers,
     Setting,
+    Skills,
     UserWiring,
     Wrapper,
 )
@@ -63,11 +63,6 @@ def _user_wiring(command: Callable[[str], str]) -> UserWiring:
     )
 
 
-def _write_command(header: Mapping[str, Any], body: str, marker: str) -> str:
-    """Its `model` and `agent` take other names than Claude Code's."""
-    return markdown(header_lines({key: header[key] for key in header if key == "description"}), marker, body)
-
-
 PROVIDER = Provider(
     id=OpenCode.id,
     title="OpenCode",
@@ -77,6 +72,7 @@ PROVIDER = Provider(
     # No `fallbacks`: those would refuse AGENTS.md wherever there is a CLAUDE.md. The plugin keeps that one in view.
     instructions=Instructions(SHARED_INSTRUCTIONS, _instruction_files),
     skills=(".agents/skills", ".opencode/skills"),
+    skill_form=Skills(is_off=is_off),
     servers=Servers(
         _SETTINGS,
         _SERVERS_KEY,
@@ -85,7 +81,7 @@ PROVIDER = Provider(
         own_settings=(_schema(_SETTINGS),),
         merged_files=("opencode.jsonc",),
     ),
-    commands=Commands(".opencode/commands", ".md", _write_command, read=lambda text: text),
+    commands=COMMANDS,
     hooks=Hooks(files={f".opencode/{_PLUGIN}": functools.partial(_plugin, "majordomus", _capture)}),
     wrapper=Wrapper(prompt_prefix="--prompt="),
     user_wiring=_user_wiring,
