@@ -10,6 +10,7 @@ from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
 from majordomus.generate.artifacts import MARKER_LINE
 from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
+from majordomus.generate.originals import keep_originals
 from majordomus.generate.outputs import outputs
 from majordomus.generate.outside_changes import offer_import, refuse_to_bring_back
 from majordomus.generate.ownership import Ownership, load_ownership
@@ -132,6 +133,7 @@ def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
     if plan.old_lines != plan.new_lines:
         had_record = os.path.exists(f"{plan.root}/{RECORD}")
         outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))
+    keep_originals(checkout.state_dir, plan.originals)
     outcome.copies = apply(plan, checkout.state_dir)
     plan.ours.save(plan.new_lines)
     return outcome

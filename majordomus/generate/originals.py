@@ -1,21 +1,41 @@
-"""The bytes of files that `import` had to rewrite, so that no agent gets a rule twice. `remove` gives them back."""
+"""The bytes of imported rules that had to be rewritten, so that no agent gets one twice. `remove` gives them back."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
 
 from majordomus.files import read_bytes, write_atomically
-from majordomus.generate.digests import exact_digest
+from majordomus.generate.artifacts import MARKER_LINE, File, marker
+from majordomus.generate.digests import exact_digest, is_made_from
 from majordomus.git.checkout import find_checkout
+from majordomus.layer.front_matter import Page
 from majordomus.state.folder import private_folder
 
 _FOLDER = "originals"
 
 
-def keep_original(state_dir: str, path: str, original: bytes, rewritten: bytes) -> None:
-    write_atomically(f"{private_folder(state_dir, _FOLDER)}/{_name(path, rewritten)}", original)
+def original_in(path: str, found: bytes, file: File, fingerprints: Iterable[str]) -> dict[str, bytes]:
+    """By the name to keep it under, if this is its author's text of the rule as it is now."""
+    if not file.alone or MARKER_LINE.search(found):
+        return {}
+    body = Page(file.alone.decode(), path).body.encode()
+    unhidden = file.alone.removesuffix(body) + f"<!-- {marker(file.source)} -->\n\n".encode() + body
+    is_current = any(is_made_from(one, made) for one in fingerprints for made in (b"", unhidden))
+    return {_name(path, file.alone): found} if is_current else {}
 
 
-def original_of(root: str, path: str, content: bytes) -> bytes | None:
-    """None once the file has changed, and in any other clone."""
-    return read_bytes(f"{find_checkout(root).state_dir}/{_FOLDER}/{_name(path, content)}")
+def keep_originals(state_dir: str, originals: Mapping[str, bytes]) -> None:
+    for name, content in originals.items():
+        write_atomically(f"{private_folder(state_dir, _FOLDER)}/{name}", content)
 
 
-def _name(path: str, content: bytes) -> str:
-    return exact_digest(path.encode(errors="surrogateescape")) + exact_digest(content)
+def as_given_back(root: str, path: str, found: bytes, file: File) -> File:
+    """Once the rule has changed, and in any other clone, there is no original: it gets the rule in our layout."""
+    if not file.alone:
+        return file
+    original = read_bytes(f"{find_checkout(root).state_dir}/{_FOLDER}/{_name(path, file.alone)}")
+    return replace(file, alone=original or (file.alone.replace(b"\n", b"\r\n") if b"\r\n" in found else file.alone))
+
+
+def _name(path: str, rule: bytes) -> str:
+    return exact_digest(path.encode(errors="surrogateescape")) + exact_digest(rule)

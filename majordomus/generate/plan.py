@@ -16,7 +16,7 @@ from majordomus.generate.merge.blocks import plan_block
 from majordomus.generate.merge.change import Change, Conflict, diff
 from majordomus.generate.merge.entries import plan_entries
 from majordomus.generate.merge.whole_files import give_back, plan_file
-from majordomus.generate.originals import original_of
+from majordomus.generate.originals import as_given_back, original_in
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES, package_of
 from majordomus.generate.record import Line, kept_file
@@ -34,6 +34,7 @@ class Plan(Struct, dict=True):
     new_lines: set[Line]
     examined: list[str]
     outputs: list[str]  # Those of the examined files that hold something of the layer's.
+    originals: dict[str, bytes] = {}
 
     @property
     def root(self) -> str:
@@ -95,12 +96,16 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
 
     planned: list[Change] = []
     linked: set[str] = set()
+    originals: dict[str, bytes] = {}
     for path in sorted(paths, key=lambda path: path not in wanted):
         if path in linked and path not in wanted:
             continue
         before = read_bytes(f"{root}/{path}", name=path)
-        if removing and before and path in wanted and ours.about(path, "adopted"):
-            wanted[path] = [_with_original(root, path, before, one) for one in wanted[path]]
+        if before and ours.about(path, "adopted") and isinstance(file := next(iter(wanted.get(path, ())), None), File):
+            if removing:
+                wanted[path] = [as_given_back(root, path, before, file)]
+            else:
+                originals |= original_in(path, before, file, (line[2] for line in ours.about(path, "file")))
         change = _plan_path(path, before, wanted.get(path, []), ours, roles.get(path, path), removing)
         if change.shared and (path in wanted or change.after != before):
             if path in linked:
@@ -111,14 +116,7 @@ def make_plan(tree: Tree, artifacts: Iterable[Artifact], ours: Ownership, *, rem
     allowed_mode = modes_of_copies(root)
     changes = sorted((one for one in planned if _is_due(root, one, allowed_mode)), key=lambda change: change.path)
     lines = {line for change in planned for line in change.lines} | kept
-    return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted])
-
-
-def _with_original(root: str, path: str, content: bytes, output: Artifact) -> Artifact:
-    if isinstance(output, File) and output.alone:
-        alone = output.alone.replace(b"\n", b"\r\n") if b"\r\n" in content else output.alone
-        return replace(output, alone=original_of(root, path, content) or alone)
-    return output
+    return Plan(tree, ours, changes, lines, paths, [path for path in paths if path in wanted], originals)
 
 
 def _place_of(tree: Tree, artifact: Artifact) -> str:
@@ -185,7 +183,7 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Owners
                 raise Refusal(f"{path}: your imported file, and a new rule has its name; rename the new rule")
             files = [file for file in wanted[output] if isinstance(file, File)]
             wanted[path] = [as_adopted(file, path) for file in files]
-            if not (path in SINGLE_RULE_FILES and files and files[0].alone):  # Else that is only a placeholder.
+            if not (files and is_only_a_placeholder(files[0], path)):
                 del wanted[output]
     for path, (first, *_) in list(wanted.items()):
         if isinstance(first, File) and first.is_placeholder and not ours.about(path, "adopted"):
@@ -193,13 +191,23 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Owners
     return standing
 
 
+def is_only_a_placeholder(file: File, path: str) -> bool:
+    """A single rule file has no front matter in which to be switched off. The output then keeps its own place too."""
+    return path in SINGLE_RULE_FILES and file.would_repeat
+
+
 def as_adopted(file: File, path: str) -> File:
     """The output as the imported file at `path` holds it.
 
     The single rule files have no front matter, and the globs in a package's own folder start from that package.
     """
-    if path in SINGLE_RULE_FILES and file.alone:
-        return replace(file, content=placeholder(file.source), alone=Page(file.alone.decode(), path).body.encode())
+    if is_only_a_placeholder(file, path) and file.alone:
+        return replace(
+            file,
+            content=placeholder(file.source),
+            alone=Page(file.alone.decode(), path).body.encode(),
+            is_placeholder=True,
+        )
     if path in SINGLE_RULE_FILES:
         return replace(file, content=Page(file.content.decode(), path).body.encode())
     if (package := package_of(path)) and file.source.startswith(RULES):

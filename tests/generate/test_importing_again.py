@@ -196,3 +196,17 @@ def test_only_a_change_of_scope_changes_the_scope(path, source, generated, edite
     source, generated, edited = (f"---\n{front}\n---\nText\n" for front in (source, generated, edited))
     change = Edit(path, edited.encode(), File(CURSOR, generated.encode(), SQL), path != CURSOR)
     assert edited_rule(change, parse_rule("sql.md", source), Page(source, SQL)) == f"---\n{expected}\n---\nText\n"
+
+
+def test_an_edit_to_a_switched_off_rule_or_a_translated_command_comes_back(bare):
+    bare.write({".cursorrules": "OLD\n", ".claude/commands/fix.md": "Fix $ARGUMENTS\n"})
+    bare.run("init", "--provider=claude-code", "--provider=codex", "--provider=gemini", "--provider=cursor")
+    bare.run("import")
+    bare.commit()
+    for path, more in {".cursor/rules/cursorrules.mdc": "NEW\n", ".gemini/commands/fix.toml": ""}.items():
+        bare.write({path: bare.read(path).replace("{{args}}", "{{args}} and test {{args}}") + more})
+    assert "majordomus import" in bare.refusal("generate")
+    bare.run("import")
+    assert bare.read(".ai/repo/rules/cursorrules.md") == "OLD\nNEW\n" and "OLD\nNEW" in bare.read("AGENTS.md")
+    assert "Fix $ARGUMENTS and test $ARGUMENTS" in bare.read(".claude/commands/fix.md")
+    bare.run("generate", "--check")

@@ -9,7 +9,7 @@ from majordomus.generate.digests import fingerprint
 from majordomus.generate.places import SHIMS
 from majordomus.providers.agent import EVENTS
 from tests.server.clients import Client, fetch
-from tests.support import Session
+from tests.support import EVERY_PROVIDER, Session
 
 SECRET = "CANARY-SECRET"
 SKILL_FILE = "---\nname: s\ndescription: d\n---\n"
@@ -41,6 +41,7 @@ def test_nothing_of_the_repositorys_runs(repo, tmp_path):
     run = f"touch {tmp_path}/ran"
     script, python = f"#!/bin/sh\n{run}\n", f"import os; os.system('{run}')"
     repo.policy(
+        EVERY_PROVIDER,
         f"commands: {{test: {run}, make: make a, npm: npm test, just: just a, script: bin/tool}}",
         "verification: {commands: [test]}",
         f"env: {{path: [bin], variables: {{A: '$({run})', BASH_ENV: bin/tool}}}}",

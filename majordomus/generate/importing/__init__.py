@@ -62,15 +62,7 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> Imported:
         loads = load_changes(reader, plan, intake.layer.policy.providers)
         if dry_run:
             return Imported(intake.reports, Outcome([(change.action, change.path) for change in plan.changes]), loads)
-        _keep_originals(intake, plan, checkout.state_dir)
         return Imported(intake.reports, carry_out(checkout, plan), loads)
-
-
-def _keep_originals(intake: Intake, plan: Plan, state_dir: str) -> None:
-    carried = {path for path, _ in intake.carried}
-    for change in plan.changes:
-        if change.path in carried and change.before and change.after:
-            keep_original(state_dir, change.path, change.before, change.after)
 
 
 def _take_over(intake: Intake, edits: list[Edit]) -> None:

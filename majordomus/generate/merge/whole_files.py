@@ -66,7 +66,7 @@ def _replace(change: Change, before: bytes, wanted: File, known: list[str], ours
         change.keeps_copy = True
     elif source_is_unchanged or not _is_untouched(path, before, known, ours):
         change.hand_edit(wanted.source, before, content)
-        change.can_go_back = source_is_unchanged and wanted.source != POLICY and not wanted.alone
+        change.can_go_back = source_is_unchanged and wanted.source != POLICY and not wanted.is_placeholder
 
 
 def _is_current(known: list[str], content: bytes) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from majordomus.generate.artifacts import Block
 from majordomus.generate.merge.blocks import own_text
 from majordomus.generate.outputs.rule_sections import MOST_BYTES, Index, rule_sections
-from majordomus.generate.outputs.rules import has_form_for
+from majordomus.generate.outputs.rules import needs_no_bootstrap
 from majordomus.generate.rendering import Renderer
 from majordomus.guard.overwriting import one_name
 from majordomus.layer.contents import Layer
@@ -85,7 +85,7 @@ def _needed_by(reader: Reader, readers: list[Provider], rules: list[Rule]) -> li
     """The rules that one of them can get from no file of its own."""
     needed = set()
     for provider in readers:
-        lacking = [rule for rule in rules if rule.is_given_to(provider.id) and not has_form_for(provider, rule)]
+        lacking = [rule for rule in rules if rule.is_given_to(provider.id) and not needs_no_bootstrap(provider, rule)]
         needed |= {rule.name for rule in lacking} - _written_by_hand(reader, provider, lacking)
     return [rule for rule in rules if rule.name in needed and rule.applies != "manual"]
 

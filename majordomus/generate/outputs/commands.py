@@ -7,6 +7,7 @@ from typing import Literal
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.generate.artifacts import File, marker
+from majordomus.generate.digests import is_made_from
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.rendering import Renderer
 from majordomus.layer.audience import is_for
@@ -15,7 +16,7 @@ from majordomus.layer.prompts import Prompt
 from majordomus.layer.reader import Reader
 from majordomus.providers.formats.command_syntax import CLAUDE_SYNTAX, FileKind, translate
 from majordomus.providers.formats.skills import binding_key
-from majordomus.providers.parts import Commands
+from majordomus.providers.parts import Commands, Syntax
 from majordomus.providers.registry import PROVIDERS
 
 FORMS = {provider.id: provider.commands for provider in PROVIDERS.values() if provider.commands}
@@ -57,11 +58,15 @@ def obstacles(prompt: Prompt, body: str, kinds: FileKind) -> dict[str, str]:
     return _translations(prompt, body, kinds)[1]
 
 
-def _translations(prompt: Prompt, body: str, kinds: FileKind) -> tuple[dict[str, str], dict[str, str]]:
+def syntax_of(prompt: Prompt) -> Syntax:
     use = prompt.use()
     if use.syntax and use.syntax not in FORMS:
         raise Refusal(f"{prompt.file}: syntax: none is named {use.syntax!a}; {suggestion(use.syntax, FORMS)}")
-    source = FORMS[use.syntax].syntax if use.syntax else CLAUDE_SYNTAX
+    return FORMS[use.syntax].syntax if use.syntax else CLAUDE_SYNTAX
+
+
+def _translations(prompt: Prompt, body: str, kinds: FileKind) -> tuple[dict[str, str], dict[str, str]]:
+    use, source = prompt.use(), syntax_of(prompt)
     texts, reasons = {}, {}
     for name, form in FORMS.items():
         if is_for(use.providers, name):
@@ -82,7 +87,12 @@ def _files_of(prompt: Prompt, body: str, enabled: list[str], kinds: FileKind, ou
 
     for name in sorted(FORMS.keys() & enabled):
         form = FORMS[name]
-        if name in reasons and ours.about(path := form.path(use.called), "adopted"):
+        if ours.about(path := form.path(use.called), "adopted") and not use.syntax:
+            # Release 0.1.0 imported a command in its agent's own syntax, all but for this, and did not say so.
+            as_imported = body.replace("$ARGUMENTS", translate("$ARGUMENTS", CLAUDE_SYNTAX, form.syntax, kinds))
+            if any(is_made_from(line[2], file(name, form, as_imported).content) for line in ours.about(path, "file")):
+                texts[name] = as_imported
+        if name not in texts and name in reasons and ours.about(path, "adopted"):
             remedy = f"reword it, set `syntax: {name}`, or leave {name} out of `providers`"
             raise Refusal(f"{prompt.file}: cannot be written to your {path}, as {reasons[name]}; {remedy}")
         if name in texts:

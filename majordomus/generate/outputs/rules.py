@@ -21,18 +21,27 @@ def rule_files(provider: Provider, rules: list[Rule], held: Mapping[str, set[str
         name: other for name in held if (other := PROVIDERS[name].rules) and other.borrowed_folder == form.folder
     }
     for rule in rules:
-        if rule.is_given_to(provider.id) and has_form_for(provider, rule):
+        if rule.is_given_to(provider.id) and _has_form_for(provider, rule):
             yield _held_elsewhere(form, rule) if rule.name in held[provider.id] else _file(form, rule, borrowers)
 
 
-def has_form_for(provider: Provider, rule: Rule) -> bool:
+def _has_form_for(provider: Provider, rule: Rule) -> bool:
     return provider.rules is not None and (provider.rules.can_be_on_request or rule.applies in ("always", "by path"))
+
+
+def needs_no_bootstrap(provider: Provider, rule: Rule) -> bool:
+    """Whether it finds the rule in a file of its own, in every mode."""
+    is_hidden = provider.rules and provider.rules.hiding_line and rule.applies == "on request"
+    return _has_form_for(provider, rule) and not is_hidden
 
 
 def _file(form: Rules, rule: Rule, borrowers: Mapping[str, Rules]) -> File:
     """A provider that also reads this folder has a file of its own, or is not meant to get the rule."""
-    header = _header(form, rule) + [other.hiding_line for other in borrowers.values()]
-    content, alone = markdown(header, marker(rule.file), rule.text).encode(), _plain(form, rule) if borrowers else None
+    hiding = [other.hiding_line for other in borrowers.values()]
+    if form.hiding_line and rule.applies in ("on request", "manual"):
+        hiding.append(form.hiding_line)  # The mode that the line is for would send this on every turn.
+    header = _header(form, rule) + hiding
+    content, alone = markdown(header, marker(rule.file), rule.text).encode(), _plain(form, rule) if hiding else None
     return File(
         form.path(rule.name), content, rule.file, alone=alone, would_repeat=any(map(rule.is_given_to, borrowers))
     )

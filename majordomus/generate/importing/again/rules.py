@@ -18,7 +18,7 @@ _HIDING_KEYS = {form.hiding_line.partition(":")[0] for form in _FORMS.values() i
 def edited_rule(edit: Edit, rule: Rule, source: Page) -> str:
     """The source's new text. Both files are read alike, so the form that we chose for this one stays out of it."""
     owner = next((name for name, form in _FORMS.items() if form.path(rule.name) == edit.output.path), None)
-    if not owner or edit.output.alone:
+    if not owner or edit.output.is_placeholder:
         raise edit.refusal("it only stands in for the rule")
     old, new = (Page(text, edit.path) for text in edit.texts())
     keys = {} if edit.path in _FORMS[owner].single_files else _keys(edit, owner, rule, source, old, new)

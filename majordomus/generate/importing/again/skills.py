@@ -12,9 +12,9 @@ from majordomus.generate.importing.intake import Intake
 from majordomus.guard.copying import private
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import SKILLS
-from majordomus.layer.skills import SKILL_FILE
+from majordomus.layer.skills import OWN_KEYS, SKILL_FILE
 
-_LAYERS_KEYS = ("providers", "manual", "name")  # An imported original may never have had them.
+_LAYERS_KEYS = (*OWN_KEYS, "name")  # An imported original may never have had them.
 
 
 def skill_and_file(source: str) -> tuple[str, str]:

@@ -20,14 +20,15 @@ from majordomus.generate.importing.intake import Intake, Report
 from majordomus.generate.merge.change import Conflict, diff
 from majordomus.generate.merge.whole_files import plan_file
 from majordomus.generate.outputs import outputs
+from majordomus.generate.outputs.commands import file_kinds
 from majordomus.generate.outside_changes import CONTENT_SOURCES, deleted
-from majordomus.generate.plan import as_adopted
+from majordomus.generate.plan import as_adopted, is_only_a_placeholder
 from majordomus.generate.rendering import Renderer
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER, PROMPTS, RULES, SKILLS
 from majordomus.layer.prompts import parse_prompt
 from majordomus.layer.rules import parse_rule
-from majordomus.layer.skills import SKILL_FILE
+from majordomus.layer.skills import SKILL_FILE, parse_skill
 
 
 class TakenBack(Struct):
@@ -62,6 +63,11 @@ def _by_place(intake: Intake, artifacts: Iterable[Artifact]) -> dict[str, File]:
     stand_ins = {output: path for _, path, output in intake.ours.of_kind("adopted")}
     files = (one for one in artifacts if isinstance(one, File) and one.source.startswith(CONTENT_SOURCES))
     places = {intake.reader.tree.resolve(file.path): file for file in files}
+    stand_ins = {
+        output: path
+        for output, path in stand_ins.items()
+        if output in places and not is_only_a_placeholder(places[output], path)
+    }
     return {stand_ins.get(path, path): file for path, file in places.items() if not path.startswith(f"{LAYER}/")}
 
 
@@ -94,7 +100,9 @@ def _page(intake: Intake, edit: Edit, present: bytes) -> bytes:
         rule = next(rule for rule in intake.layer.rules if rule.file == source)
         text = edited_rule(edit, rule, Page(clean(original), source))
     else:
-        text = edited_prompt(edit, next(prompt for prompt in intake.layer.prompts if prompt.file == source))
+        text = edited_prompt(
+            edit, next(one for one in intake.layer.prompts if one.file == source), file_kinds(intake.reader)
+        )
     return saved_like(original, text).encode()
 
 
@@ -176,5 +184,7 @@ def _put_in_skill(intake: Intake, source: str, content: bytes | None) -> None:
         if content is not None:
             files[file] = clean(content.decode()).encode() if file == SKILL_FILE else content
         programs = skill.executable | {file} if source in intake.executable else skill.executable
-        skills[number] = replace(skill, files=files, executable=programs)
+        skills[number] = (
+            parse_skill(name, files, programs, source) if SKILL_FILE in files else replace(skill, files=files)
+        )
     skills[:] = [skill for skill in skills if SKILL_FILE in skill.files]
