@@ -17,10 +17,9 @@ from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.merge.change import Change
 from majordomus.generate.operations import Outcome, carry_out, plan_for
-from majordomus.generate.originals import keep_original
 from majordomus.generate.outputs import outputs
 from majordomus.generate.ownership import load_ownership
-from majordomus.generate.plan import Plan, as_adopted, source_changes
+from majordomus.generate.plan import as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import load_layer
