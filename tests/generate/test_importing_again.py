@@ -205,7 +205,7 @@ def test_an_edit_to_a_switched_off_rule_or_a_translated_command_comes_back(bare)
     bare.commit()
     for path, more in {".cursor/rules/cursorrules.mdc": "NEW\n", ".gemini/commands/fix.toml": ""}.items():
         bare.write({path: bare.read(path).replace("{{args}}", "{{args}} and test {{args}}") + more})
-    assert "majordomus import" in bare.refusal("generate")
+    assert "majordomus import" in bare.run("generate", code=1).err
     bare.run("import")
     assert bare.read(".ai/repo/rules/cursorrules.md") == "OLD\nNEW\n" and "OLD\nNEW" in bare.read("AGENTS.md")
     assert "Fix $ARGUMENTS and test $ARGUMENTS" in bare.read(".claude/commands/fix.md")
