@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 
 _HARMLESS = "\n\t\u00a0\u200c\u200d"  # The last two join the letters of some scripts, and emoji.
+_REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
 def one_line(text: str, limit: int = 200) -> str:
@@ -16,6 +17,18 @@ def one_line(text: str, limit: int = 200) -> str:
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in _HARMLESS else "\ufffd" for c in text)
+
+
+def for_a_page(text: str) -> str:
+    """As typed, with every kind of space. Only controls, which could hide or reorder text, are made visible."""
+    if text.isprintable():
+        return text
+    from unicodedata import category  # Hooks do without it.
+
+    lines = text.replace("\r\n", "\n").replace("\r", "\n")
+    return "".join(
+        "\ufffd" if (category(c) in ("Cc", "Cs") and c not in "\n\t") or c in _REORDERING else c for c in lines
+    )
 
 
 def legible(name: str) -> str:

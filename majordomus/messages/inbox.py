@@ -87,6 +87,15 @@ def by_id(db: Database, number: int) -> Message | None:
     return _MESSAGES.first(db, "id = ?", number)
 
 
+def newest_id(db: Database) -> int:
+    newest = _MESSAGES.first(db, "1 ORDER BY id DESC")
+    return newest.id if newest else 0
+
+
+def after(db: Database, number: int) -> list[Message]:
+    return _MESSAGES.where(db, "id > ? ORDER BY id", number)
+
+
 def sent_by_call(db: Database, uid: str) -> list[Message]:
     """So that a call which is sent again, after a lost reply, is stored once."""
     return _MESSAGES.where(db, "uid = ? ORDER BY id", uid)

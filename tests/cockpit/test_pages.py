@@ -1,27 +1,8 @@
 """The Cockpit in headless Chromium."""
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support import needs
-
-SCRIPT = "<script>document.title = 'ran'</script><img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def page(repo):
-    url, trouble = repo.json("serve", "ensure")["url"], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=needs("chromium")).new_page()
-        expect.set_options(timeout=20_000)
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("response", lambda reply: reply.status < 400 or trouble.append(reply.url))
-        page.on("request", lambda request: request.url.startswith((url, "data:")) or trouble.append(request.url))
-        page.on("request", lambda request: url in request.headers.get("referer", "") and trouble.append("Referer"))
-        page.goto(f"{url}/cockpit")
-        expect(page.locator("#live")).to_have_text("live")
-        yield page
-    assert trouble == []
+from tests.cockpit.steps import SCRIPT
 
 
 def test_a_peer_appears_without_a_reload_and_its_text_stays_text(repo, page):
