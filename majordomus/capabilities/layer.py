@@ -12,27 +12,33 @@ from majordomus.layer.paths import require_layer
 from majordomus.layer.policy import load_policy
 from majordomus.layer.prompts import load_prompts
 from majordomus.layer.reader import Reader
-from majordomus.layer.rules import Rule, find_rule, load_rules
+from majordomus.layer.rules import Rule, find_rule, load_rules, sound_rules
 from majordomus.views import json_types
+
+Forgiving = Annotated[bool, "Leave out the rules that cannot be read"]
 
 
 @capability("read", ROUTE)
 def rules(
-    place: Place, path: Annotated[str, "Only the active rules that apply to this file, or may"] = ""
+    place: Place,
+    path: Annotated[str, "Only the active rules that apply to this file, or may"] = "",
+    forgiving: Forgiving = False,
 ) -> json_types.Rules:
     """The repository's rules."""
-    found = load_rules(_reader(place))
+    found, warnings = _rules(place, forgiving)
     if path:
         if not (inside := place.checkout.relative(os.path.join(place.folder, path))):
             raise Refusal(f"{path}: outside this checkout; name a path inside {place.checkout.root}")
         found = [one for one in found if one.is_active and (one.applies_to(inside) or one.applies == "on request")]
-    return {"rules": [_described(one) for one in found]}
+    return {"rules": [_described(one) for one in found], "warnings": warnings}
 
 
 @capability("read", ROUTE)
-def rule(place: Place, id: Annotated[str, "Its id, or id@version"]) -> json_types.RuleText:
+def rule(
+    place: Place, id: Annotated[str, "Its id, or id@version"], forgiving: Forgiving = False
+) -> json_types.RuleText:
     """One rule, with its text."""
-    found = find_rule({one.id: one for one in load_rules(_reader(place))}, id)
+    found = find_rule({one.id: one for one in _rules(place, forgiving)[0]}, id)
     return {**_described(found), "text": found.text}
 
 
@@ -60,6 +66,10 @@ def env_status(place: Place) -> json_types.Environment:
         "path": policy.env.path,
         "variables": policy.env.variables,
     }
+
+
+def _rules(place: Place, forgiving: bool) -> tuple[list[Rule], list[str]]:
+    return sound_rules(_reader(place)) if forgiving else (load_rules(_reader(place)), [])
 
 
 def _reader(place: Place) -> Reader:

@@ -13,7 +13,7 @@ from majordomus.loads.model import load_of
 from majordomus.providers.registry import PROVIDERS
 from majordomus.sessions.caller import Caller
 from majordomus.text import count
-from majordomus.views.findings import failed, passed, summarise
+from majordomus.views.findings import failed, passed, summarise, warning
 from majordomus.views.json_types import Finding, Findings
 
 
@@ -30,6 +30,8 @@ def _findings(
         layer = load_layer(reader)
     except Refusal as problem:
         yield failed("layer", str(problem))
+        unchecked = "the prompts, the generated files, what each agent loads, the named commands and your own set-up"
+        yield warning("unchecked", f"{unchecked} cannot be checked until that is mended")
     else:
         parts = [
             count(len(layer.rules), "rule"),

@@ -105,6 +105,17 @@ def load_rules(reader: Reader) -> list[Rule]:
     return rules
 
 
+def sound_rules(reader: Reader) -> tuple[list[Rule], list[str]]:
+    """Those that can be read, and what is wrong with the others."""
+    rules, problems = [], []
+    for name in reader.files_under(RULES, ".md"):
+        try:
+            rules.append(parse_rule(name, reader.text(f"{RULES}/{name}") or "", reader.shown(RULES)))
+        except Refusal as problem:
+            problems.append(str(problem))
+    return rules, problems
+
+
 def check_rules(rules: list[Rule]) -> None:
     by_id: dict[str, Rule] = {}
     for rule in rules:
@@ -120,7 +131,7 @@ def check_rules(rules: list[Rule]) -> None:
 
 def find_rule(by_id: dict[str, Rule], reference: str) -> Rule:
     """`reference` is an id, or `id@version`."""
-    name, _, version = reference.partition("@")
+    name, version = (reference, "") if reference in by_id or "@" not in reference[1:] else reference.rsplit("@", 1)
     if not (rule := by_id.get(name)):
         raise Refusal(f"no rule has the id '{one_line(name)}'; {suggestion(name, by_id)}")
     if version and version != rule.header.version:

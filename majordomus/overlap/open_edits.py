@@ -17,6 +17,8 @@ from majordomus.workspace import Workspace
 _PENDING_SECONDS = 120
 _STATUS_SECONDS = 3
 _AT_ONCE = 16
+_MOST_REMEMBERED = 500
+_DIRTY: dict[tuple[str, ...], list[str]] = {}  # The server is asked about the same files again and again.
 
 
 def open_edits(space: Workspace, edits: list[Hold]) -> dict[Hold, bool]:
@@ -49,18 +51,38 @@ def _not_committed_since(checkout: Checkout, edits: list[Hold]) -> set[Hold]:
 def _statuses(by_worktree: dict[str, list[Hold]]) -> Iterator[tuple[Checkout, list[str] | None]]:
     checkouts = [checkout for root in by_worktree if (checkout := checkout_at(root))]
     for first in range(0, len(checkouts), _AT_ONCE):
-        batch = checkouts[first : first + _AT_ONCE]
-        running = [Status(one.root, {edit.path for edit in by_worktree[one.root]}) for one in batch]
-        yield from zip(batch, [status.within(_STATUS_SECONDS) for status in running], strict=True)
+        batch = [(one, _moment(one, by_worktree[one.root])) for one in checkouts[first : first + _AT_ONCE]]
+        known = [_DIRTY.get(moment) for _, moment in batch]
+        running = [
+            Status(one.root, {edit.path for edit in by_worktree[one.root]}) if dirty is None else None
+            for (one, _), dirty in zip(batch, known, strict=True)
+        ]
+        for (checkout, moment), dirty, status in zip(batch, known, running, strict=True):
+            if status and (dirty := status.within(_STATUS_SECONDS)) is not None:
+                if len(_DIRTY) > _MOST_REMEMBERED:
+                    _DIRTY.clear()
+                _DIRTY[moment] = dirty
+            yield checkout, dirty
+
+
+def _moment(checkout: Checkout, edits: list[Hold]) -> tuple[str, ...]:
+    """It changes whenever what git says of these files can."""
+    files = sorted({f"{checkout.root}/{edit.path}" for edit in edits})
+    return checkout.head, signature(f"{checkout.git_dir}/index"), *files, *map(signature, files)
+
+
+@functools.lru_cache(_MOST_REMEMBERED)
+def _not_in(root: str, base: str, head: str, paths: frozenset[str]) -> frozenset[str]:
+    return paths & unmerged(root, base, head, set(paths))
 
 
 def _unmerged(space: Workspace, checkout: Checkout, paths: set[str], trunk_head: Callable[[], str]) -> set[str]:
     """Those that neither the trunk nor our own checkout has. Where git does not say, they all count."""
     try:
         if paths:
-            paths = paths & unmerged(space.root, trunk_head(), checkout.head, paths)
+            paths = set(_not_in(space.root, trunk_head(), checkout.head, frozenset(paths)))
         if paths and checkout.root != space.root and space.checkout.head != trunk_head():
-            paths = paths & unmerged(space.root, space.checkout.head, checkout.head, paths)
+            paths = set(_not_in(space.root, space.checkout.head, checkout.head, frozenset(paths)))
     except Refusal:
         pass
     return paths

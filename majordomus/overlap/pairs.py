@@ -17,24 +17,32 @@ MOST_OVERLAPS = 500
 def find_overlaps(
     space: Workspace, holds: list[Hold], holder: str | None = None, seconds: float = 60
 ) -> list[tuple[Hold, Hold]]:
-    """All of them, or those of one holder, whose side then comes first. Raises TimeoutError after `seconds`."""
+    """All of them, or those of one holder, whose side then comes first. Raises TimeoutError after `seconds`.
+
+    Files that both have edited come first, so that no number of claims can crowd them out.
+    """
     if space.settings.on_overlap == "off" and holder is None:
         return []
     deadline = time.monotonic() + seconds
-    pairs = []
-    for one, other in itertools.chain(_candidates(space, holds, holder), _within_sessions(holds, holder)):
+    pairs = [pair for pair in _edited_by_both(holds, holder) if not space.ignores(pair[0].path)]
+    pairs = _still_open(space, pairs[:MOST_OVERLAPS])
+    collisions, claimed = {_subject(*pair) for pair in pairs}, list[tuple[Hold, Hold]]()
+    for one, other in _candidates(space, holds, holder):
         if time.monotonic() > deadline:
             raise TimeoutError
-        if _collide(space, one, other):
-            pairs.append((one, other))
-            if len(pairs) == MOST_OVERLAPS:
-                break
-    if edits := list({side: None for pair in pairs for side in pair if side.by == "edit"}):
-        still_open = open_edits(space, edits)
-        pairs = [pair for pair in pairs if all(side.by != "edit" or side in still_open for side in pair)]
-    # Where both have edited a file, that one of them also claims it is no news.
-    edited_by_both = {_subject(*pair) for pair in pairs if pair[0].by == pair[1].by == "edit"}
-    return [pair for pair in pairs if pair[0].by == pair[1].by or _subject(*pair) not in edited_by_both]
+        if len(pairs) + len(claimed) == MOST_OVERLAPS:
+            break
+        # Where both have edited a file, that one of them also claims it is no news.
+        is_news = one.by == other.by == "scope" or (one.by != other.by and _subject(one, other) not in collisions)
+        if is_news and _collide(space, one, other):
+            claimed.append((one, other))
+    return pairs + sorted(_still_open(space, claimed), key=lambda pair: pair[0].by == pair[1].by)
+
+
+def _still_open(space: Workspace, pairs: list[tuple[Hold, Hold]]) -> list[tuple[Hold, Hold]]:
+    edits = list({side: None for pair in pairs for side in pair if side.by == "edit"})
+    still_open = open_edits(space, edits) if edits else {}
+    return [pair for pair in pairs if all(side.by != "edit" or side in still_open for side in pair)]
 
 
 def _subject(one: Hold, other: Hold) -> frozenset[str]:
@@ -61,15 +69,15 @@ def _candidates(space: Workspace, holds: list[Hold], holder: str | None) -> Iter
             yield indexed[number][0], hold
 
 
-def _within_sessions(holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
-    """A subagent's edit of a file, and another's or their session's in another checkout."""
-    by_file: dict[tuple[str, str], list[Hold]] = {}
-    for hold in holds:
-        if hold.by == "edit" and holder in (None, hold.holder.key):
-            by_file.setdefault((hold.holder.key, hold.path), []).append(hold)
+def _edited_by_both(holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
+    """By two holders, or by a subagent and another hand of its session in another checkout."""
+    by_file: dict[str, list[Hold]] = {}
+    for hold in sorted((hold for hold in holds if hold.by == "edit"), key=lambda hold: hold.holder.key != holder):
+        by_file.setdefault(hold.path, []).append(hold)
     for edits in by_file.values():
         for one, other in itertools.combinations(edits, 2):
-            if is_apart(one, other.holder.subagent, other.worktree):
+            are_two = one.holder.key != other.holder.key or is_apart(one, other.holder.subagent, other.worktree)
+            if are_two and holder in (None, one.holder.key):
                 yield one, other
 
 
@@ -97,8 +105,7 @@ def _claimed_files(space: Workspace, holds: list[Hold]) -> set[str]:
 def _collide(space: Workspace, one: Hold, other: Hold) -> bool:
     for file, rest in ((one, other), (other, one)):
         if file.by != "scope":
-            met = covers(rest.path, file.path) if rest.by == "scope" else rest.path == file.path
-            return met and not space.ignores(file.path)
+            return covers(rest.path, file.path) and not space.ignores(file.path)
     if not overlap(one.path, other.path):
         return False
     for file, rest in ((one, other), (other, one)):

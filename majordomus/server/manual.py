@@ -1,7 +1,9 @@
 """The manual, from the Markdown that ships in the package."""
 
+import itertools
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 from fastapi.responses import FileResponse, HTMLResponse, Response
@@ -11,14 +13,35 @@ from majordomus.resources import DOCS
 from majordomus.server.pages import Pages
 
 
+class _Heading(NamedTuple):
+    tag: str
+    text: str
+    anchor: str
+
+
+def _rendered(text: str) -> tuple[str, list[_Heading]]:
+    """Headings get the anchors that GitHub gives them, since the pages link to those."""
+    markdown, headings = MarkdownIt("js-default"), []
+    tokens = markdown.parse(text)
+    for token, following in itertools.pairwise(tokens):
+        if token.type == "heading_open":
+            title = following.content.replace("`", "")
+            headings.append(_Heading(token.tag, title, re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")))
+            token.attrSet("id", headings[-1].anchor)
+        if style := token.attrs.pop("style", None):  # A column's alignment, in a form that our pages forbid.
+            token.attrSet("class", str(style).replace("text-align:", "to-"))
+    return markdown.renderer.render(tokens, markdown.options, {}), headings
+
+
 def add_manual(pages: Pages) -> None:
     files = {path.name: path for path in Path(DOCS).iterdir() if path.is_file()}
 
     def page(request: Request, name: str) -> HTMLResponse:
-        text = files[name].read_text(encoding="utf-8")
-        html = MarkdownIt("js-default").render(re.sub(r"(?m)^<!--.*-->\n", "", text))
+        text = re.sub(r"(?m)^<!--.*-->\n", "", files[name].read_text(encoding="utf-8"))
+        html, headings = _rendered(text)
         html = re.sub(r'(href|src)="(?=[\w-]+\.\w+["#])', rf'\1="{request.scope["root_path"]}/manual/', html)
-        return pages.render(request, "manual", {"title": "Manual", "html": html})
+        sections = [heading for heading in headings if heading.tag == "h2"]
+        return pages.render(request, "manual", {"title": headings[0].text, "html": html, "sections": sections})
 
     @pages.page("/manual", "Manual")
     async def contents(request: Request) -> HTMLResponse:

@@ -10,8 +10,9 @@ from majordomus.notes import handovers, questions
 from majordomus.notes.authored import A_PERSON
 from majordomus.notes.questions import Question
 from majordomus.overlap.holders import Holders
+from majordomus.overlap.left_behind import collisions_left_behind
 from majordomus.overlap.open_edits import open_edits
-from majordomus.overlap.pairs import find_overlaps
+from majordomus.overlap.pairs import MOST_OVERLAPS, find_overlaps
 from majordomus.providers.events import Status
 from majordomus.sessions import edits, status
 from majordomus.sessions import records as sessions
@@ -48,12 +49,18 @@ def board(space: Workspace, reader: Session | None) -> json_types.Board:
     shown = {question["id"] for peer in peers if peer["attached"] for question in peer["questions"]}
     sender = reader.name if reader and not reader.is_person else A_PERSON
     sent = inbox.sent_by(space.db, sender, time.time() - _DELIVERED_SHOWN_FOR, _MOST_MESSAGES)
+    pairs = find_overlaps(space, [*holders.claims(), *still_open])
     return {
         "peers": sorted(peers, key=_urgency),
         "other_questions": [question_json(space.db, one) for one in unanswered if one.id not in shown],
         "messages": [message_json(space.db, one) for one in sent],
         "tasks": [task_json(plan, task) for task in holders.attendances.unattended()],
-        "overlaps": overlaps_of(space, find_overlaps(space, [*holders.claims(), *still_open])),
+        "overlaps": overlaps_of(space, collisions_left_behind(space, still_open) + pairs),
+        "overlaps_are": "not checked"
+        if space.settings.on_overlap == "off"
+        else "cut"
+        if len(pairs) >= MOST_OVERLAPS
+        else "whole",
     }
 
 

@@ -38,6 +38,8 @@ def board_lines(board: json_types.Board) -> Iterator[Line]:
         yield from _task_lines(task)
     yield from _rest(board["tasks"][_MOST_TASKS:], "task")
     yield from (Line(f"Overlap: {overlap_text(one)}.", "yellow") for one in board["overlaps"])
+    if board["overlaps_are"] == "cut":
+        yield Line("There are more overlaps between claims than are listed.", "yellow")
     yield from (Line(message_line(one)) for one in board["messages"])
     if gone := [f"{peer['name']} ({_ending(peer)})" for peer in board["peers"] if not peer["attached"]]:
         yield Line(f"Detached in the last hour: {', '.join(gone[:_MOST_GONE])}{', ...' if gone[_MOST_GONE:] else ''}")

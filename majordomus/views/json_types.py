@@ -114,6 +114,7 @@ class Board(TypedDict):
     messages: list[Message]
     tasks: list[Task]
     overlaps: list[Overlap]
+    overlaps_are: Literal["whole", "cut", "not checked"]
 
 
 class Overlaps(TypedDict):
@@ -270,6 +271,7 @@ class Rule(TypedDict):
 
 class Rules(TypedDict):
     rules: list[Rule]
+    warnings: list[str]
 
 
 class RuleText(Rule):

@@ -13,6 +13,8 @@ def whereabouts(space: Workspace, holder: Holder) -> str:
     if holder.task and holder.machine:
         return f"{branch}, machine {holder.machine}, {ago(age(holder.task.attended_at))}"
     place = "this checkout" if holder.worktree == space.root else path_text(holder.worktree)
+    if holder.session and holder.session.ended_at:
+        return f"{branch}, {place}, gone and left it uncommitted"
     return f"{branch}, {place}, unattended" if holder.task and not holder.session else f"{branch}, {place}"
 
 
@@ -25,6 +27,7 @@ def side_of(space: Workspace, hold: Hold) -> Side:
         "by": hold.by,
         "intent": intent,
         "where": whereabouts(space, holder),
+        "seconds_ago": age(hold.since),
     }
 
 

@@ -9,6 +9,7 @@ class Side(TypedDict):
     by: Literal["scope", "edit"]
     intent: str | None
     where: str
+    seconds_ago: int
 
 
 class Overlap(TypedDict):

@@ -18,14 +18,18 @@ def add(pages: Pages) -> None:
             request,
             "rules",
             "Rules",
-            lambda call: {**layer.rules(call), "rules_folder": shown_path(call.checkout.root, RULES)},
+            lambda call: {**layer.rules(call, forgiving=True), "rules_folder": shown_path(call.checkout.root, RULES)},
             by_checkout=True,
         )
 
     @pages.page("/cockpit/rules/{name:path}")
     async def rule(request: Request, name: str) -> HTMLResponse:
         return await pages.show(
-            request, "rule", "Rule", lambda call: {"rule": layer.rule(call, name)}, by_checkout=True
+            request,
+            "rule",
+            "Rule",
+            lambda call: {"rule": layer.rule(call, name, forgiving=True), "title": name},
+            by_checkout=True,
         )
 
     @pages.page("/cockpit/health", "Health")

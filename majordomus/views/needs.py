@@ -1,0 +1,89 @@
+"""What needs a person, the longest wait first, and the board's overlaps by pair."""
+
+from typing import Any, Literal, NamedTuple
+from zlib import crc32
+
+from majordomus.runs import records as runs
+from majordomus.tasks import records as tasks
+from majordomus.tasks.landings import MOST_WATCHED
+from majordomus.tasks.plan import Plan
+from majordomus.views import json_types
+from majordomus.views.overlap_types import Overlap, Side
+from majordomus.views.run_json import run_json
+from majordomus.views.task_json import task_json
+from majordomus.workspace import Workspace, age
+
+_RECENT_RUNS, _FAILURE_SHOWN_FOR = 100, 86400
+
+
+class Need(NamedTuple):
+    kind: Literal["question", "dialog", "stalled", "collision", "run", "landing"]
+    seconds: float
+    subject: Any
+
+
+class Pair(NamedTuple):
+    """Two holders, each with the paths that it has in their overlaps."""
+
+    key: str
+    one: Side
+    other: Side
+    ones: list[str]
+    others: list[str]
+    seconds: int
+
+
+def needs(space: Workspace, board: json_types.Board) -> list[Need]:
+    peers = [peer for peer in board["peers"] if peer["attached"]]
+    asked = [*board["other_questions"], *(question for peer in peers for question in peer["questions"])]
+    found = [Need("question", question["seconds_ago"], question) for question in asked]
+    for peer in (peer for peer in peers if peer["needs_you"]):
+        if peer["status"] == "stalled":
+            found.append(Need("stalled", peer["status_seconds"] or 0, peer))
+        elif peer["status"] == "waiting" and not (peer["waiting_for"] == "question" and peer["questions"]):
+            found.append(Need("dialog", peer["status_seconds"] or 0, peer))
+    collisions = by_pair([one for one in board["overlaps"] if is_collision(one)])
+    found += [Need("collision", pair.seconds, pair) for pair in collisions]
+    found += _failed_runs(space, {peer["name"] for peer in peers if peer["status"] == "working"})
+    return sorted(found + _ready_to_land(space), key=lambda need: -need.seconds)
+
+
+def is_collision(overlap: Overlap) -> bool:
+    return overlap["one"]["by"] == overlap["other"]["by"] == "edit"
+
+
+def by_pair(overlaps: list[Overlap]) -> list[Pair]:
+    grouped: dict[str, list[tuple[Side, Side]]] = {}
+    for overlap in overlaps:
+        one, other = sorted((overlap["one"], overlap["other"]), key=lambda side: side["peer"])
+        grouped.setdefault(f"{one['peer']} {other['peer']}", []).append((one, other))
+    return [
+        Pair(
+            key_of(names),
+            *sides[0],
+            ones=list(dict.fromkeys(one["path"] for one, _ in sides)),
+            others=list(dict.fromkeys(other["path"] for _, other in sides)),
+            seconds=max(min(one["seconds_ago"], other["seconds_ago"]) for one, other in sides),
+        )
+        for names, sides in grouped.items()
+    ]
+
+
+def key_of(name: str) -> str:
+    """For an element's id."""
+    return f"{crc32(name.encode(errors='replace')):08x}"
+
+
+def _failed_runs(space: Workspace, working: set[str]) -> list[Need]:
+    """The last of each command in each checkout. An agent that is still at work sees to its own."""
+    last = {(run.command, run.worktree): run for run in reversed(runs.latest(space.db, _RECENT_RUNS))}
+    failed = (run for run in last.values() if run.state in ("failed", "lost") and run.author not in working)
+    waits = ((age(run.ended_at or run.started_at), run) for run in failed)
+    return [Need("run", seconds, run_json(run)) for seconds, run in waits if seconds < _FAILURE_SHOWN_FOR]
+
+
+def _ready_to_land(space: Workspace) -> list[Need]:
+    plan, done = Plan(space), tasks.done(space.db, MOST_WATCHED)
+    plan.landings.look_for(done)
+    waiting = (task for task in done if plan.state(task) == "done")
+    return [Need("landing", age(task.finished_at or 0), task_json(plan, task)) for task in waiting]
