@@ -30,7 +30,9 @@ def _rendered(text: str) -> tuple[str, list[_Heading]]:
             token.attrSet("id", headings[-1].anchor)
         if style := token.attrs.pop("style", None):  # A column's alignment, in a form that our pages forbid.
             token.attrSet("class", str(style).replace("text-align:", "to-"))
-    return markdown.renderer.render(tokens, markdown.options, {}), headings
+    html = markdown.renderer.render(tokens, markdown.options, {})
+    # A path in a table may be broken after a slash, so that the table fits.
+    return re.sub(r"<td.*</td>", lambda cell: re.sub(r"(?<=\w/)(?=[\w.])(?![^<]*>)", "<wbr>", cell[0]), html), headings
 
 
 def add_manual(pages: Pages) -> None:
