@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 
-_HARMLESS = "\n\t\u00a0\u200c\u200d"  # The last two join the letters of some scripts, and emoji.
+_SPACES = "\n\t\u00a0\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
+_HARMLESS = f"{_SPACES}\u200c\u200d"  # These two join the letters of some scripts, and emoji.
 _REORDERING = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 

@@ -24,7 +24,7 @@ def find_overlaps(
     if space.settings.on_overlap == "off" and holder is None:
         return []
     deadline = time.monotonic() + seconds
-    pairs = [pair for pair in _edited_by_both(holds, holder) if not space.ignores(pair[0].path)]
+    pairs = [pair for pair in _edited_by_both(holds, holder) if _collide(space, *pair)]
     pairs = _still_open(space, pairs[:MOST_OVERLAPS])
     collisions, claimed = {_subject(*pair) for pair in pairs}, list[tuple[Hold, Hold]]()
     for one, other in _candidates(space, holds, holder):
@@ -105,7 +105,8 @@ def _claimed_files(space: Workspace, holds: list[Hold]) -> set[str]:
 def _collide(space: Workspace, one: Hold, other: Hold) -> bool:
     for file, rest in ((one, other), (other, one)):
         if file.by != "scope":
-            return covers(rest.path, file.path) and not space.ignores(file.path)
+            met = covers(rest.path, file.path) if rest.by == "scope" else rest.path == file.path
+            return met and not space.ignores(file.path)
     if not overlap(one.path, other.path):
         return False
     for file, rest in ((one, other), (other, one)):
