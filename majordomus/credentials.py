@@ -36,6 +36,7 @@ _TOKENS = {
     r"|discord(?:app)?\.com/api/webhooks/\d{1,30}/[\w-]{16}|webhook\.office\.com/webhookb2/[\w-]{16}"
     r"|hooks\.zapier\.com/hooks/catch/\d{1,20}/\w{4}",
 }
+_SHORTEST_TOKEN = 15
 # A token may follow an escape, as in JSON's `\n` or a URL's `%3D`.
 _TOKEN = re.compile(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nt])|(?<=%[0-9A-F]{2}))(?:" + "|".join(f"({one})" for one in _TOKENS.values()) + ")"
@@ -60,6 +61,7 @@ _PLACES = {
         r"[\"']?([^\s\"'`]{2,128}+)"
     ),
 }
+_IN_EVERY_PLACE = ("@", "author", "bearer", " -")  # None of them matches without one of these, so most text is spared.
 
 _NAMING = re.compile(r"(?<![\w.-])([\w.-]++)(?:\\?[\"'])?( {0,8}+(?:=>|:=|=|:) {0,8}+| is | )")
 _VALUE = re.compile(r"(\\?[\"'`]|)([^\s\"'`&;,\\]{1,256}+)")
@@ -68,6 +70,7 @@ _KEY_NAME = re.compile(
     r"(?:secret|(?<!page_)(?<!next_)token|credentials?|_pat|_auth|secret_key_base"
     r"|(?:api|access|secret|private|account|signing|encryption|master|license|auth|app|service|role)_?key)$"
 )
+_IN_EVERY_NAME = ("pass", "pw", "secret", "token", "credential", "pat", "auth", "key")  # Likewise, for both kinds.
 _PLACEHOLDER = re.compile(
     r"[$<{\[(%*…•=].*|.*(?:\.\.\.|…|\*\*\*).*|(?:[A-Z]+_)*+(?:PASSWORD|PASS|PW|TOKEN|SECRET|KEY)"
     r"|(?i:(?:\w{1,6}[-_])?x{3,}|your[-_].*|.*[-_]here|change[-_]?me|redacted|placeholder|example|dummy|todo)"
@@ -80,15 +83,24 @@ _JARGON = re.compile(r"(?i)(?:sha|base|utf|argon|md|oauth|pbkdf|aes|rsa|[hre]s|e
 
 def credential_in(text: str) -> str | None:
     """The kind of credential that the text holds, such as "a GitHub token". Talk about credentials is none."""
-    if token := _TOKEN.search(text):
+    if token := _TOKEN.search(_long_words(text)):
         return next(kind for kind, matched in zip(_TOKENS, token.groups(), strict=True) if matched)
-    for kind, place in _PLACES.items():
-        if any(not _PLACEHOLDER.fullmatch(found[1]) for found in place.finditer(text)):
-            return kind
+    lowered = text.lower()
+    if any(sign in lowered for sign in _IN_EVERY_PLACE):
+        for kind, place in _PLACES.items():
+            if any(not _PLACEHOLDER.fullmatch(found[1]) for found in place.finditer(text)):
+                return kind
+    if not any(word in lowered for word in _IN_EVERY_NAME):
+        return None
     for name, sign, quote, value in _assignments(text):
         if _assigns_a_secret(name, sign, bool(quote), value):
             return "a password" if _PASSWORD_NAME.search(_snake_case(name)) else "the value of a secret"
     return None
+
+
+def _long_words(text: str) -> str:
+    """All that a token can be in. Only the first line of a private key has spaces."""
+    return text if "BEGIN " in text else " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
 
 
 def _assignments(text: str) -> Iterator[tuple[str, str, str, str]]:

@@ -96,6 +96,8 @@ def names_files_only(reading: str) -> bool:
 
 def split_list(patterns: str) -> list[str]:
     """Split `a/*.{x,y}, b` at the commas outside braces."""
+    if "{" not in patterns and "}" not in patterns:
+        return [stripped for part in patterns.split(",") if (stripped := part.strip())]
     cuts, depth = [-1], 0
     for position, character in enumerate(patterns):
         if character == "{":

@@ -1,8 +1,10 @@
 """Carry out a plan, so that a refusal writes nothing and a crash leaves every file wholly old or new."""
 
+import functools
 import os
 import stat
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from majordomus.errors import Refusal
@@ -25,11 +27,12 @@ def apply(plan: Plan, state_dir: str) -> str | None:
     made: list[str] = []
     staged = [(change, _staging_name(root, change, number)) for number, change in enumerate(steps)]
     allowed_mode = modes_of_copies(root)
+    make_folder = functools.cache(lambda folder: _make_folder(root, folder, made))
     current = state_dir
     try:
         for change, temporary in staged:
             current = change.path
-            _stage(root, change, temporary, allowed_mode(change.sources), made)
+            _stage(root, change, temporary, allowed_mode(change.sources), make_folder)
         current = state_dir
         copies = _keep_copies(plan, state_dir)
         for change in plan.changes:
@@ -69,8 +72,8 @@ def _staging_name(root: str, change: Change, number: int) -> str:
     return f"{root}/{change.path}".rpartition("/")[0] + f"/.{number}{_STAGED}"
 
 
-def _stage(root: str, change: Change, temporary: str, allowed: int, made: list[str]) -> None:
-    """`allowed` are the most permissions that a copy of its sources may have. `made` gathers the new folders."""
+def _stage(root: str, change: Change, temporary: str, allowed: int, make_folder: Callable[[str], None]) -> None:
+    """`allowed` are the most permissions that a copy of its sources may have."""
     target = f"{root}/{change.path}"
     folder = target.rpartition("/")[0]
     # One that has appeared since the plan was made is noticed before anything is put in place.
@@ -79,7 +82,7 @@ def _stage(root: str, change: Change, temporary: str, allowed: int, made: list[s
         raise PermissionError(0, "it is read-only")
     if change.after is None:
         return
-    _make_folder(root, folder, made)
+    make_folder(folder)
     if not is_present:
         write_new(temporary, change.after, allowed & (0o777 if change.executable else 0o666))
         return
@@ -132,6 +135,7 @@ def _require_as_planned(root: str, change: Change, outcome: str) -> None:
 
 
 def _make_folder(root: str, folder: str, made: list[str]) -> None:
+    """`made` gathers the new folders."""
     if not os.path.isdir(folder):
         if os.path.lexists(folder):
             cause = "a file, where a folder is needed, so what belongs in it cannot be written"

@@ -1,7 +1,6 @@
 """Telling a hand edit from what a formatter or a checkout does to a file."""
 
 import hashlib
-import itertools
 import json
 import re
 
@@ -12,7 +11,7 @@ _CODE = re.compile(
     rb"(?ms)^( *+)(```|~~~).*?(?:^ *+\2|\Z)"  # Fenced,
     rb"|(?<=\n\n)(?:(?: {4}|\t)(?![ \t]*+(?:[-*+]|\d++[.)]) )[^\n]*\n?)+"  # or indented and not a list.
 )
-_LIST_INDENT = re.compile(rb"(?m)^([ \t]*+)(?:[-*+]|\d++[.)])[ \t]")
+_LIST_INDENT = re.compile(rb"\n([ \t]*+)(?:[-*+]|\d++[.)])[ \t]")
 _TOKEN = re.compile(rb"""(?s)"(?:[^"\\]|\\.)*+"?|'[^'\n]*+'?|\S""")
 _DATA = (".json", ".toml")
 
@@ -81,9 +80,9 @@ def layout_digest(path: str, content: bytes) -> str:
     if not path.lower().endswith(MARKDOWN):
         return exact_digest(content)
     # A formatter may widen a list's indent and move its code along, but it keeps what is inside what.
-    widths = map(len, _LIST_INDENT.findall(text))
-    nesting = bytes(_step(last, this) for last, this in itertools.pairwise(widths))
-    has_code = any(sign in text for sign in (b"```", b"~~~", b"\n\n    ", b"\n\n\t"))
+    widths = list(map(len, _LIST_INDENT.findall(b"\n" + text)))
+    nesting = bytes(map(_step, widths, widths[1:]))
+    has_code = b"```" in text or b"~~~" in text or b"\n\n    " in text or b"\n\n\t" in text
     code = [_from_its_fence(found) for found in _CODE.finditer(text)] if has_code else []
     return _digest(b"\0".join([b" ".join(text.split()), nesting, *code]))
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from majordomus.files import read_bytes
 from majordomus.generate.apply import apply
-from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.artifacts import MARKER_LINE, Artifact
 from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
 from majordomus.generate.originals import keep_originals
 from majordomus.generate.outputs import outputs
@@ -39,7 +39,13 @@ class Outcome(Struct):
 
 def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
     renderer = Renderer(reader)
-    plan = make_plan(reader.tree, outputs(reader, layer, renderer, ours), ours)
+    return plan_outputs(reader, layer, ours, renderer, outputs(reader, layer, renderer, ours))
+
+
+def plan_outputs(
+    reader: Reader, layer: Layer, ours: Ownership, renderer: Renderer, artifacts: Iterable[Artifact]
+) -> Plan:
+    plan = make_plan(reader.tree, artifacts, ours)
     renderer.finish()
     offer_import(plan, layer)
     if reader.is_personal:

@@ -51,14 +51,13 @@ CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_f
 EVERY_PLACE = (*BLOCK_FILES, *HOOK_FILES, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
 _EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$")
 _NESTING = [*SKILL_FOLDERS, *(provider.rules.folder for provider in _ALL if provider.rules)]
+_AT_THE_ROOT = tuple(f"{folder}/" for folder in (LAYER, *CONTENT_FOLDERS))
 _NESTED = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, _NESTING))})(?:/|$)")
 
 
 def package_of(path: str) -> str:
     """The subfolder in whose own rule or skill folder this is, or ''."""
-    found = (
-        None if path.startswith((f"{LAYER}/", *(f"{folder}/" for folder in CONTENT_FOLDERS))) else _NESTED.match(path)
-    )
+    found = None if path.startswith(_AT_THE_ROOT) else _NESTED.match(path)
     return found[1] if found else ""
 
 

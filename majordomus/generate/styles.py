@@ -18,6 +18,7 @@ _OPTIONAL_IN_SCRIPTS = (
     (re.compile(rb'(?<=[{,]\0)"([\w$]++)"(?=\0:)'), rb"\1"),
 )
 _YAML_STYLE = re.compile(rb""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\n]|'')*+'|[\[{]\s++|(?:,\s*+|(?<!\s)\s++)[\]}]""")
+_YAML_SIGN = re.compile(rb"['\\\[\]{}]")  # Without one, there is only one way to spell it.
 _FRONT_MATTER = re.compile(rb"(?s)---\n.*?\n---\n")
 _OPENING_COMMENT = re.compile(rb"<!--[^\n]*-->\n++")
 _CODE = re.compile(
@@ -27,10 +28,10 @@ _CODE = re.compile(
 )
 _PROSE = (  # Each with the signs, one of which a text must have for it to apply.
     (b"\\", re.compile(rb"\\(?=[*_#+\-.\[\]<>&~$])"), b""),
-    (b"*+", re.compile(rb"(?m)^([ \t>]*+)[*+](?=[ \t](?!\* \*))"), rb"\1-"),
+    (b"*+", re.compile(rb"(\n[ \t>]*+)[*+](?=[ \t](?!\* \*))"), rb"\1-"),
     (b".)", re.compile(rb"(\n[ \t>]*+)\d{1,9}[.)](?=[ \t])"), rb"\g<1>1."),
     (b"=", re.compile(rb"(?m)^([^\n]++)\n=++$"), rb"# \1"),
-    (b"-", re.compile(rb"(?m)^(\w[^\n|]*+)\n--++$"), rb"## \1"),
+    (b"-", re.compile(rb"(?m)\n(\w[^\n|]*+)\n--++$"), rb"\n## \1"),
     (b"*-", re.compile(rb"\n(?:[*-] ?){3,}+(?=\n)"), b"\n---"),
     (b"#", re.compile(rb" #++(?=\n)"), b""),
     (b"'", re.compile(rb" '([^'\n]*+)'\)"), rb' "\1")'),  # A link's title.
@@ -38,7 +39,7 @@ _PROSE = (  # Each with the signs, one of which a text must have for it to apply
 _TABLE_RULE = re.compile(rb"(?m)^(?=[^\n]*\|)[ \t|:-]++$")
 
 
-@functools.lru_cache(maxsize=4)  # Several digests are taken of one file in turn.
+@functools.lru_cache(maxsize=4096)  # Several digests are taken of one file, and an import comes back to it.
 def unstyled(path: str, content: bytes) -> bytes:
     name = path.lower()
     if not name.endswith((*MARKDOWN, *YAML, *SCRIPTS)):
@@ -85,7 +86,7 @@ def _yaml(text: bytes) -> bytes:
             return b'"%b"' % token[1:-1].replace(b"''", b"'")
         return _double_quoted(token) if token.startswith(b'"') else token.lstrip(b",").strip()
 
-    return _YAML_STYLE.sub(plain, text)
+    return _YAML_STYLE.sub(plain, text) if _YAML_SIGN.search(text) else text
 
 
 def _markdown(text: bytes) -> bytes:
@@ -106,7 +107,8 @@ def _body(text: bytes) -> bytes:
 
     if b"\0" in text:
         return text
-    prose = b"\n" + _CODE.sub(set_aside, text).replace(b"_", b"*")
+    has_code = b"`" in text or b"~~~" in text or b"\n\n    " in text
+    prose = b"\n" + (_CODE.sub(set_aside, text) if has_code else text).replace(b"_", b"*")
     for signs, pattern, replacement in _PROSE:
         if any(sign in prose for sign in signs):
             prose = pattern.sub(replacement, prose)

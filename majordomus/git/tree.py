@@ -56,6 +56,7 @@ class Tree:
         self._ignored: dict[str, bool] = {}
         self._uncommitted: dict[str, set[str]] = {}
         self._real_folders: dict[str, str] = {}
+        self._resolved: dict[str, str] = {}
 
     def load(self, paths: Iterable[str]) -> None:
         """Read the index for these paths' top folders, in one call. A whole index can be very large."""
@@ -119,16 +120,20 @@ class Tree:
 
     def resolve(self, path: str) -> str:
         """The path's real place. Refused if that is outside the checkout, or among git's own files."""
+        if known := self._resolved.get(path):
+            return known
         real = relative_inside(self._follow(f"{self.root}/{path}", _MOST_LINKS, path), self.root)
         if not real or ".git" in real.lower().split("/"):
             raise Refusal(f"{path}: leads outside the repository; replace the link with a file")
+        self._resolved[path] = real
         return real
 
     def _follow(self, path: str, links_left: int, asked: str) -> str:
         """As realpath, but a link that `core.symlinks=false` checked out as a text file is followed too."""
         if path in (self.root, "/"):
             return path
-        folder, name = os.path.split(path)
+        folder, _, name = path.rpartition("/")
+        folder = folder.rstrip("/") or "/"
         if folder not in self._real_folders:
             self._real_folders[folder] = self._follow(folder, links_left, asked)
         folder = self._real_folders[folder]

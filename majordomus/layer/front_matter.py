@@ -4,6 +4,8 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from majordomus.errors import Refusal
+from majordomus.layer.flat_yaml import Flat, read_flat
+from majordomus.layer.loose_yaml import strict_yaml
 
 if TYPE_CHECKING:
     from majordomus.layer.documents import Document
@@ -22,10 +24,15 @@ class Page:
         self.lines_before_body = text.count("\n", 0, len(text) - len(self.body))
 
     def header(self) -> "Document":
-        from majordomus.layer.loose_yaml import parse_front_matter  # It loads yaml, which the wrapper does without.
+        from majordomus.layer.documents import Document  # It loads yaml, which the wrapper does without.
 
-        return parse_front_matter(self.front, self.name, self._front_line)
+        return Document(strict_yaml(self.front), self.name, self._front_line)
+
+    def flat_fields(self) -> Flat | None:
+        """The front matter, if it is so plain that it needs no parser."""
+        return read_flat(strict_yaml(self.front))
 
     def fields(self) -> dict[str, Any]:
         """The front matter, whatever its keys."""
-        return self.header().as_type(dict[str, Any])
+        flat = self.flat_fields()
+        return self.header().as_type(dict[str, Any]) if flat is None else flat

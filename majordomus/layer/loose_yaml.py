@@ -3,14 +3,16 @@
 import json
 
 from majordomus.globs import split_list
-from majordomus.layer.documents import Document
 
 # Ours, and each provider's `paths_key`. A test compares them, so that reading a rule need load no provider.
 GLOB_KEYS = {"paths", "globs", "applyTo"}
 
 
-def parse_front_matter(text: str, name: str, first_line: int) -> Document:
-    return Document("\n".join(map(_as_yaml, text.split("\n"))), name, first_line)
+_string = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def strict_yaml(text: str) -> str:
+    return "\n".join(map(_as_yaml, text.split("\n")))
 
 
 def _as_yaml(line: str) -> str:
@@ -30,7 +32,3 @@ def _as_yaml(line: str) -> str:
         indent, _, glob = line.partition("- ")
         return f"{indent}- {_string(glob.partition(' #')[0].strip())}"
     return line
-
-
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

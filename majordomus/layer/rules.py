@@ -2,9 +2,10 @@
 
 import functools
 import graphlib
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
 
 from majordomus.errors import Refusal, suggestion
 from majordomus.globs import covers_anywhere, split_list
@@ -78,7 +79,7 @@ class Rule(Struct, frozen=True, dict=True):
     def is_always_on(self) -> bool:
         return self.applies == "always"
 
-    @property
+    @functools.cached_property
     def applies(self) -> Literal["always", "by path", "on request", "manual"]:
         if self.header.manual:
             return "manual"
@@ -93,9 +94,18 @@ class Rule(Struct, frozen=True, dict=True):
 
 def parse_rule(relative: str, text: str, folder: str = RULES) -> Rule:
     page = Page(text, f"{folder}/{relative}")
-    header = page.header().as_type(RuleHeader) if page.front.strip() else RuleHeader()
+    header = _header_of(page) if page.front.strip() else RuleHeader()
     header.providers = providers_named(",".join(header.providers), page.name)
     return Rule(relative[: -len(".md")], page.name, header, page.body.strip("\n").rstrip())
+
+
+def _header_of(page: Page) -> RuleHeader:
+    """The parser is needed only to turn a text into a switch or a list, and to say where an error is."""
+    flat = page.flat_fields()
+    if flat and all(key in RuleHeader.__struct_encode_fields__ or key.startswith("x-") for key in flat):
+        with suppress(ValidationError):
+            return convert(flat, RuleHeader)
+    return page.header().as_type(RuleHeader)
 
 
 def load_rules(reader: Reader) -> list[Rule]:

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
@@ -18,10 +18,10 @@ class Parsed(NamedTuple):
 
 
 class Files:
-    """`changes` gives the new content of real paths, or None for one that goes."""
+    """`changes` gives the new content of real paths, or None for one that goes. `under` omits the `unlisted`."""
 
-    def __init__(self, reader: Reader, changes: Mapping[str, bytes | None] = {}) -> None:
-        self.reader, self._changes = reader, changes
+    def __init__(self, reader: Reader, changes: Mapping[str, bytes | None] = {}, unlisted: Container[str] = ()) -> None:
+        self.reader, self._changes, self._unlisted = reader, changes, unlisted
         self.real = functools.cache(self._real)
         self.text = functools.cache(self._text)
         self.parsed = functools.cache(self._parsed)
@@ -77,7 +77,7 @@ class Files:
         for path, content in self._changes.items():
             if path.startswith(start) and path.lower().endswith(suffix):
                 (names.discard if content is None else names.add)(path.removeprefix(start))
-        return sorted(names)
+        return sorted(name for name in names if f"{folder}/{name}" not in self._unlisted)
 
     def _folders_with(self, name: str) -> list[str]:
         """The folders below the root that have this file or folder, by git's index. Hidden ones are agents' own."""

@@ -1,11 +1,12 @@
 """`import`: copy what a repository already has into the layer, and take over what the layer then holds."""
 
+import itertools
 import os
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
-from majordomus.generate.artifacts import File
+from majordomus.generate.artifacts import Artifact, File
 from majordomus.generate.digests import fingerprint
 from majordomus.generate.importing.again.edits import Edit
 from majordomus.generate.importing.again.sources import take_back
@@ -16,8 +17,8 @@ from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.merge.change import Change
-from majordomus.generate.operations import Outcome, carry_out, plan_for
-from majordomus.generate.outputs import outputs
+from majordomus.generate.operations import Outcome, carry_out, plan_outputs
+from majordomus.generate.outputs import later_outputs, settled_outputs
 from majordomus.generate.ownership import load_ownership
 from majordomus.generate.plan import as_adopted, source_changes
 from majordomus.generate.rendering import Renderer
@@ -48,26 +49,28 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> Imported:
         for step in (import_rules, import_commands, import_skills, import_servers):
             step(intake)
         check_rules(intake.layer.rules)
-        _take_over(intake, taken_back.edits)
+        layer, renderer = intake.layer, Renderer(reader)
+        settled = list(settled_outputs(reader, layer, renderer, ours))
+        _take_over(intake, taken_back.edits, [*settled, *later_outputs(reader, layer, Renderer(reader), ours)])
         reader.admit(intake.files)  # A rule whose place in the layer git ignores would reach nobody else.
         ours.take_over(intake.lines)
-        plan = plan_for(reader, intake.layer, ours)
+        artifacts = itertools.chain(settled, later_outputs(reader, layer, renderer, ours))
+        plan = plan_outputs(reader, layer, ours, renderer, artifacts)
         plan.changes = source_changes(reader.tree, intake.files, intake.executable, intake.origins) + plan.changes
         for source in sorted(taken_back.deleted_sources - intake.files.keys()):
             plan.changes.insert(0, Change(reader.tree.resolve(source), reader.content(source), None))
         for change in plan.changes:
             change.sources = tuple(intake.origins.get(source, source) for source in change.sources)
         plan.refuse_conflicts()
-        loads = load_changes(reader, plan, intake.layer.policy.providers)
+        loads = load_changes(intake, plan)
         if dry_run:
             return Imported(intake.reports, Outcome([(change.action, change.path) for change in plan.changes]), loads)
         return Imported(intake.reports, carry_out(checkout, plan), loads)
 
 
-def _take_over(intake: Intake, edits: list[Edit]) -> None:
+def _take_over(intake: Intake, edits: list[Edit], artifacts: list[Artifact]) -> None:
     """An original keeps its bytes until its source in the layer changes."""
     real_place = intake.reader.tree.resolve
-    artifacts = outputs(intake.reader, intake.layer, Renderer(intake.reader), intake.ours)
     wanted = {real_place(one.path): one for one in artifacts if isinstance(one, File)}
     taken = {line[2] for line in intake.ours.of_kind("adopted")}
     # Where two originals stand for one output, the one that has its name goes first.

@@ -108,6 +108,7 @@ class Intake(Struct, dict=True):
         paths = [path for path in named if os.path.isfile(f"{self.root}/{path}") and not self.is_ours(path)]
         links = {path for path in paths if not self._is_in_its_place(path)}
         reasons = private(self.reader.tree, [path for path in paths if path not in links])
+        self.reader.admit(path for path in paths if path not in links and path not in reasons)
         for path in paths:
             if path in links:
                 self.leave(path, "a link to another file", may_block=False)

@@ -1,14 +1,17 @@
 """What an import does to each agent's load."""
 
-from collections.abc import Iterable
+import re
 
 from msgspec import Struct
 
+from majordomus.generate.importing.intake import Intake
 from majordomus.generate.plan import Plan
-from majordomus.layer.reader import Reader
+from majordomus.layer.rules import Rule
 from majordomus.loads.files import Files
 from majordomus.loads.model import bytes_every_turn, load_of
 from majordomus.providers.registry import PROVIDERS
+
+_NAMES_SOMETHING = re.compile(r"[*/.]*+\w")
 
 
 class LoadChange(Struct):
@@ -20,11 +23,16 @@ class LoadChange(Struct):
     gains: dict[str, int]
 
 
-def load_changes(reader: Reader, plan: Plan, providers: Iterable[str]) -> list[LoadChange]:
+def load_changes(intake: Intake, plan: Plan) -> list[LoadChange]:
     """Call it before the plan is carried out."""
-    present, planned = Files(reader), Files(reader, {change.path: change.after for change in plan.changes})
+    changes = {change.path: change.after for change in plan.changes}
+    scoped = _scoped_rule_files(intake.layer.rules)
+    originals = {path for path, output in intake.carried if path == output} & scoped
+    written = {change.path for change in plan.changes if change.lines} & scoped
+    present = Files(intake.reader, unlisted=originals)
+    planned = Files(intake.reader, changes, unlisted=originals | written)
     found = []
-    for name in providers:
+    for name in intake.layer.policy.providers:
         before, after = (load_of(files, PROVIDERS[name]) for files in (present, planned))
         gains = {
             kind: len(
@@ -34,3 +42,17 @@ def load_changes(reader: Reader, plan: Plan, providers: Iterable[str]) -> list[L
         }
         found.append(LoadChange(name, bytes_every_turn(before), bytes_every_turn(after), gains))
     return found
+
+
+def _scoped_rule_files(rules: list[Rule]) -> set[str]:
+    """The outputs that surely add nothing to every turn, and so need not be read. There may be thousands.
+
+    An agent may take a pattern of wildcards alone for "always", and may load what a rule imports at once.
+    """
+    forms = [provider.rules for provider in PROVIDERS.values() if provider.rules]
+    scoped = (
+        rule
+        for rule in rules
+        if rule.applies == "by path" and "@" not in rule.text and all(map(_NAMES_SOMETHING.match, rule.paths))
+    )
+    return {form.path(rule.name) for rule in scoped for form in forms}

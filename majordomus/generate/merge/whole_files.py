@@ -1,7 +1,7 @@
 """Planning a file that is wholly ours."""
 
 from majordomus.generate.artifacts import MARKER, MARKER_LINE, File
-from majordomus.generate.digests import can_be_reformatted, exact_digest, fingerprint, is_made_from, meaning_digest
+from majordomus.generate.digests import can_be_reformatted, fingerprint, is_made_from, meaning_digest
 from majordomus.generate.merge.change import Change, Conflict
 from majordomus.generate.merge.git_conflicts import has_conflict
 from majordomus.generate.ownership import Ownership
@@ -19,7 +19,7 @@ def plan_file(path: str, before: bytes | None, wanted: File | None, ours: Owners
     content = wanted.content
     change = Change(path, before, content, executable=wanted.executable, sources=(wanted.source,))
     if before is not None:
-        is_same = exact_digest(before) == exact_digest(content)
+        is_same = before.replace(b"\r\n", b"\n") == content.replace(b"\r\n", b"\n")
         if is_same and not known and MARKER.encode() not in content:
             return Change(path, before, before)  # The user's own file says the same, and stays theirs.
         if is_same:

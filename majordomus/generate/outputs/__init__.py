@@ -19,6 +19,12 @@ from majordomus.providers.registry import PROVIDERS
 
 
 def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
+    yield from settled_outputs(reader, layer, renderer, ours)
+    yield from later_outputs(reader, layer, renderer, ours)
+
+
+def settled_outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
+    """Those that stay the same whichever files an import takes over."""
     policy = layer.policy
     was_empty = bool(ours.about(".envrc", "was-empty"))
     yield envrc_block(policy.env, reader.users_text(".envrc"), renderer, was_empty=was_empty)
@@ -31,6 +37,11 @@ def outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -
             yield from hook_outputs(provider, renderer)
         yield from server_outputs(reader, policy, provider)
         yield from rule_files(provider, layer.rules, held)
+
+
+def later_outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
+    """The rest. Where a command or skill goes depends on what has been taken over."""
+    policy = layer.policy
     yield from command_files(reader, layer, renderer, ours)
     yield from skill_files(reader.tree, layer.skills, policy.providers, ours)
     if policy.export:

@@ -85,7 +85,8 @@ def _needed_by(reader: Reader, readers: list[Provider], rules: list[Rule]) -> li
     """The rules that one of them can get from no file of its own."""
     needed = set()
     for provider in readers:
-        lacking = [rule for rule in rules if rule.is_given_to(provider.id) and not needs_no_bootstrap(provider, rule)]
+        unsettled = (rule for rule in rules if rule.name not in needed)
+        lacking = [one for one in unsettled if not needs_no_bootstrap(provider, one) and one.is_given_to(provider.id)]
         needed |= {rule.name for rule in lacking} - _written_by_hand(reader, provider, lacking)
     return [rule for rule in rules if rule.name in needed and rule.applies != "manual"]
 

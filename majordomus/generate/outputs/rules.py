@@ -40,8 +40,9 @@ def _file(form: Rules, rule: Rule, borrowers: Mapping[str, Rules]) -> File:
     hiding = [other.hiding_line for other in borrowers.values()]
     if form.hiding_line and rule.applies in ("on request", "manual"):
         hiding.append(form.hiding_line)  # The mode that the line is for would send this on every turn.
-    header = _header(form, rule) + hiding
-    content, alone = markdown(header, marker(rule.file), rule.text).encode(), _plain(form, rule) if hiding else None
+    header = _header(form, rule)
+    content = markdown(header + hiding, marker(rule.file), rule.text).encode()
+    alone = markdown(header, "", rule.text).encode() if hiding else None
     return File(
         form.path(rule.name), content, rule.file, alone=alone, would_repeat=any(map(rule.is_given_to, borrowers))
     )

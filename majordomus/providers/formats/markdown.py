@@ -11,7 +11,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def markdown(header: Sequence[str], marker: str, body: str) -> str:
     """The marker goes below the front matter: above it, Claude Code would ignore `paths`."""
-    front = "".join(f"{line}\n" for line in ("---", *header, "---")) if header else ""
+    front = "\n".join(("---", *header, "---\n")) if header else ""
     return front + (f"<!-- {marker} -->\n\n" if marker else "") + f"{body}\n"
 
 
@@ -29,7 +29,7 @@ def header_lines(header: Mapping[str, Any]) -> list[str]:
 def scalar(text: str) -> str:
     """A YAML string: bare where that is safe, since some providers read front matter with no YAML parser."""
     plain = text[:1].isalpha() and " " in text and text == text.strip() and text.isprintable()
-    if text in ("true", "false") or (plain and not any(mark in text + " " for mark in (": ", " #"))):
+    if text in ("true", "false") or (plain and ": " not in f"{text} " and " #" not in text):
         return text
     if (quoted := _as_json(text)).isprintable():
         return quoted
