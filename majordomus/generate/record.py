@@ -13,6 +13,7 @@ A path may have several fingerprints, after a merge or an interrupted run. Each 
 
 import json
 import re
+from json.encoder import encode_basestring_ascii
 
 from majordomus.errors import Refusal
 from majordomus.files import read_text
@@ -59,6 +60,6 @@ def load_record(tree: Tree) -> set[Line] | None:
 def record_content(lines: set[Line], newline: bytes) -> bytes | None:
     if not lines:
         return None
-    body = "".join(json.dumps(line) + "\n" for line in sorted(lines))
+    body = "".join(f"[{', '.join(map(encode_basestring_ascii, line))}]\n" for line in sorted(lines))
     text = f"{_HEADER} {FORMAT}. Commit this file; `majordomus generate` maintains it.\n{body}"
     return text.encode().replace(b"\n", newline)

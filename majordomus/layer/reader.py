@@ -102,6 +102,12 @@ class Reader:
                 raise Refusal(f"{path}: {reason}, so it stays private; {remedy}")
         self._admitted |= places
 
+    def admit_shareable(self, real_paths: list[str]) -> dict[str, str]:
+        """Admit those that git would share, and give the reason for each of the others."""
+        reasons = private(self.tree, real_paths)
+        self._admitted |= {path: path for path in real_paths if path not in reasons}
+        return reasons
+
     def private(self, real_paths: Iterable[str]) -> dict[str, str]:
         """Those that may not be shared, with the reason. A personal layer may share its own files."""
         return {
@@ -135,8 +141,9 @@ class Reader:
             if real in seen or not os.path.isdir(os.path.join(self.root, real)):
                 continue
             seen.add(real)
-            for name in self._names_in(real, skip_ignored):
-                if self._is_folder(f"{real}/{name}"):
+            for entry in self._entries_in(real, skip_ignored):
+                name = entry.name
+                if self._is_folder(real, entry):
                     pending.append(f"{prefix}{name}/")
                 elif name.lower().endswith(suffix):
                     if not (path := prefix + name).isprintable():
@@ -149,8 +156,8 @@ class Reader:
     def folders_in(self, folder: str) -> list[str]:
         self._require_checked_out(folder)
         real = self._resolve(folder)
-        names = os.listdir(os.path.join(self.root, real)) if os.path.isdir(os.path.join(self.root, real)) else []
-        return sorted(name for name in names if not name.startswith(".") and self._is_folder(f"{real}/{name}"))
+        entries = list(os.scandir(place)) if os.path.isdir(place := os.path.join(self.root, real)) else []
+        return sorted(one.name for one in entries if not one.name.startswith(".") and self._is_folder(real, one))
 
     def _is_in_local_layer(self, path: str) -> bool:
         return path.partition("/")[0] == LAYER and self._local_home is not None
@@ -168,23 +175,24 @@ class Reader:
         if not self._is_in_local_layer(folder):
             require_folder_checked_out(self.tree, self.tree.resolve(folder))
 
-    def _names_in(self, folder: str, skip_ignored: bool) -> list[str]:
-        names = sorted(
-            name
-            for name in os.listdir(os.path.join(self.root, folder))
-            if name not in (".git", ".DS_Store", "__pycache__") and not name.startswith((".#", "._"))
-        )
+    def _entries_in(self, folder: str, skip_ignored: bool) -> list[os.DirEntry[str]]:
+        found = {
+            entry.name: entry
+            for entry in os.scandir(os.path.join(self.root, folder))
+            if entry.name not in (".git", ".DS_Store", "__pycache__") and not entry.name.startswith((".#", "._"))
+        }
+        names = sorted(found)
         if not skip_ignored:
-            return names
+            return [found[name] for name in names]
         # A folder with tracked files in it is not ignored, whatever pattern it matches.
         reasons = self.private(f"{folder}/{name}" for name in names if not self.tree.tracked_under(f"{folder}/{name}"))
-        return [name for name in names if reasons.get(f"{folder}/{name}") != IGNORED]
+        return [found[name] for name in names if reasons.get(f"{folder}/{name}") != IGNORED]
 
-    def _is_folder(self, path: str) -> bool:
-        if os.path.isabs(path):
-            return os.path.isdir(path)
-        entry = self.tree.tracked(path)
-        return os.path.isdir(f"{self.root}/{self.tree.resolve(path) if entry and entry.is_link else path}")
+    def _is_folder(self, parent: str, entry: os.DirEntry[str]) -> bool:
+        path = f"{parent}/{entry.name}"
+        if not path.startswith("/") and (tracked := self.tree.tracked(path)) and tracked.is_link:
+            return os.path.isdir(f"{self.root}/{self.tree.resolve(path)}")
+        return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
 
     def _read(self, path: str, real: str, limit: int) -> bytes | None:
         content = read_bytes(os.path.join(self.root, real), limit, path)

@@ -13,7 +13,6 @@ from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import CONTENT_FOLDERS, package_of
 from majordomus.generate.record import Line
 from majordomus.git.command import Git
-from majordomus.guard.copying import private
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import LAYER
@@ -107,8 +106,7 @@ class Intake(Struct, dict=True):
             self.leave(folder, reason, may_block=False)
         paths = [path for path in named if os.path.isfile(f"{self.root}/{path}") and not self.is_ours(path)]
         links = {path for path in paths if not self._is_in_its_place(path)}
-        reasons = private(self.reader.tree, [path for path in paths if path not in links])
-        self.reader.admit(path for path in paths if path not in links and path not in reasons)
+        reasons = self.reader.admit_shareable([path for path in paths if path not in links])
         for path in paths:
             if path in links:
                 self.leave(path, "a link to another file", may_block=False)

@@ -90,6 +90,8 @@ def _in_instructions(intake: Intake, new: Found) -> Reasons:
 
 def _read_in_two_files(intake: Intake, new: Found) -> Iterator[tuple[Meaning, Limit]]:
     """An agent that reads several instruction files would find a rule that it has today in each."""
+    if not (always := {meaning: found for meaning, found in new.items() if meaning.applies == "always"}):
+        return
     reader, names = intake.reader, list(intake.layer.policy.providers)
     for provider in (PROVIDERS[name] for name in names):
         if not (provider.instructions.merged and provider.rules):
@@ -105,8 +107,8 @@ def _read_in_two_files(intake: Intake, new: Found) -> Iterator[tuple[Meaning, Li
             continue
         reason = f"{provider.title} would read it in both {holding[0].path} and {differing[0].path}"
         folders = (provider.rules.folder, provider.rules.borrowed_folder)
-        for meaning, found in new.items():
-            if meaning.applies == "always" and any(one.form.folder in folders for one in found):
+        for meaning, found in always.items():
+            if any(one.form.folder in folders for one in found):
                 yield meaning, Limit([name for name in names if name not in without], reason)
 
 
