@@ -17,10 +17,16 @@ def read_bytes(path: str, limit: int = 16 * MEGABYTE, name: str = "") -> bytes |
             raise Refusal(f"{name or path}: not a regular file; move it out of the way")
         if status.st_size > limit:
             raise Refusal(f"{name or path}: larger than the limit of {limit // MEGABYTE} MB; make it smaller")
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        descriptor = os.open(path, os.O_RDONLY)  # A file object takes twice the system calls.
     except (FileNotFoundError, NotADirectoryError):
         return None
+    try:
+        chunks = []
+        while chunk := os.read(descriptor, max(status.st_size, 4096)):
+            chunks.append(chunk)
+        return b"".join(chunks)
+    finally:
+        os.close(descriptor)
 
 
 def decode(content: bytes, name: str) -> str:

@@ -70,6 +70,8 @@ def anchor(pattern: str) -> str:
 def expand_braces(pattern: str) -> list[str]:
     if len(pattern) > LONGEST_PATTERN:
         raise Refusal(f"a pattern is longer than the limit of {LONGEST_PATTERN:,} characters; split it into several")
+    if "{" not in pattern:
+        return [pattern]
     done: list[str] = []
     pending = [pattern]
     while pending:

@@ -52,6 +52,10 @@ class Entry(Struct, frozen=True):
 Artifact = File | Block | Entry
 
 
+def is_marked(content: bytes) -> bool:
+    return MARKER.encode() in content and bool(MARKER_LINE.search(content))
+
+
 def placeholder(source: str) -> bytes:
     return f"<!-- {marker(source)} {HELD_ELSEWHERE} -->\n".encode()
 

@@ -18,7 +18,7 @@ _DATA = (".json", ".toml")
 
 def loose_digest(content: bytes) -> str:
     """Blind to all white space."""
-    return _digest(b"".join(content.removeprefix(b"\xef\xbb\xbf").split()))
+    return _digest(content.removeprefix(b"\xef\xbb\xbf").translate(None, b" \t\n\r\v\f"))
 
 
 def exact_digest(content: bytes) -> str:
@@ -32,7 +32,7 @@ def fingerprint(on_disk: bytes, wanted: bytes, path: str = "") -> str:
 
 def recognises(digest: str, path: str, content: bytes) -> bool:
     """Whether a fingerprint is this content's, however formatted. Release 0.1.0 took it of the content as styled."""
-    return digest.startswith((loose_digest(unstyled(path, content)), loose_digest(content)))
+    return any(digest.startswith(loose_digest(form)) for form in (unstyled(path, content), content))
 
 
 def is_made_from(digest: str, wanted: bytes) -> bool:

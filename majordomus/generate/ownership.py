@@ -94,7 +94,7 @@ class Ownership:
                 self._by_path[line[1]].append(line)
 
     def _means_as_written(self, path: str, content: bytes, digest: str) -> bool:
-        if is_made_from(digest, content) or ("file", path, digest) in self._imported:
+        if ("file", path, digest) in self._imported or is_made_from(digest, content):
             return True
         if meaning := self._history.meanings.get(digest):
             return meaning in (meaning_digest(path, content), layout_digest(path, content))  # 0.1.0 kept the second.

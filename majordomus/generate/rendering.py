@@ -63,10 +63,13 @@ class Renderer:
 
 
 @contextmanager
-def jinja2_loading_aside(checkout: Checkout) -> Iterator[None]:
-    """With nothing remembered, Jinja2 is sure to be needed. A worker loads it while we load everything else."""
+def jinja2_loading_aside(checkout: Checkout, *, is_likely: bool = False) -> Iterator[None]:
+    """With nothing remembered, Jinja2 is sure to be needed. A worker loads it while we load everything else.
+
+    With `is_likely`, the caller expects to render something new, whatever is remembered.
+    """
     with ExitStack() as stack:
-        if read_cache(checkout, "rendered") is None:
+        if is_likely or read_cache(checkout, "rendered") is None:
             job = functools.partial(_render_here, Reader(checkout.root))
             with suppress(OSError):  # No process to spare.
                 worker = stack.enter_context(forked_worker(_load_jinja2, job))

@@ -114,6 +114,8 @@ def _body(text: bytes) -> bytes:
             prose = pattern.sub(replacement, prose)
     if b"|" in prose and _TABLE_RULE.search(prose):
         prose = b"\n".join(_table_row(line) if b"|" in line else line for line in prose.split(b"\n"))
+    if not pieces:
+        return prose[1:]
     return b"".join(words + code for words, code in zip(prose[1:].split(b"\0"), [*pieces, b""], strict=True))
 
 

@@ -15,12 +15,20 @@ SECOND_NAME = "it is a hard link to a file that git may ignore"
 def private(tree: Tree, paths: Collection[str]) -> dict[str, str]:
     """Those of these real paths whose content git would not share, each with the reason."""
     found = dict.fromkeys(tree.ignored(paths), IGNORED) | dict.fromkeys(tree.hidden_edits(paths), HIDDEN)
-    is_repository = functools.cache(lambda folder: os.path.lexists(f"{tree.root}/{folder}/.git"))
+
+    @functools.cache
+    def repository_around(folder: str) -> str:
+        """The outermost nested one."""
+        if not folder:
+            return ""
+        outer = repository_around(folder.rpartition("/")[0])
+        return outer or (folder if os.path.lexists(f"{tree.root}/{folder}/.git") else "")
+
     nested: dict[str, list[str]] = {}
     for path in paths:
         if path in found:
             continue
-        if not tree.tracked(path) and (inner := next(filter(is_repository, _folders_of(path)), None)):
+        if not tree.tracked(path) and (inner := repository_around(path.rpartition("/")[0])):
             nested.setdefault(inner, []).append(path.removeprefix(f"{inner}/"))
         elif _has_second_name(f"{tree.root}/{path}") and not tree.is_committed(path):
             found[path] = SECOND_NAME
@@ -61,7 +69,7 @@ def modes_of_copies(root: str) -> Callable[[tuple[str, ...]], int]:
                 bits = os.stat(f"{root}/{source}").st_mode
             except (FileNotFoundError, NotADirectoryError):
                 continue
-            mode &= _for_readers(bits) & folder_mode(os.path.dirname(source))
+            mode &= _for_readers(bits) & folder_mode(source.rpartition("/")[0])
         return mode
 
     return mode_for
@@ -78,11 +86,6 @@ def _folder_mode(root: str, folder: str) -> int:
 
 def _for_readers(bits: int) -> int:
     return 0o700 | (0o070 if bits & stat.S_IRGRP else 0) | (0o007 if bits & stat.S_IROTH else 0)
-
-
-def _folders_of(path: str) -> list[str]:
-    names = path.split("/")
-    return ["/".join(names[:depth]) for depth in range(1, len(names))]
 
 
 def _has_second_name(path: str) -> bool:

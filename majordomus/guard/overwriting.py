@@ -15,7 +15,7 @@ def require_checked_out(tree: Tree, paths: Collection[str]) -> None:
     folders = set()
     for path in paths:
         _require_on_disk(tree, path)
-        while (path := os.path.dirname(path)) and path not in folders:
+        while (path := path.rpartition("/")[0]) and path not in folders:
             folders.add(path)
             _require_on_disk(tree, path)
 

@@ -1,6 +1,7 @@
 """The rule files that an agent reads, in its own folders and in those that it borrows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from majordomus.errors import Refusal
 from majordomus.globs import anywhere, split_list
@@ -13,6 +14,15 @@ from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 
 _EXCLUDING_KEY = "excludeAgent"
+HIDING_KEYS = [
+    one.rules.hiding_line.partition(":")[0] for one in PROVIDERS.values() if one.rules and one.rules.hiding_line
+]
+
+
+def scope_in(form: Rules, header: dict[str, Any]) -> tuple[list[str], bool]:
+    """A rule file's globs, and whether it is on request. The provider's own keys are taken out of `header`."""
+    globs, on_request = form.read_header(header)
+    return _listed(globs), on_request
 
 
 def single_files(files: Files, provider: Provider, start: Start) -> Iterator[Loaded]:
@@ -35,10 +45,10 @@ def rule_files(files: Files, provider: Provider, start: Start) -> Iterator[Loade
 
 def _scope(provider: Provider, form: Rules, page: Parsed, folder: str, *, is_in_chain: bool) -> tuple[When, list[str]]:
     try:
-        globs, on_request = form.read_header({key: page.header[key] for key in page.header if key != _EXCLUDING_KEY})
+        paths, on_request = scope_in(form, {key: page.header[key] for key in page.header if key != _EXCLUDING_KEY})
     except Refusal:
-        globs, on_request = [], False
-    if paths := _listed(globs):
+        paths, on_request = [], False
+    if paths:
         return "by path", paths if folder == "." else [within(folder, anywhere(path)) for path in paths]
     whole_folder = [] if is_in_chain else [f"{folder}/**"]
     if on_request and not provider.loading.sends_rules_without_globs:

@@ -9,6 +9,8 @@ from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER
 from majordomus.providers.formats.markdown import header_lines, markdown
 
+_KEY = re.compile(r"[\w.-]+")
+
 
 @dataclass
 class Draft:
@@ -44,7 +46,7 @@ def _providers_line(providers: list[str]) -> list[str]:
 def parts(text: str, path: str) -> tuple[dict[str, Any], str]:
     page = Page(text, path)
     header, body = page.fields(), page.body.strip("\n").rstrip()
-    if odd := [key for key in header if not re.fullmatch(r"[\w.-]+", key)]:
+    if odd := [key for key in header if not _KEY.fullmatch(key)]:
         raise Refusal(f"its front matter has the odd key {odd[0]!a}")
     if not body and not path.startswith(f"{LAYER}/"):
         raise Refusal("it is empty")

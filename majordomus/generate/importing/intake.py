@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
-from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.artifacts import MARKER, MARKER_LINE
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import CONTENT_FOLDERS, package_of
 from majordomus.generate.record import Line
@@ -120,7 +120,8 @@ class Intake(Struct, dict=True):
         if find_block(text, path):
             raise Refusal("it is an agent's instruction file, and holds our block")
         self.require_no_credential(path, text)
-        return MARKER_LINE.sub(b"", text.encode(), 1).decode()  # An output that was renamed still has it.
+        # An output that was renamed still has our marker.
+        return MARKER_LINE.sub(b"", text.encode(), 1).decode() if MARKER in text else text
 
     def require_no_credential(self, path: str, text: str) -> None:
         """A file that git holds already is shared, so there is no need to guess whether it has a secret."""

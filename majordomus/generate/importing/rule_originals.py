@@ -8,7 +8,8 @@ from majordomus.errors import Refusal
 from majordomus.generate.importing.drafts import parts
 from majordomus.generate.importing.intake import Intake
 from majordomus.generate.places import package_of
-from majordomus.globs import anywhere, expand_braces, split_list
+from majordomus.globs import anywhere, expand_braces
+from majordomus.loads.rules import HIDING_KEYS, scope_in
 from majordomus.providers.parts import Rules
 from majordomus.providers.registry import PROVIDERS
 
@@ -55,12 +56,9 @@ def meaning_of(text: str, paths: Iterable[str], applies: str) -> Meaning:
 
 def _read(provider_id: str, form: Rules, path: str, name: str, text: str) -> Original:
     header, body = parts(text, path)
-    listed, on_request = ([], False) if path in form.single_files else form.read_header(header)
-    if hiding := [
-        key for one in PROVIDERS.values() if one.rules and (key := one.rules.hiding_line.partition(":")[0]) in header
-    ]:
+    paths, on_request = ([], False) if path in form.single_files else scope_in(form, header)
+    if hiding := [key for key in HIDING_KEYS if key in header]:
         raise Refusal(f"the layer has no form for {hiding[0]}")
-    paths = [one for item in (listed if isinstance(listed, list) else [listed]) for one in split_list(str(item))]
     if (package := package_of(path)) and not on_request:
         paths = [_within(package, pattern) for pattern in paths or ["**"]]
     applies = "by path" if paths else "always"

@@ -1,6 +1,6 @@
 """Planning a file that is wholly ours."""
 
-from majordomus.generate.artifacts import MARKER, MARKER_LINE, File
+from majordomus.generate.artifacts import MARKER, MARKER_LINE, File, is_marked
 from majordomus.generate.digests import can_be_reformatted, fingerprint, is_made_from, meaning_digest
 from majordomus.generate.merge.change import Change, Conflict
 from majordomus.generate.merge.git_conflicts import has_conflict
@@ -40,7 +40,7 @@ def give_back(path: str, before: bytes | None, wanted: File | None, ours: Owners
     if before is None:
         return change
     change.lines = ours.about(path, "file", "adopted")
-    if MARKER_LINE.search(before):
+    if is_marked(before):
         is_untouched = _is_untouched(path, before, [line[2] for line in ours.about(path, "file")], ours)
         change.after = wanted.alone if wanted and wanted.alone and is_untouched else MARKER_LINE.sub(b"", before, 1)
         if is_untouched:
@@ -74,4 +74,4 @@ def _is_current(known: list[str], content: bytes) -> bool:
 
 
 def _is_untouched(path: str, content: bytes, known: list[str], ours: Ownership) -> bool:
-    return ours.is_untouched(path, content, known, is_marked=bool(MARKER_LINE.search(content)))
+    return ours.is_untouched(path, content, known, is_marked=is_marked(content))

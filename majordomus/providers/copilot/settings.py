@@ -1,7 +1,6 @@
 """The switches in Copilot CLI's settings."""
 
 import os
-import shutil
 from typing import NamedTuple
 
 from majordomus.providers.copilot.sessions import own_folder
@@ -34,6 +33,8 @@ class CopilotSettings(NamedTuple):
         return None
 
     def trust_gap(self) -> str | None:
+        import shutil  # It loads three compression libraries, and only `doctor` asks this.
+
         if not shutil.which("copilot") or os.environ.get("COPILOT_ALLOW_ALL") == "true":
             return None  # Whoever uses it only in VS Code has nothing to trust.
         trusted = [os.path.join(one, "") for one in self.state.items("trustedFolders") if isinstance(one, str) and one]

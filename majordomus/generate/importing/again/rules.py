@@ -5,14 +5,14 @@ from typing import Any
 
 from majordomus.generate.importing.again.edits import Edit
 from majordomus.generate.importing.again.texts import with_changes
-from majordomus.globs import anywhere, expand_braces, split_list
+from majordomus.globs import anywhere, expand_braces
 from majordomus.layer.front_matter import Page
 from majordomus.layer.rules import Rule
+from majordomus.loads.rules import HIDING_KEYS, scope_in
 from majordomus.providers.parts import Rules
 from majordomus.providers.registry import PROVIDERS
 
 _FORMS = {provider.id: provider.rules for provider in PROVIDERS.values() if provider.rules}
-_HIDING_KEYS = {form.hiding_line.partition(":")[0] for form in _FORMS.values() if form.hiding_line}
 
 
 def edited_rule(edit: Edit, rule: Rule, source: Page) -> str:
@@ -27,7 +27,7 @@ def edited_rule(edit: Edit, rule: Rule, source: Page) -> str:
 
 def _keys(edit: Edit, owner: str, rule: Rule, source: Page, old: Page, new: Page) -> dict[str, Any]:
     generated, edited, held = old.fields(), new.fields(), source.fields()
-    for key in _HIDING_KEYS:
+    for key in HIDING_KEYS:
         if generated.get(key) == edited.get(key) or key not in edited:
             edited.pop(key, None)
         generated.pop(key, None)
@@ -48,7 +48,7 @@ def _scope_keys(
     path: str, form: Rules, rule: Rule, generated: dict[str, Any], edited: dict[str, Any]
 ) -> dict[str, Any]:
     """Takes the provider's own keys out of both headers."""
-    (old_globs, was_on_request), (globs, on_request) = _scope(form, generated), _scope(form, edited)
+    (old_globs, was_on_request), (globs, on_request) = scope_in(form, generated), scope_in(form, edited)
     package, is_nested, _ = path.partition(f"/{form.folder}/")
     if is_nested and on_request:
         globs = old_globs
@@ -61,12 +61,6 @@ def _scope_keys(
     if on_request != was_on_request and on_request != rule.header.on_request:
         keys["on_request"] = on_request or None
     return keys
-
-
-def _scope(form: Rules, header: dict[str, Any]) -> tuple[list[str], bool]:
-    listed, on_request = form.read_header(header)
-    items = listed if isinstance(listed, list) else [listed]
-    return [glob for item in items for glob in split_list(str(item))], on_request
 
 
 def _covered(globs: Iterable[str]) -> set[str]:
