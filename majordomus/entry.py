@@ -58,6 +58,8 @@ def _lean(arguments: list[str], folder: str) -> int | None:
                 print(text)
         case ["generate"]:
             _generate(folder)
+        case ["import"]:
+            _import(folder)
         case _:
             return None
     return 0
@@ -73,3 +75,19 @@ def _generate(folder: str) -> None:
         from majordomus.views.file_changes import print_changes
 
         print_changes(generate(place))
+
+
+def _import(folder: str) -> None:
+    from majordomus.capabilities.place import Place
+    from majordomus.generate.rendering import jinja2_loading_aside
+
+    if sys.stderr.isatty():
+        from majordomus.cli.notices import tell_of_superseded_layer
+
+        tell_of_superseded_layer(folder)
+    place = Place(folder, "cli")
+    with jinja2_loading_aside(place.checkout, is_likely=True):
+        from majordomus.capabilities.adopting import import_existing
+        from majordomus.views.import_text import print_import
+
+        print_import(import_existing(place, dry_run=False), dry_run=False)
