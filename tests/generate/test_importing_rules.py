@@ -4,7 +4,7 @@ import pytest
 
 from majordomus.layer.reader import Reader
 from majordomus.loads.files import Files
-from majordomus.loads.model import load_of
+from majordomus.loads.model import bytes_every_turn, load_of
 from majordomus.providers.registry import PROVIDERS
 
 ALWAYS = "---\nalwaysApply: true\n---\n"
@@ -106,3 +106,22 @@ def test_a_limited_rule_reaches_only_its_providers(repo):
     assert [len(told(repo, name, "LIMITED")) for name in ("claude-code", "codex", "gemini")] == [1, 0, 1]
     repo.write({".ai/repo/rules/one.md": "---\nproviders: [claude]\n---\nLIMITED\n"})
     assert "rules/one.md: providers: none is named 'claude'" in repo.refusal("generate")
+
+
+def test_the_reported_bytes_count_the_rules_with_paths_that_reach_every_turn(bare):
+    providers = ("claude-code", "cursor", "copilot")
+    files = {
+        ".cursor/rules/narrow.mdc": "---\nglobs: src/**\n---\nNARROW\n",
+        ".cursor/rules/everywhere.mdc": "---\nglobs: **\n---\nEVERYWHERE\n",
+        ".claude/rules/importing.md": "---\npaths: src/**\n---\n@../../style.md\n",
+        "style.md": "IMPORTED\n",
+    }
+    init(bare, files, providers)
+
+    def measured():
+        files = Files(Reader(str(bare.root)))
+        return {name: bytes_every_turn(load_of(files, PROVIDERS[name])) for name in providers}
+
+    before, loads = measured(), bare.json("import")["loads"]
+    assert {one["provider"]: one["before"] for one in loads} == before
+    assert {one["provider"]: one["after"] for one in loads} == measured()
