@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from majordomus.text import one_line, printable
-from majordomus.views.json_types import Findings
+
+if TYPE_CHECKING:
+    from majordomus.views.json_types import Findings
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _COLOURS = {
@@ -34,7 +36,7 @@ def table(rows: Iterable[Sequence[object]], headings: Sequence[str] = (), indent
     sys.stdout.flush()
 
 
-def findings(result: Findings) -> None:
+def findings(result: "Findings") -> None:
     table((finding["status"], finding["check"], finding["message"]) for finding in result["findings"])
 
 
