@@ -70,6 +70,8 @@ def anchor(pattern: str) -> str:
 def expand_braces(pattern: str) -> list[str]:
     if len(pattern) > LONGEST_PATTERN:
         raise Refusal(f"a pattern is longer than the limit of {LONGEST_PATTERN:,} characters; split it into several")
+    if "{" not in pattern:
+        return [pattern]
     done: list[str] = []
     pending = [pattern]
     while pending:
@@ -96,6 +98,8 @@ def names_files_only(reading: str) -> bool:
 
 def split_list(patterns: str) -> list[str]:
     """Split `a/*.{x,y}, b` at the commas outside braces."""
+    if "{" not in patterns and "}" not in patterns:
+        return [stripped for part in patterns.split(",") if (stripped := part.strip())]
     cuts, depth = [-1], 0
     for position, character in enumerate(patterns):
         if character == "{":

@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
-from majordomus.generate.artifacts import MARKER_LINE
+from majordomus.generate.artifacts import MARKER, MARKER_LINE
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import CONTENT_FOLDERS, package_of
 from majordomus.generate.record import Line
 from majordomus.git.command import Git
-from majordomus.guard.copying import private
 from majordomus.layer.contents import Layer
 from majordomus.layer.markers import find_block
 from majordomus.layer.paths import LAYER
@@ -107,7 +106,7 @@ class Intake(Struct, dict=True):
             self.leave(folder, reason, may_block=False)
         paths = [path for path in named if os.path.isfile(f"{self.root}/{path}") and not self.is_ours(path)]
         links = {path for path in paths if not self._is_in_its_place(path)}
-        reasons = private(self.reader.tree, [path for path in paths if path not in links])
+        reasons = self.reader.admit_shareable([path for path in paths if path not in links])
         for path in paths:
             if path in links:
                 self.leave(path, "a link to another file", may_block=False)
@@ -121,7 +120,8 @@ class Intake(Struct, dict=True):
         if find_block(text, path):
             raise Refusal("it is an agent's instruction file, and holds our block")
         self.require_no_credential(path, text)
-        return MARKER_LINE.sub(b"", text.encode(), 1).decode()  # An output that was renamed still has it.
+        # An output that was renamed still has our marker.
+        return MARKER_LINE.sub(b"", text.encode(), 1).decode() if MARKER in text else text
 
     def require_no_credential(self, path: str, text: str) -> None:
         """A file that git holds already is shared, so there is no need to guess whether it has a secret."""
