@@ -63,7 +63,7 @@ class Lease(NamedTuple):
     def is_in_force(self) -> bool:
         """While it is, its port is our server's: a server withdraws its lease before it closes the port."""
         current = Lease.read(self.state_dir) if is_locked(self.state_dir) else None
-        return current is not None and (current.port, current.secret) == (self.port, self.secret)
+        return current is not None and (current.port, current.key) == (self.port, self.key)
 
 
 def withdraw_lease(state_dir: str) -> None:

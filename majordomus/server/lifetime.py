@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import secrets
 import socket
 from contextlib import closing, suppress
 
@@ -11,6 +10,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from majordomus import __version__
 from majordomus.capabilities.sessions import sweep
+from majordomus.daemon.address import Address, keep_address, kept_address, new_token
 from majordomus.daemon.lease import LOOPBACK, Lease, lock_path, withdraw_lease
 from majordomus.daemon.status import note_own_lease
 from majordomus.errors import Refusal
@@ -50,7 +50,7 @@ class _Server(uvicorn.Server):
             withdraw_lease(self._served.state_dir)
             withdraw_hook_sockets(self._served.state_dir)
             await asyncio.to_thread(_tell, self._served.state_dir, "server.stopping")
-        self._served.stopping = True
+        self._served.stopped.set_result(None)
         self._accepting.cancel()
         await asyncio.wait([self._accepting])
         await super().shutdown(sockets)
@@ -84,14 +84,24 @@ class _Server(uvicorn.Server):
 
 def serve(checkout: Checkout, host: str, lock: int) -> None:
     raise_descriptor_limit()
-    sockets = [_listen(host, 0)]
-    port = sockets[0].getsockname()[1]
-    if host not in (LOOPBACK, "0.0.0.0"):
-        sockets.append(_listen(LOOPBACK, port))
-    secret, key = secrets.token_hex(20), secrets.token_hex(20)
-    lease = Lease(checkout.state_dir, os.getpid(), host, port, secret, __version__, key)
+    listener, address = _take_address(checkout.state_dir, host)
+    sockets = [listener] if host in (LOOPBACK, "0.0.0.0") else [listener, _listen(LOOPBACK, address.port)]
+    lease = Lease(checkout.state_dir, os.getpid(), host, address.port, address.secret, __version__, new_token())
     note_own_lease(lease)
-    _Server(ServedRepository(checkout, lease), lock).run(sockets)
+    _Server(ServedRepository(checkout, lease, address.seal), lock).run(sockets)
+
+
+def _take_address(state_dir: str, host: str) -> tuple[socket.socket, Address]:
+    """An address that other machines are given is never kept, so that stopping the server shuts them out for good."""
+    is_private = host == LOOPBACK
+    if is_private and (kept := kept_address(state_dir)):
+        with suppress(OSError):  # Whoever has the port may have been sent the secret, so both are replaced.
+            return _listen(host, kept.port), kept
+    listener = _listen(host, 0)
+    address = Address(listener.getsockname()[1], new_token(), new_token())
+    if is_private:
+        keep_address(state_dir, address)
+    return listener, address
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,5 +1,7 @@
 """The repository that this server serves, and calling a capability in it."""
 
+import asyncio
+import functools
 import shlex
 import subprocess
 import time
@@ -28,10 +30,10 @@ _COMMAND_SECONDS = 60
 
 
 class ServedRepository:
-    def __init__(self, checkout: Checkout, lease: Lease) -> None:
+    def __init__(self, checkout: Checkout, lease: Lease, seal: str) -> None:
         self._checkout, self.lease, self.state_dir = checkout, lease, checkout.state_dir
         self.clients = 0
-        self.stopping = False
+        self.seal = seal
         self._needed_until = time.monotonic() + 2 * LINGER_SECONDS  # Whoever started it has yet to connect.
         self._root = next((one.path for one in list_worktrees(checkout) if is_supervised(one.path)), checkout.root)
 
@@ -42,6 +44,15 @@ class ServedRepository:
             anywhere = Checkout(self._checkout.common_dir, self._checkout.common_dir)
             self._root = next((one.path for one in list_worktrees(anywhere) if is_supervised(one.path)), self._root)
         return self._root
+
+    @functools.cached_property
+    def stopped(self) -> asyncio.Future[None]:
+        """Done once the server begins to stop."""
+        return asyncio.get_running_loop().create_future()
+
+    @property
+    def stopping(self) -> bool:
+        return self.stopped.done()
 
     @property
     def is_idle(self) -> bool:
