@@ -13,6 +13,7 @@ from majordomus.capabilities.checks import check
 from majordomus.capabilities.registry import TOOL, capabilities, capability
 from majordomus.errors import Refusal
 from majordomus.sessions.caller import Caller
+from majordomus.state.search_schema import is_of_the_index
 from majordomus.state.table import Table
 from tests.support import PROJECT
 
@@ -35,7 +36,11 @@ def test_each_table_has_one_typed_record_with_all_its_columns(repo):
     owners = [(one.name, sorted(one.record._fields)) for one in gc.get_objects() if isinstance(one, Table)]
     with contextlib.closing(sqlite3.connect(repo.state / "state.db")) as db:
         names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        tables = {name: sorted(row[1] for row in db.execute(f"PRAGMA table_info({name})")) for name in names}
+        tables = {
+            name: sorted(row[1] for row in db.execute(f"PRAGMA table_info({name})"))
+            for name in names
+            if not is_of_the_index(name)
+        }
     del tables["sqlite_sequence"]
     assert sorted(owners) == sorted(tables.items())
 

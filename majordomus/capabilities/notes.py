@@ -3,16 +3,15 @@
 from typing import Annotated
 
 from majordomus.capabilities.call import Call
-from majordomus.capabilities.registry import TOOL, capability
+from majordomus.capabilities.registry import ROUTE, TOOL, capability
 from majordomus.git.changes import Status
-from majordomus.git.checkout import checkout_at
 from majordomus.lifecycle.sending import send_answers
 from majordomus.lifecycle.waking import wake_recipients
 from majordomus.notes import decisions as decision_table
 from majordomus.notes import handovers as handover_table
 from majordomus.notes import questions as question_table
 from majordomus.notes.decisions import Choice
-from majordomus.notes.handovers import Handover
+from majordomus.owed.branch_places import Places
 from majordomus.owed.next_task import Chooser
 from majordomus.owed.notes import offered
 from majordomus.sessions.records import Session
@@ -21,7 +20,7 @@ from majordomus.tasks.records import own_task
 from majordomus.tasks.taking import follow
 from majordomus.views import json_types, note_types
 from majordomus.views.as_json import decision_json, handover_json, question_json
-from majordomus.workspace import Workspace
+from majordomus.views.placed_handovers import placed_json
 
 
 @capability("state", TOOL)
@@ -44,7 +43,8 @@ def handovers(call: Call, recent: Annotated[int, "This many of any branch instea
         status, begun = Status(space.root), Chooser(Plan(space), call.session).begun_here
         found = offered(space, own_task(space.db, call.session), begun, status.within(10))
         return {"handovers": [handover_json(space, one) for one in found]}
-    return {"handovers": [handover_json(_left_in(space, one), one) for one in handover_table.latest(space.db, recent)]}
+    places = Places(space)
+    return {"handovers": [placed_json(space, places, one) for one in handover_table.latest(space.db, recent)]}
 
 
 @capability("state", TOOL)
@@ -58,6 +58,12 @@ def decision(call: Call, what: str, why: str, replaces: int = 0, pin: bool = Fal
 def retract(call: Call, id: int) -> note_types.Decision:
     """Withdraw a decision."""
     return decision_json(call.space, decision_table.retract(call.space.db, call.author(), id))
+
+
+@capability("state", ROUTE)
+def pin(call: Call, id: int, pinned: bool = True) -> note_types.Decision:
+    """Have briefings give a decision before the others, or no longer."""
+    return decision_json(call.space, decision_table.set_pin(call.space, call.author(), id, pinned=pinned))
 
 
 @capability("read", TOOL)
@@ -91,12 +97,6 @@ def questions(call: Call, answered: int = 10) -> json_types.Questions:
     db = call.space.db
     found = question_table.unanswered(db) + question_table.last_answered(db, answered)
     return {"questions": [question_json(db, one) for one in found]}
-
-
-def _left_in(space: Workspace, handover: Handover) -> Workspace:
-    """Each is labelled against the checkout that it was left in."""
-    checkout = checkout_at(handover.worktree) if handover.worktree else None
-    return space.at(checkout) if checkout else space
 
 
 def _task_id(call: Call, session: Session | None) -> int | None:

@@ -9,15 +9,17 @@ from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
 from majordomus.git.changes import Status
 from majordomus.notes import decisions, handovers, questions
+from majordomus.owed.branch_places import Places
 from majordomus.sessions import first_briefing, records
 from majordomus.sessions.roster import Roster
 from majordomus.tasks import stints
 from majordomus.tasks.landings import Landings
 from majordomus.views import json_types
-from majordomus.views.as_json import decision_json, first_briefing_json, handover_json, question_json
+from majordomus.views.as_json import decision_json, first_briefing_json, question_json
 from majordomus.views.board import peer_json
 from majordomus.views.briefing import compose
 from majordomus.views.git_text import first_briefing_line
+from majordomus.views.placed_handovers import placed_json
 
 _MOST_BYTES = 9_400
 
@@ -57,18 +59,20 @@ def sessions(call: Call, limit: int = 50) -> json_types.Sessions:
 @capability("read", ROUTE)
 def session(call: Call, session: Annotated[str, "Its id, name or number"]) -> json_types.SessionStory:
     """What one session was told, and what it produced."""
-    space = call.space
+    space, places = call.space, Places(call.space)
     chosen = records.named(space.db, session)
-    peer, worked_on = peer_json(space, Roster(space), chosen, call.session), stints.of_session(space.db, chosen.id)
+    asked, worked_on = questions.of_session(space.db, chosen.id), stints.of_session(space.db, chosen.id)
+    unanswered = [one for one in asked if not one.answered_at]
+    peer = peer_json(space, Roster(space), chosen, call.session, unanswered=unanswered)
     if worked_on:
         peer["task"], peer["intent"] = worked_on[-1].task_id, worked_on[-1].intent
     return {
         "session": peer,
         "tasks": [{"id": one.task_id, "intent": one.intent, "outcome": one.outcome} for one in worked_on],
         **briefing(call, f"#{chosen.id}"),
-        "handovers": [handover_json(space, one) for one in handovers.of_session(space.db, chosen.id)],
+        "handovers": [placed_json(space, places, one) for one in handovers.of_session(space.db, chosen.id)],
         "decisions": [decision_json(space, one) for one in decisions.of_session(space.db, chosen.id)],
-        "questions": [question_json(space.db, one) for one in questions.of_session(space.db, chosen.id)],
+        "questions": [question_json(space.db, one) for one in asked],
     }
 
 

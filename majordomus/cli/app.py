@@ -27,6 +27,7 @@ JOBS = {
         "handover": "notes",
         "decision": "notes",
         "question": "notes",
+        "search": "search",
         "forget": "continuity",
         "session": "sessions",
         "capture": "sessions",

@@ -8,7 +8,8 @@ from majordomus.git.branches import Branches, Mark
 from majordomus.git.checkout import DETACHED
 from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
-from majordomus.state import events
+from majordomus.state import browsing, events
+from majordomus.state.browsing import Listing, Wanted
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
 from majordomus.state.verdicts import about_the_trunk
@@ -75,6 +76,17 @@ def retract(db: Database, session: Session | None, number: int) -> Decision:
         return DECISIONS.change(db, decision, decision._replace(retracted_at=decision.retracted_at or time.time()))
 
 
+def set_pin(space: Workspace, session: Session | None, number: int, *, pinned: bool) -> Decision:
+    if pinned and (later := replacement(space, _by_id(space.db, number))):
+        raise Refusal(f"decision {later.id} has replaced decision {number}; pin that one")
+    with space.db as db:
+        decision = _by_id(db, number)
+        if pinned and decision.retracted_at:
+            raise Refusal(f"decision {number} was retracted; record it again to pin it")
+        events.emit(db, "decision.pinned" if pinned else "decision.unpinned", id=number, peer=author(session))
+        return DECISIONS.change(db, decision, decision._replace(pinned=pinned))
+
+
 def replacement(space: Workspace, decision: Decision) -> Decision | None:
     """One that was made on a discarded branch replaces nothing."""
     later = DECISIONS.where(space.db, "replaces = ? ORDER BY created_at DESC", decision.uid)
@@ -118,6 +130,20 @@ def note_head(db: Database, branches: Branches, session_id: int | None) -> None:
 
 def latest(db: Database, limit: int) -> list[Decision]:
     return DECISIONS.where(db, "1 ORDER BY pinned AND retracted_at IS NULL DESC, created_at DESC LIMIT ?", limit)
+
+
+def browse(db: Database, wanted: Wanted) -> Listing[Decision]:
+    """The pinned first, and then the latest. The states leave out what only git knows: a discarded branch."""
+    is_replaced = "uid IN (SELECT replaces FROM decisions WHERE replaces IS NOT NULL)"
+    is_current = f"retracted_at IS NULL AND NOT {is_replaced}"
+    states = {
+        "current": is_current,
+        "pinned": f"pinned AND {is_current}",
+        "replaced": f"retracted_at IS NULL AND {is_replaced}",
+        "retracted": "retracted_at IS NOT NULL",
+    }
+    order = f"CASE WHEN pinned THEN {is_current} ELSE 0 END DESC, created_at DESC"
+    return browsing.browse(db, DECISIONS, "decision", wanted, states, order)
 
 
 def of_session(db: Database, session_id: int) -> list[Decision]:

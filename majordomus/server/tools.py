@@ -52,7 +52,8 @@ class Handlers:
                 name=one.name,
                 description=one.description,
                 input_schema=brief_schema(one),
-                annotations=types.ToolAnnotations(read_only_hint=one.effect == "read"),
+                # MCP takes a tool with no hint for one that writes, and every byte here is sent on each turn.
+                annotations=types.ToolAnnotations(read_only_hint=True) if one.effect == "read" else None,
             )
             for one in self._tools.values()
         ]

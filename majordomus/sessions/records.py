@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
-from majordomus.state import events
+from majordomus.state import browsing, events
+from majordomus.state.browsing import Listing, Wanted
 from majordomus.state.database import Database
 from majordomus.state.table import IN_LIST, Table, as_list
 from majordomus.text import one_line
@@ -83,6 +84,15 @@ def unclosed(db: Database) -> list[Session]:
 
 def latest(db: Database, limit: int) -> list[Session]:
     return _SESSIONS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
+
+
+def browse(db: Database, wanted: Wanted) -> Listing[Session]:
+    """The attached first, and then the latest."""
+    states = {
+        "attached": "ended_at IS NULL",
+        **{why: f"end_reason = '{why}'" for why in ("ended", "died", "timed out")},
+    }
+    return browsing.browse(db, _SESSIONS, "session", wanted, states, "ended_at IS NULL DESC, id DESC")
 
 
 def closed_since(db: Database, when: float, limit: int = -1) -> list[Session]:

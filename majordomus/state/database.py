@@ -6,7 +6,7 @@ It uses the rollback journal: a WAL database cannot be read from a sandbox that 
 import os
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Self, TypeVar
 
 from majordomus.errors import Refusal
@@ -72,6 +72,7 @@ class Database:
     def compact(self) -> None:
         """Write the file anew, so that no byte of a deleted row stays in it."""
         self.run("PRAGMA temp_store = MEMORY")
+        self.run("INSERT INTO search (search) VALUES ('rebuild')")  # Until then it keeps the words of deleted rows.
         self.run("VACUUM")
 
     def verify(self) -> None:
@@ -147,7 +148,7 @@ class Database:
 
     def _migrate(self) -> None:
         for migration in MIGRATIONS[self._version() :]:  # Read again, now that the lock is held.
-            for statement in migration.split(";"):
+            for statement in _statements(migration):
                 self.run(statement)
         self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -200,6 +201,16 @@ class Database:
 
         self._opened_as = None
         repair(self.path, self._patience)
+
+
+def _statements(script: str) -> Iterator[str]:
+    """A trigger has semicolons of its own."""
+    statement = ""
+    for part in script.split(";"):
+        statement += f"{part};"
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
 
 
 def _storable(values: tuple[object, ...]) -> list[object]:

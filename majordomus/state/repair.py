@@ -15,6 +15,7 @@ from majordomus.state.damage import SALVAGED, is_damage, strict_text
 from majordomus.state.folder import FolderLock
 from majordomus.state.pages import HEADER_SIZE, MAGIC, Pages
 from majordomus.state.salvage import salvage, version_of
+from majordomus.state.search_schema import is_of_the_index
 
 
 def repair(path: str, patience: float) -> None:
@@ -56,8 +57,11 @@ def _is_sound(db: sqlite3.Connection) -> bool:
         if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
             return False
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            for _ in db.execute(f"SELECT * FROM {table}"):
-                pass  # Reading a text is what checks it.
+            if table == "search":
+                db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+            elif not is_of_the_index(table):
+                for _ in db.execute(f"SELECT * FROM {table}"):
+                    pass  # Reading a text is what checks it.
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise

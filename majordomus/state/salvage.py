@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from majordomus.state.pages import Cell, Cut, Pages, Value
 from majordomus.state.schema import AUTHORED_TABLES, BEFORE_THE_PLAN, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
+from majordomus.state.search_schema import FILLING, is_of_the_index
 
 _LOST = "[the rest was lost when the database was damaged]"
 # These can be long and nobody misses them, so they get a share of a hook's time and no more.
@@ -57,6 +58,8 @@ class _Table:
         """No two tables or indexes have rows of one shape, so that tells where a stray page belongs."""
         if self._has_rowid != (cell.rowid is not None) or len(cell.values) not in self._widths:
             return False
+        if self.name == _COUNTERS and not isinstance(cell.values[0], str):
+            return False  # Its columns have no types, and the search index also has rows of two.
         return all(column.fits(value) for column, value in zip(self._columns, cell.values, strict=False))
 
     def add(self, cell: Cell) -> None:
@@ -87,6 +90,7 @@ def salvage(pages: Pages) -> sqlite3.Connection:
     """A database in memory. Its damage fact lists the authored tables that may have lost something."""
     in_use = pages.in_use()
     db, tables = _empty_database(version_of(pages))
+    triggers = _drop_triggers(db)
     tables.sort(key=lambda table: (table.name == _COUNTERS, table.name in _EXPENDABLE))
     trees: dict[str, list[int]] = {}
     broken = set()
@@ -104,6 +108,8 @@ def salvage(pages: Pages) -> sqlite3.Connection:
             _fill(table, pages, [number for number in strays if _starts_with_a_row_of(table, pages, number)])
     for table in tables:
         table.drop_orphans()
+    if triggers:  # The search index is made anew, from what was saved.
+        db.executescript(f"BEGIN; {'; '.join(triggers)}; {FILLING}")
     doubtful = [table.name for table in tables if table.name in AUTHORED_TABLES and not table.is_whole]
     db.execute(
         "INSERT OR REPLACE INTO facts (name, value) VALUES (?, ?)", (DAMAGE_FACT, json.dumps({"doubtful": doubtful}))
@@ -131,7 +137,17 @@ def _empty_database(version: int) -> tuple[sqlite3.Connection, list[_Table]]:
         for name, _ in definitions:
             shapes[name].append(_column_names(db, name))
     db.execute(f"PRAGMA user_version = {version}")
-    return db, [_Table(db, name, definition, shapes[name]) for name, definition in definitions]
+    return db, [
+        _Table(db, name, definition, shapes[name]) for name, definition in definitions if not is_of_the_index(name)
+    ]
+
+
+def _drop_triggers(db: sqlite3.Connection) -> list[str]:
+    """Returns their definitions."""
+    found = db.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
+    for name, _ in found:
+        db.execute(f"DROP TRIGGER {name}")
+    return [definition for _, definition in found]
 
 
 def _column_names(db: sqlite3.Connection, table: str) -> list[str]:

@@ -3,6 +3,8 @@
 Times are seconds since the epoch. `origin` is '' for this clone's records, else the publishing clone's id.
 """
 
+from majordomus.state.search_schema import SEARCH_MIGRATION
+
 AUTHORED_TABLES = ("tasks", "handovers", "decisions", "questions")
 # Those of authored tables, each with its empty value.
 JSON_COLUMNS = {
@@ -350,4 +352,5 @@ MIGRATIONS = [
     CREATE INDEX tool_calls_by_session ON tool_calls (session_id, ended_at);
     CREATE INDEX tool_calls_to_look_at ON tool_calls (worktree) WHERE needs_look
     """,
+    SEARCH_MIGRATION,
 ]

@@ -22,6 +22,7 @@ from majordomus.sessions import records as sessions
 from majordomus.sessions import subagents, tool_calls
 from majordomus.state import facts
 from majordomus.state.database import Database
+from majordomus.state.search_schema import is_of_the_index
 from majordomus.tasks import announcing
 from majordomus.tasks.plan import Plan
 from tests.support import Session
@@ -71,7 +72,10 @@ def contents(repo):
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("PRAGMA foreign_key_check").fetchall() == []
         names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        found = {name: set(db.execute(f"SELECT * FROM {name}")) for name in names}
+        found = {name: set(db.execute(f"SELECT * FROM {name}")) for name in names if not is_of_the_index(name)}
+        db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+        indexed = ("sessions", "tasks", "handovers", "decisions", "questions")
+        assert db.execute("SELECT count(*) FROM search").fetchone()[0] == sum(len(found[name]) for name in indexed)
     return found | {"facts": {row for row in found["facts"] if row[0] != "damage"}}
 
 

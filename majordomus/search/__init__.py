@@ -1,0 +1,1 @@
+"""One search over sessions, tasks, handovers, decisions and questions."""
