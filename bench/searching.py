@@ -17,7 +17,7 @@ _ROWS = {
     "/cockpit/search?q=the+route+migration": "<mark>",
     "/cockpit/search?q=src/p0&kind=task&page=9": "<mark>",
     "/cockpit/sessions": "beside",
-    "/cockpit/sessions?q=work&state=ended&page=200": "past-",
+    "/cockpit/sessions?q=past&state=ended&page=200": "past-",
     "/cockpit/sessions/1": "Majordomus briefing",
     "/cockpit/handovers": "next session will get",
     "/cockpit/handovers?q=refunds&state=open&page=500": "Write the route",

@@ -54,11 +54,13 @@ def _locked(path: str, patience: float) -> sqlite3.Connection:
 def _is_sound(db: sqlite3.Connection) -> bool:
     db.text_factory = strict_text
     try:
-        if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-            return False
+        # Where there are views, SQLite 3.40's whole check may skip the free pages. That of the schema does not.
+        for scope in ("1", "sqlite_master"):
+            if db.execute(f"PRAGMA integrity_check({scope})").fetchall() != [("ok",)]:
+                return False
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
             if table == "search":
-                db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+                _check_the_index(db)
             elif not is_of_the_index(table):
                 for _ in db.execute(f"SELECT * FROM {table}"):
                     pass  # Reading a text is what checks it.
@@ -67,6 +69,15 @@ def _is_sound(db: sqlite3.Connection) -> bool:
             raise
         return False
     return True
+
+
+def _check_the_index(db: sqlite3.Connection) -> None:
+    """Where the check fails, FTS5 keeps a reader open until a rollback, and no backup can be written."""
+    db.execute("BEGIN")
+    try:
+        db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+    finally:
+        db.rollback()
 
 
 def _open_for_good(path: str) -> int:

@@ -1,6 +1,7 @@
 """The migration that makes the search index. Triggers keep it current, whoever writes and by whatever path.
 
-The index only repeats what other tables hold, so it can be made again at any time.
+The index only repeats what other tables hold, so it can be made again at any time. Once released, the SQL made
+here must stay as it is, like any migration.
 """
 
 from typing import Literal, NamedTuple
@@ -105,7 +106,7 @@ _FOLLOWING_THE_REST = f"""
     BEGIN {_enter("session", "id = new.session_id")} END;
     CREATE TRIGGER search_gone_stint AFTER DELETE ON stints BEGIN {_enter("session", "id = old.session_id")} END;
 """
-FILLING = "".join(_enter(kind, "1") for kind in KINDS)
+FILLING = "".join(_enter(kind, "1 ORDER BY key") for kind in KINDS)  # FTS5 writes out all it has at a lower key.
 SEARCH_MIGRATION = _TABLES + "".join(map(_following, KINDS)) + _FOLLOWING_THE_REST + FILLING
 
 

@@ -25,6 +25,7 @@ from majordomus.tasks.plan import Plan
 from majordomus.views import json_types
 from majordomus.views.as_json import decision_json, handover_json, note_json, question_json
 from majordomus.views.board import peer_json
+from majordomus.views.placed_handovers import placed_json
 from majordomus.views.search_results import results_json
 from majordomus.workspace import Workspace
 
@@ -68,10 +69,9 @@ def handovers(space: Workspace, wanted: Wanted, branch_page: int) -> dict[str, A
 
 def handover(space: Workspace, number: int) -> dict[str, Any]:
     record, places = _existing(handover_table.HANDOVERS.by_id(space.db, number), "handover", number), Places(space)
-    place = places.of(record.mark)
     return {
-        "one": handover_json(places.seen_from(place) if place else space, record),
-        "place": place,
+        "one": placed_json(space, places, record),
+        "place": places.of(record.mark),
         "author": session_table.by_id(space.db, record.session_id),
     }
 

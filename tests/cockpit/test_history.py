@@ -66,7 +66,7 @@ def test_each_branch_shows_what_its_briefing_gives_with_its_own_label(repo, url,
     page.goto(f"{url}/cockpit/handovers")
     on_main, on_side, parked = (page.locator(".offer").nth(place).inner_text() for place in range(3))
     assert "No handover is owed" in on_main
-    assert f"exact compared with side in {side.root}" in on_side
+    assert "exact compared with side" in on_side and str(side.root) in on_side
     assert "No checkout has it" in parked and "advanced by 1 commit compared with parked" in parked
     repo.git("switch", "-q", "parked")
     for checkout, shown in ((side, on_side), (repo, parked)):
