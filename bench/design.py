@@ -7,6 +7,7 @@ import hooks
 import personal
 import planning
 import running
+import searching
 import wrapper
 from lab import require
 from relay import FirstReply
@@ -39,6 +40,7 @@ def run(lab, timer):
     checkouts.run(lab, timer, table)
     generating.compare(lab, timer, table)
     running.run(lab, timer)
+    searching.run(lab, timer)
     _at_scale(lab, timer)
 
 

@@ -99,6 +99,10 @@ def unclosed(db: Database) -> list[Task]:
     return TASKS.where(db, f"{_UNCLOSED} ORDER BY id")
 
 
+def unclosed_ids(db: Database) -> list[int]:
+    return [number for (number,) in db.rows(f"SELECT id FROM tasks WHERE {_UNCLOSED}")]
+
+
 def count_unclosed(db: Database) -> int:
     return TASKS.count(db, _UNCLOSED)
 

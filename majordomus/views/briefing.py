@@ -12,6 +12,7 @@ from majordomus.overlap.holders import Holders
 from majordomus.overlap.pairs import find_overlaps
 from majordomus.owed import notes as owed_notes
 from majordomus.owed.next_task import Chooser
+from majordomus.owed.offer import proposed_first, unheld_first
 from majordomus.owed.proposal import propose
 from majordomus.sessions.records import Session
 from majordomus.state import facts
@@ -49,10 +50,8 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     plan = Plan(space, attendances=holders.attendances)
     chooser = Chooser(plan, session)
     proposal = None if own else propose(plan, chooser, dirty)
-    begun = sorted(chooser.begun_here, key=lambda task: plan.holder(task) is not None)
-    offered = owed_notes.offered(space, own, begun, dirty)
-    if proposal and proposal.handover:  # First, so that it is the one that is told in full.
-        offered = [proposal.handover, *(one for one in offered if one != proposal.handover)]
+    begun = unheld_first(plan, chooser)
+    offered = proposed_first(owed_notes.offered(space, own, begun, dirty), proposal)
     standing, total = decisions.standing(space, space.settings.briefing_lines)
     pinned = [one for one in standing if one.pinned]
     left = [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]

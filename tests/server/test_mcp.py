@@ -24,7 +24,7 @@ def test_a_cold_start_answers_as_the_server_does(repo, legacy):
             assert (warm.opening, warm.ask("tools/list")) == (cold.opening, tools)
     assert len(json.dumps(tools["tools"])) < 6000
     alone = cold.opening["instructions"].partition("\n")[0]
-    writing = [tool["name"] for tool in tools["tools"] if not tool["annotations"]["readOnlyHint"]]
+    writing = [tool["name"] for tool in tools["tools"] if not tool.get("annotations", {}).get("readOnlyHint")]
     assert len(alone) <= 250 and alone.endswith(f"{', '.join(writing)}.")
 
 
