@@ -16,7 +16,7 @@ from majordomus.server.run_stream import read_run, run_events
 from majordomus.server.watcher import Watcher
 from majordomus.state import events as happenings
 from majordomus.state.database import Database
-from majordomus.state.events import Event
+from majordomus.state.events import Happening
 from majordomus.views.json_types import RunOutput
 
 _PULSE_SECONDS = 2
@@ -42,13 +42,13 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
         newest = await watcher.newest()
         return newest if last_seen is None else min(last_seen, newest)
 
-    async def batches(last: int, seconds: float | None) -> AsyncIterator[list[Event]]:
+    async def batches(last: int, seconds: float | None) -> AsyncIterator[list[Happening]]:
         """The events after `last` as they come, and an empty list after `seconds` without any."""
         going = True
         while going:
             has_news = await watcher.wait(last, seconds, served.stopped)
             going = not served.stopping  # One more round carries the news of that.
-            found: list[Event] = []
+            found: list[Happening] = []
             if has_news or not going:
                 with suppress(Refusal, OSError):
                     found = await asyncio.to_thread(_events_after, served.state_dir, last)
@@ -68,7 +68,9 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
             with as_client():
                 yield f"retry: 1000\nid: {last}\n\n"
                 async for found in batches(last, None):
-                    yield "".join(f"id: {one.id}\nevent: {_type(one)}\ndata: {json.dumps(_data(one))}\n\n" for one in found)
+                    yield "".join(
+                        f"id: {one.id}\nevent: {_type(one)}\ndata: {json.dumps(_data(one))}\n\n" for one in found
+                    )
 
         async def follow(begun: RunOutput) -> AsyncIterator[str]:
             with as_client(), suppress(Refusal, OSError):
@@ -88,7 +90,7 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
         """For pages: the same events, and a sign of life when there are none."""
         refuse_a_crowd()
 
-        def beat(last: int, found: list[Event]) -> str:
+        def beat(last: int, found: list[Happening]) -> str:
             data = {"seal": served.seal, "last": last, "events": [_data(one) for one in found]}
             return f"retry: 1000\nid: {last}\ndata: {json.dumps(data)}\n\n"
 
@@ -112,14 +114,14 @@ def add_streams(app: FastAPI, served: ServedRepository) -> None:
         return StreamingResponse(hold())
 
 
-def _events_after(state_dir: str, last: int) -> list[Event]:
+def _events_after(state_dir: str, last: int) -> list[Happening]:
     with closing(Database(state_dir, read_only=True)) as db:
         return happenings.after(db, last)
 
 
-def _type(event: Event) -> str:
+def _type(event: Happening) -> str:
     return event.kind.partition(".")[0]
 
 
-def _data(event: Event) -> dict[str, Any]:
+def _data(event: Happening) -> dict[str, Any]:
     return {"type": _type(event), "change": event.kind.partition(".")[2], "at": event.happened_at, **event.data}
