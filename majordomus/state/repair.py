@@ -15,6 +15,7 @@ from majordomus.state.damage import SALVAGED, is_damage, strict_text
 from majordomus.state.folder import FolderLock
 from majordomus.state.pages import HEADER_SIZE, MAGIC, Pages
 from majordomus.state.salvage import salvage, version_of
+from majordomus.state.search_schema import is_of_the_index
 
 
 def repair(path: str, patience: float) -> None:
@@ -53,16 +54,30 @@ def _locked(path: str, patience: float) -> sqlite3.Connection:
 def _is_sound(db: sqlite3.Connection) -> bool:
     db.text_factory = strict_text
     try:
-        if db.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-            return False
+        # Where there are views, SQLite 3.40's whole check may skip the free pages. That of the schema does not.
+        for scope in ("1", "sqlite_master"):
+            if db.execute(f"PRAGMA integrity_check({scope})").fetchall() != [("ok",)]:
+                return False
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            for _ in db.execute(f"SELECT * FROM {table}"):
-                pass  # Reading a text is what checks it.
+            if table == "search":
+                _check_the_index(db)
+            elif not is_of_the_index(table):
+                for _ in db.execute(f"SELECT * FROM {table}"):
+                    pass  # Reading a text is what checks it.
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise
         return False
     return True
+
+
+def _check_the_index(db: sqlite3.Connection) -> None:
+    """Where the check fails, FTS5 keeps a reader open until a rollback, and no backup can be written."""
+    db.execute("BEGIN")
+    try:
+        db.execute("INSERT INTO search (search) VALUES ('integrity-check')")
+    finally:
+        db.rollback()
 
 
 def _open_for_good(path: str) -> int:
