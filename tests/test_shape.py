@@ -52,9 +52,10 @@ def test_sql_is_only_in_the_module_that_owns_its_table():
         owned = set(re.findall(r'Table\("(\w+)"', source))
         texts = [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)]
         named = set(re.findall(r"\b(?:FROM|JOIN|INTO|UPDATE) (\w+)", " ".join(map(str, texts))))
-        named -= {"json_each", "todos"}  # The second is Copilot CLI's own.
+        named -= {"json_each"}
         queries = re.search(r"\b[A-Z_]+\.(where|first|count|delete)\(|\bdb\.(rows|run)\(", source)
-        if path.parent.name != "state" and (named - owned or (queries and not owned)):
+        is_an_agents_own = "providers" in path.parts  # Copilot CLI and OpenCode keep their history in SQLite.
+        if path.parent.name != "state" and not is_an_agents_own and (named - owned or (queries and not owned)):
             strays.append(path.name)
     assert strays == []
 

@@ -75,7 +75,8 @@ def question() -> None:
 @formats
 def question_add(text: str) -> None:
     """Ask a question. Until it is answered, the task cannot be completed."""
-    show(notes.question(call(), text), lambda one: say(f"Question {one['id']} is open."))
+    meanwhile = "Do other work or end your turn; the answer is brought to you."
+    show(notes.question(call(), text), lambda one: say(f"Question {one['id']} is open. {meanwhile}"))
 
 
 @question.command("answer", epilog='majordomus question answer 3 "Only above 100 euros"')

@@ -41,4 +41,4 @@ def setback(landing: Landing) -> str:
 
 
 def news(task: int, reason: str) -> str:
-    return f"majordomus: task {task} is open again: {reason}. Take it with `majordomus announce --task {task}`."
+    return f"majordomus: task {task} is open again. Take it with `majordomus announce --task {task}`: {reason}."

@@ -46,7 +46,10 @@ def _strings(value):
 
 
 class FakeModel(ThreadingHTTPServer):
-    """Each main-loop request takes one step: a ToolCall, or a text that ends the turn."""
+    """Each main-loop request takes one step: a ToolCall, or a text that ends the turn.
+
+    Once the script is used up, `reader` chooses each step from the request.
+    """
 
     def __init__(self, api):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -54,6 +57,7 @@ class FakeModel(ThreadingHTTPServer):
         self.api = api
         self.requests = []
         self.steps = collections.deque()
+        self.reader = lambda request: FINAL_ANSWER
         self.paused = False
         self._changed = threading.Condition()
         self._script_number = 0
@@ -78,7 +82,7 @@ class FakeModel(ThreadingHTTPServer):
                     return step
                 self.paused = True
                 self._changed.wait()
-            return FINAL_ANSWER
+            return self.reader(request)
 
     def resume(self):
         with self._changed:
