@@ -4,7 +4,7 @@ import collections
 import re
 
 RESTING = "NOTHING-MORE-TO-DO"
-_OFFER = re.compile(r"(?:Owed: |is open again\. ).*?Take it with `([^`]+)`")
+_OFFER = re.compile(r"(?:Owed: |is open again\. ).*?Take it with `([^`]+)`.*")
 
 
 class Reader:
@@ -28,7 +28,7 @@ class Reader:
         while True:
             if offer := _OFFER.search(self.news):
                 yield self.agent.shell(offer[1])
-                yield from self._task(self.news)
+                yield from self._task(f"{offer[0]}\n{self.news}")
             yield RESTING
 
     def _task(self, taken):
