@@ -12,8 +12,8 @@ from majordomus.overlap.holders import Holders
 from majordomus.overlap.pairs import find_overlaps
 from majordomus.owed import notes as owed_notes
 from majordomus.owed.next_task import Chooser
-from majordomus.owed.offer import proposed_first, unheld_first
-from majordomus.owed.proposal import propose
+from majordomus.owed.offer import Proposal, proposed_first, unheld_first
+from majordomus.owed.proposal import Proposal, propose
 from majordomus.sessions.records import Session
 from majordomus.state import facts
 from majordomus.state.schema import DAMAGE_FACT
@@ -65,7 +65,7 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
         ),
         *([handed_over, *open_work] if offered and offered[0].private else [*open_work, handed_over]),
         _whole("pinned decision", "decision", [*map(_decision_line, pinned)]),
-        *_board(space, session, holders, has_task=own is not None),
+        *_board(space, session, holders, reminder=_reminder(proposal) if session and not own else ""),
         _answers(space, own),
         Section(
             "decision", "decision", [_decision_line(one) for one in standing if not one.pinned], total - len(pinned)
@@ -161,7 +161,13 @@ def _long(text: str, limit: int) -> str:
     return quoted(text, limit)
 
 
-def _board(space: Workspace, session: Session | None, holders: Holders, *, has_task: bool) -> Iterator[Section]:
+def _reminder(proposal: Proposal | None) -> str:
+    """For a session with no task. Without the first sentence, a quick question would start the work that is owed."""
+    announce = 'You have not announced a task: before you edit, run `majordomus announce "INTENT" --scope PATH...`.'
+    return f"If your user asks for something else, leave what is owed. {announce}" if proposal else announce
+
+
+def _board(space: Workspace, session: Session | None, holders: Holders, *, reminder: str) -> Iterator[Section]:
     others = [one for one in holders.roster.attached if not session or one.id != session.id]
     others.sort(key=lambda one: (one.worktree != space.root, -one.seen_at))
     holds = holders.everything()
@@ -169,14 +175,12 @@ def _board(space: Workspace, session: Session | None, holders: Holders, *, has_t
     absent = [one for one in absent if one.machine or not (one.task and space.branches.is_here(one.task.mark))]
     lines = []
     for holder in [*filter(None, map(holders.of_session, others[:10])), *absent[:5]]:
-        doing = intent_and_scope(space.db, holder.task, 4) if holder.task else "silent"
+        doing = intent_and_scope(space.db, holder.task, 4) if holder.task else "no task"
         lines.append(
             f"{'Peer' if holder.session else 'Claim of'} {holder.name} ({whereabouts(space, holder)}): {doing}."
         )
-    summary = "" if lines else "No other session is attached."
-    if session and not has_task:
-        summary += ' You have not announced: before other edits, run `majordomus announce "INTENT" --scope PATH...`.'
-    yield _whole("reminder", "context", [summary.strip()] if summary else [])
+    summary = reminder if lines else f"No other session is attached. {reminder}".strip()
+    yield _whole("reminder", "context", [summary] if summary else [])
     try:
         overlaps = find_overlaps(space, holds, seconds=0.1)
         told = [f"Overlap: {overlap_text(one)}." for one in overlaps_of(space, overlaps[:6])]

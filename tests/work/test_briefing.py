@@ -105,3 +105,9 @@ def test_old_sessions_are_pruned_and_what_was_authored_is_not(repo):
     assert [one["session"] for one in repo.json("session", "list")["sessions"]] == ["new"]
     assert len(list(repo.state.glob("briefings/*"))) == 1
     assert repo.run("context").out.count('"kept"') == 2
+
+
+def test_an_agent_that_is_asked_something_else_is_told_to_leave_the_plan(repo):
+    assert "leave what is owed" not in repo.session("early").briefing
+    repo.run("task", "add", "PLANNED")
+    assert "If your user asks for something else, leave what is owed." in repo.session("asked").briefing
