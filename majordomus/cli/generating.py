@@ -32,7 +32,7 @@ def init(provider: tuple[str, ...], local: bool) -> None:
     say("\nNext:", bold=True)
     steps = [
         *(_steps_for_agents() if local else [("commit these files", "or other worktrees and clones will not have it")]),
-        ("majordomus shell setup --write", "once per machine: a bare `claude` then starts working"),
+        *_steps_for_shell(),
         ("majordomus doctor", "says what is still missing"),
     ]
     if outcome.importable:
@@ -49,6 +49,14 @@ def _steps_for_agents() -> list[tuple[str, str]]:
     if used and all(wiring.is_in_place() for wiring in used):
         return []
     return [("majordomus agents setup --write", "once per machine: your agents then get the hooks and tools")]
+
+
+def _steps_for_shell() -> list[tuple[str, str]]:
+    from majordomus.shell.setup import SHELLS, Shell  # Only `init` needs it.
+
+    if any(not Shell(name).missing_lines() for name in SHELLS):
+        return []
+    return [("majordomus shell setup --write", "once per machine: a bare `claude` then starts working")]
 
 
 @click.command(cls=Command, epilog="majordomus generate\nmajordomus generate --check --diff")

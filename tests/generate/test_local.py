@@ -263,3 +263,10 @@ def test_the_wrapper_follows_the_layer(plain, tmp_path, shell):
     assert start(plain) == ("claude --settings " + str(plain.root)[:4], "python\n")
     plain.run("remove")
     assert start(plain) == ("claude", "python\n")
+
+
+def test_init_names_the_shells_set_up_only_while_it_is_missing(plain):
+    assert "shell setup --write" in plain.run("init", "--local").out
+    plain.run("remove")
+    plain.run("shell", "setup", "--shell", "zsh", "--write")
+    assert "shell setup --write" not in plain.run("init", "--local").out
