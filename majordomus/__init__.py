@@ -1,3 +1,3 @@
 """Majordomus makes entering a repository enough for a coding agent."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
