@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import PROJECT, unavailable
+from tests.support import MAJORDOMUS, PROJECT, unavailable
 
 FIRST_RELEASE = "11435e2"
 
@@ -26,13 +26,19 @@ def first_release(tmp_path_factory):
 
 @pytest.fixture
 def old(first_release):
-    """Runs that release in a repository, and returns what it printed."""
+    """Runs that release in a repository, and returns what it printed, with stderr if it is to fail."""
 
-    def run(repo, *arguments, stdin="", env=None):
+    def run(repo, *arguments, stdin="", env=None, code=0):
         variables = os.environ | {"PYTHONPATH": str(first_release)} | (env or {})
         command = [sys.executable, "-m", "majordomus", *map(str, arguments)]
         done = subprocess.run(command, cwd=repo.root, env=variables, input=stdin, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        assert done.returncode == code, done.stdout + done.stderr
+        return done.stdout + done.stderr if code else done.stdout
 
     return run
+
+
+@pytest.fixture
+def not_upgraded(first_release):
+    """The environment in which `majordomus` is that release, whoever starts it."""
+    return {"PYTHONPATH": str(first_release), "PATH": f"{os.path.dirname(MAJORDOMUS)}:{os.environ['PATH']}"}
