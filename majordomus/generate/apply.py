@@ -60,7 +60,7 @@ def _in_order(plan: Plan) -> list[Change]:
     old = read_bytes(f"{plan.root}/{path}")
     newline = b"\r\n" if b"\r\n" in (old or b"") else b"\n"
     first, last = [], []
-    if plan.new_lines - plan.old_lines:
+    if plan.new_lines - plan.old_lines or plan.raises_format:
         first = [Change(path, old, record_content(plan.old_lines | plan.new_lines, newline))]
     if plan.old_lines - plan.new_lines:
         last = [Change(path, first[0].after if first else old, record_content(plan.new_lines, newline))]

@@ -136,7 +136,7 @@ def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
     if not force:
         plan.refuse_conflicts()
     outcome = Outcome([(change.action, change.path) for change in plan.changes])
-    if plan.old_lines != plan.new_lines:
+    if plan.old_lines != plan.new_lines or plan.raises_format:
         had_record = os.path.exists(f"{plan.root}/{RECORD}")
         outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))
     keep_originals(checkout.state_dir, plan.originals)

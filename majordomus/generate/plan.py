@@ -19,7 +19,7 @@ from majordomus.generate.merge.whole_files import give_back, plan_file
 from majordomus.generate.originals import as_given_back, original_in
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES, package_of
-from majordomus.generate.record import Line, kept_file
+from majordomus.generate.record import Line, has_earlier_format, kept_file
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import modes_of_copies, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
@@ -52,6 +52,11 @@ class Plan(Struct, dict=True):
     def ignored(self) -> set[str]:
         """The changing files that git ignores, which need not exist."""
         return self.tree.ignored([change.path for change in self.changes])
+
+    @functools.cached_property
+    def raises_format(self) -> bool:
+        """Whether the record needs today's header, even if its lines stay as they are."""
+        return bool(self.changes and self.new_lines) and has_earlier_format(f"{self.root}/{self.record_path}")
 
     def refuse_conflicts(self) -> None:
         if conflicts := [(change.path, change.conflict) for change in self.changes if change.conflict]:

@@ -19,10 +19,11 @@ from majordomus.errors import Refusal
 from majordomus.files import read_text
 from majordomus.git.tree import Tree
 from majordomus.guard.overwriting import require_checked_out
-from majordomus.layer.markers import FORMAT
 from majordomus.layer.paths import LAYER, RECORD
 
 Line = tuple[str, ...]
+# Raise it when an earlier release would undo what this one generates: that release then refuses, and says to upgrade.
+FORMAT = 2
 _WIDTHS = {"file": 3, "block": 2, "entry": 4, "was-empty": 4, "no-final-newline": 2, "adopted": 3, "kept": 3}
 _HEADER = "# majordomus record, format"
 
@@ -55,6 +56,11 @@ def load_record(tree: Tree) -> set[Line] | None:
             raise Refusal(f"{RECORD}:{number}: not a line of the record; {remedy}") from None
         lines.add(line)
     return lines
+
+
+def has_earlier_format(path: str) -> bool:
+    content = read_text(path, name=RECORD) or ""
+    return any(f"{_HEADER} {earlier}." in content for earlier in range(1, FORMAT))
 
 
 def record_content(lines: set[Line], newline: bytes) -> bytes | None:

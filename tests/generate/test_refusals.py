@@ -25,7 +25,7 @@ EVERYONE = [f"--provider={name}" for name in ("claude-code", "codex", "gemini")]
         ("AGENTS.md", "x\n<!-- majordomus:begin v1 a -->\n", "AGENTS.md:2: the block has no majordomus:end"),
         ("AGENTS.md", "<!-- majordomus:begin v2 a -->\n<!-- majordomus:end -->", "from a newer release"),
         ("AGENTS.md", "é".encode("utf-16"), "AGENTS.md:1: not UTF-8"),
-        (".ai/generated.lock", "# majordomus record, format 2\n", "written by a newer release"),
+        (".ai/generated.lock", "# majordomus record, format 3\n", "written by a newer release"),
         (".ai/generated.lock", '["file", "../outside", "x"]\n', "leads outside the repository"),
         (".ai/generated.lock", '["file", ".git/config", "x"]\n', "leads outside the repository"),
         (".ai/manifest.yaml", "schema: ai-repository/v2\n", None),
