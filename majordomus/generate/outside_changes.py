@@ -17,11 +17,14 @@ from majordomus.layer.paths import PROMPTS, RULES, SKILLS
 from majordomus.layer.prompts import Prompt
 
 CONTENT_SOURCES = (f"{RULES}/", f"{PROMPTS}/", f"{SKILLS}/")
-TEMPLATE_TAGS = ("{{", "{%", "{#")
+
+
+def has_template_tags(text: str) -> bool:
+    return any(tag in text for tag in ("{{", "{%", "{#"))
 
 
 def is_rendered(prompt: Prompt) -> bool:
-    return prompt.is_template and any(tag in prompt.page.body for tag in TEMPLATE_TAGS)
+    return prompt.is_template and has_template_tags(prompt.page.body)
 
 
 def offer_import(plan: Plan, layer: Layer) -> None:

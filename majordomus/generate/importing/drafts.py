@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from majordomus.errors import Refusal
+from majordomus.generate.importing.names import providers_line
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER
 from majordomus.providers.formats.markdown import header_lines, markdown
@@ -31,16 +32,10 @@ class Draft:
     def text(self) -> str:
         header = {key: value for key, value in self.header.items() if value not in ("", [], False)}
         providers = header.pop("providers", [])
-        # A body that opens with `---` would be read as front matter, unless an empty one comes first.
-        lines = header_lines(header) + _providers_line(providers) or (
-            [""] if self.body.lstrip().startswith("---") else []
-        )
+        lines = header_lines(header) + ([providers_line(providers)] if providers else [])
+        if not lines and self.body.lstrip().startswith("---"):
+            lines = [""]  # Without an empty front matter before it, such a body would be read as one.
         return markdown(lines, "", self.body)
-
-
-def _providers_line(providers: list[str]) -> list[str]:
-    """As `import` quotes it, when it says which line to delete."""
-    return [f"providers: [{', '.join(providers)}]"] if providers else []
 
 
 def parts(text: str, path: str) -> tuple[dict[str, Any], str]:

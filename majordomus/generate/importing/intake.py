@@ -9,6 +9,7 @@ from msgspec import Struct
 from majordomus.credentials import credential_in
 from majordomus.errors import Refusal
 from majordomus.generate.artifacts import MARKER, MARKER_LINE
+from majordomus.generate.importing.names import providers_line
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import CONTENT_FOLDERS, package_of
 from majordomus.generate.record import Line
@@ -43,7 +44,7 @@ class Report(Struct, frozen=True):
 
 
 def kept_note(providers: Sequence[str], reason: str) -> str:
-    return f"{reason}; delete its line `providers: [{', '.join(providers)}]` to share it"
+    return f"{reason}; delete its line `{providers_line(providers)}` to share it"
 
 
 class Intake(Struct, dict=True):

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from majordomus.credentials import credential_in_server
 from majordomus.errors import Refusal
-from majordomus.files import clean, decode, read_bytes
+from majordomus.files import decode, read_bytes
 from majordomus.generate.artifacts import Entry
 from majordomus.generate.digests import value_digest
 from majordomus.generate.importing.intake import Intake, Report, kept_note
 from majordomus.generate.importing.policy_text import with_servers
-from majordomus.generate.importing.server_files import ServerFile, server_files
-from majordomus.generate.outputs.mcp_servers import can_have, means_the_same, server_outputs, servers_in
+from majordomus.generate.importing.server_files import ServerFile, committed_servers, server_files
+from majordomus.generate.outputs.mcp_servers import can_have, means_the_same, server_outputs
 from majordomus.guard.copying import private
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import McpServer, Name, parse_policy
@@ -31,7 +31,7 @@ def import_servers(intake: Intake) -> None:
     for file in files:
         if not _may_copy_from(intake, file):
             continue
-        committed = _committed(intake, file.provider, file.path)
+        committed = committed_servers(intake.reader.tree.committed_content(file.path), file.provider)
         for name in file.theirs:
             source, known, note = f"{file.name}: {one_line(name)}", name in held, ""
             try:
@@ -132,14 +132,6 @@ def _take_over(intake: Intake, carried: list[tuple[ServerFile, str]]) -> None:
     for file, name in carried:
         if (file.path, slot := file.slot(name)) in wanted:
             intake.lines |= {("entry", file.path, slot, value_digest(file.entries[name])), ("adopted", file.path, slot)}
-
-
-def _committed(intake: Intake, provider: Provider, path: str) -> dict[str, Any]:
-    content = intake.reader.tree.committed_content(path) or b""
-    try:
-        return servers_in(clean(decode(content, path)), provider)
-    except Refusal:
-        return {}
 
 
 def _carriable(provider: Provider, name: str, entry: Any) -> Server:

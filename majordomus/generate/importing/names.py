@@ -15,5 +15,9 @@ def free_name(wanted: str, taken: set[str]) -> str:
 
 
 def with_providers(text: str, providers: Sequence[str]) -> str:
-    """On one line, which a note can tell the reader to delete."""
-    return with_header(text, add=[f"providers: [{', '.join(providers)}]"]) if providers else text
+    return with_header(text, add=[providers_line(providers)]) if providers else text
+
+
+def providers_line(providers: Sequence[str]) -> str:
+    """The `providers` key on a single line, so that a note can quote the line to delete."""
+    return f"providers: [{', '.join(providers)}]"

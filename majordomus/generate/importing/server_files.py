@@ -6,8 +6,9 @@ from typing import Any
 from msgspec import Struct
 
 from majordomus.errors import Refusal
+from majordomus.files import clean, decode
 from majordomus.generate.importing.intake import Intake
-from majordomus.generate.outputs.mcp_servers import existing_servers, means_the_same, with_file
+from majordomus.generate.outputs.mcp_servers import existing_servers, means_the_same, servers_in, with_file
 from majordomus.generate.slots import Slot
 from majordomus.providers.formats.mcp_extras import restriction_in
 from majordomus.providers.parts import OWN_SERVER, Server
@@ -79,3 +80,11 @@ def _read(intake: Intake, provider: Provider) -> ServerFile | None:
     ours = {line[2] for line in intake.ours.about(file.path, "entry")}
     file.theirs = [name for name in entries if name != OWN_SERVER and file.slot(name) not in ours]
     return file
+
+
+def committed_servers(content: bytes | None, provider: Provider) -> dict[str, Any]:
+    """The servers in a version of the provider's file that git holds. A version that does not parse has none."""
+    try:
+        return servers_in(clean(decode(content or b"", provider.servers.file)), provider)
+    except Refusal:
+        return {}

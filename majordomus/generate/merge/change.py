@@ -1,5 +1,7 @@
 """The change planned for one file."""
 
+import json
+
 from msgspec import Struct
 
 from majordomus.errors import Refusal
@@ -44,3 +46,7 @@ def diff(path: str, old: bytes | None, new: bytes | None, old_name: str = "") ->
     if len(before) + len(after) > _MOST_DIFF_LINES:
         return f"{path} differs; it is too long to compare here"
     return printable("\n".join(difflib.unified_diff(before, after, f"a/{old_name or path}", f"b/{path}", lineterm="")))
+
+
+def json_for_diff(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode()

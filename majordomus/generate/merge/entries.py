@@ -5,7 +5,7 @@ from typing import Any
 
 from majordomus.generate.artifacts import Entry
 from majordomus.generate.digests import value_digest
-from majordomus.generate.merge.change import Change, Conflict
+from majordomus.generate.merge.change import Change, Conflict, json_for_diff
 from majordomus.generate.merge.json_editor import JsonEditor, open_json
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.record import Line
@@ -41,7 +41,7 @@ def plan_entries(path: str, before: bytes | None, wanted: list[Entry], ours: Own
             change.lines += [line for line in recorded if line[2] == name]
             continue
         if not ours.owns_entry(path, slot, found):
-            change.hand_edit("an entry of your own", _shown(found), b"")
+            change.hand_edit("an entry of your own", json_for_diff(found), b"")
         editor.remove(slot)
 
     if change.lines:
@@ -86,7 +86,7 @@ def _put(change: Change, editor: JsonEditor, entry: Entry, ours: Ownership, *, i
             cause = f"your own entry {entry.slot} differs from the one in {POLICY}"
             change.conflict = Conflict(f"{path}: {cause}; rename or delete one of them")
         elif not ours.owns_entry(path, entry.slot, found):
-            change.hand_edit(POLICY, _shown(found), _shown(value))
+            change.hand_edit(POLICY, json_for_diff(found), json_for_diff(value))
             is_server = len(entry.slot.keys) == 2 and entry.slot.keys[1] != OWN_SERVER and bool(entry.is_equivalent)
             change.can_go_back = is_server
         editor.replace(entry.slot, value)
@@ -95,7 +95,3 @@ def _put(change: Change, editor: JsonEditor, entry: Entry, ours: Ownership, *, i
 
 def _line(path: str, entry: Entry, value: object) -> Line:
     return "entry", path, str(entry.slot), value_digest(value)
-
-
-def _shown(value: object) -> bytes:
-    return json.dumps(value, indent=2).encode()

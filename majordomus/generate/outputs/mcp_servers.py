@@ -13,6 +13,7 @@ from majordomus.generate.own_entries import own_server, own_server_settings
 from majordomus.generate.slots import Slot
 from majordomus.generate.toml import parse_toml, toml_table
 from majordomus.jsonc import Document
+from majordomus.layer.audience import is_for
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy
 from majordomus.layer.reader import Reader
@@ -49,7 +50,7 @@ def _form_for_cli(reader: Reader, policy: Policy, provider: Provider) -> Servers
     written = {
         PROVIDERS[name].servers.file
         for name, options in policy.providers.items()
-        if options.mcp or any(name in (server.providers or [name]) for server in policy.mcp_servers.values())
+        if options.mcp or any(is_for(server.providers, name) for server in policy.mcp_servers.values())
     }
     forms = provider.servers.for_cli
     for form in forms:
@@ -64,7 +65,7 @@ def _in_its_file(reader: Reader, policy: Policy, provider: Provider) -> Iterator
     servers = {
         name: server.definition()
         for name, server in policy.mcp_servers.items()
-        if provider.id in (server.providers or [provider.id])
+        if is_for(server.providers, provider.id)
     }
     entries = {name: _translated(provider, name, server) for name, server in servers.items()}
     if policy.providers[provider.id].mcp:

@@ -4,7 +4,7 @@ from majordomus.errors import Refusal
 from majordomus.generate.importing.again.edits import Edit
 from majordomus.generate.importing.again.texts import with_changes
 from majordomus.generate.outputs.commands import FORMS, syntax_of
-from majordomus.generate.outside_changes import TEMPLATE_TAGS, is_rendered
+from majordomus.generate.outside_changes import has_template_tags, is_rendered
 from majordomus.layer.front_matter import Page
 from majordomus.layer.prompts import COMMON_KEYS, Prompt
 from majordomus.providers.formats.command_syntax import FileKind, translate
@@ -28,6 +28,6 @@ def edited_prompt(edit: Edit, prompt: Prompt, kinds: FileKind) -> str:
     except Refusal as reason:
         raise edit.refusal(f"its source cannot say that, as {reason}") from None
     body = edit.body(before, after, prompt.page.body)
-    if prompt.is_template and body and any(tag in body for tag in TEMPLATE_TAGS):
+    if prompt.is_template and body and has_template_tags(body):
         keys["template"] = "false"  # It was written as text, and stays text.
     return with_changes(prompt.page, keys, body)

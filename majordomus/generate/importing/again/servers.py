@@ -16,13 +16,14 @@ from majordomus.generate.digests import value_digest
 from majordomus.generate.importing.again.edits import both_changed, edited_differently, require_shared
 from majordomus.generate.importing.again.texts import saved_like, with_keys
 from majordomus.generate.importing.intake import Intake, Report
-from majordomus.generate.outputs.mcp_servers import existing_servers, servers_in
+from majordomus.generate.importing.server_files import committed_servers
+from majordomus.generate.merge.change import json_for_diff
+from majordomus.generate.outputs.mcp_servers import existing_servers
 from majordomus.git.command import Git
 from majordomus.layer.documents import Document
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import McpServer, parse_policy
 from majordomus.providers.parts import Server
-from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 from majordomus.text import one_line
 
@@ -39,7 +40,7 @@ def take_back_servers(intake: Intake, entries: Iterable[Entry]) -> None:
         server = _as_in_the_policy(intake, entry, path, found)
         first_path, first = edited.setdefault(name, (path, server))
         if first != server:
-            raise edited_differently((first_path, _shown(first)), (path, _shown(server)), POLICY)
+            raise edited_differently((first_path, json_for_diff(first)), (path, json_for_diff(server)), POLICY)
         intake.lines.add(("entry", path, str(entry.slot), value_digest(found)))
         intake.reports.append(Report(f"{entry.path}: {name}", "updated", POLICY))
     if not edited:
@@ -87,7 +88,7 @@ def _as_in_the_policy(intake: Intake, entry: Entry, path: str, found: Any) -> Se
     held = intake.layer.policy.mcp_servers[name].definition()
     try:
         old, new = provider.servers.read(entry.value), provider.servers.read(found)
-        changes = {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
+        changes = _changed_keys(old, new)
         values = {key: value for key, value in (held | changes).items() if value is not None}
         if "providers" in values:
             raise ValueError
@@ -95,12 +96,12 @@ def _as_in_the_policy(intake: Intake, entry: Entry, path: str, found: Any) -> Se
     except (Refusal, msgspec.ValidationError, TypeError, AttributeError, ValueError):
         remedy = "undo that, or give the entry a name of its own"
         raise Refusal(f"{path}: the policy has no form for the change to '{name}'; {remedy}") from None
-    committed = _entry_in(intake.reader.tree.committed_content(path) or b"", provider, name)
+    committed = committed_servers(intake.reader.tree.committed_content(path), provider).get(name)
     if committed != found and (place := credential_in_server(server)):
         remedy = "write it as ${NAME}, or commit it if it is none, and import again"
         raise Refusal(f"{path}: {name}: {one_line(place)} may be a literal secret; {remedy}")
     if not _policy_is_unchanged(intake, entry, path):
-        raise both_changed(path, _shown(found), POLICY, _shown(entry.value))
+        raise both_changed(path, json_for_diff(found), POLICY, json_for_diff(entry.value))
     return server
 
 
@@ -113,16 +114,10 @@ def _policy_is_unchanged(intake: Intake, entry: Entry, path: str) -> bool:
     log = ("log", f"-{_MOST_VERSIONS}", "--format=%H", "--no-show-signature", "--diff-filter=AM", "HEAD", "--", path)
     for commit in Git(intake.root, *log).text().split():
         content = Git(intake.root, "cat-file", "blob", f"{commit}:{path}").content()
-        if value_digest(earlier := _entry_in(content, _READERS[entry.path], entry.slot.keys[1])) in digests:
+        earlier = committed_servers(content, _READERS[entry.path]).get(entry.slot.keys[1])
+        if value_digest(earlier) in digests:
             return _says_the_same(entry, earlier)
     return False
-
-
-def _entry_in(content: bytes, provider: Provider, name: str) -> Any:
-    try:
-        return servers_in(clean(decode(content, provider.servers.file)), provider).get(name)
-    except Refusal:
-        return None
 
 
 def _with_server(text: str, name: str, held: McpServer, server: Server) -> str:
@@ -138,9 +133,10 @@ def _with_server(text: str, name: str, held: McpServer, server: Server) -> str:
     old, first = held.definition(), node.value[0][0].start_mark
     start, end = first.index - first.column, node.end_mark.index - node.end_mark.column
     lines = text[start:end].rstrip("\n") + "\n"
-    changes = {key: server.get(key) for key in old | server if old.get(key) != server.get(key)}
+    changes = _changed_keys(old, server)
     return text[:start] + with_keys(lines, changes, " " * first.column) + text[start + len(lines) :]
 
 
-def _shown(value: object) -> bytes:
-    return json.dumps(value, indent=2).encode()
+def _changed_keys(old: Server, new: Server) -> dict[str, Any]:
+    """The new value of each key that differs. A key that was taken out has None."""
+    return {key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
