@@ -1,6 +1,6 @@
 """How Claude Code finds what it loads."""
 
-from majordomus.providers.claude_code.settings import find_settings
+from majordomus.providers.claude_code.settings import PROJECT_SWITCHES, find_settings
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.loading import (
     Choices,
@@ -31,7 +31,7 @@ def _servers(start: Start) -> dict[str, str]:
     if start.personal:
         own = find_settings(start.root, start.root)
         settings += [*own.managed, start.settings(".claude/settings.local.json"), own.user]
-        for key in ("disabledMcpjsonServers", "disabledMcpServers"):
+        for key in PROJECT_SWITCHES:
             off += names_in([own.state], "projects", start.root, key)
     files = [start.settings(path) for path in reversed(start.in_chain(".mcp.json"))]
     return servers_in(files, mcp_json.KEY, [*off, *names_in(settings, "disabledMcpjsonServers")])

@@ -3,16 +3,15 @@
 import re
 from fnmatch import fnmatchcase
 
-from majordomus.providers.claude_code.settings import find_settings
+from majordomus.providers.claude_code.settings import disabling_key, find_settings
 
 
 def restriction(root: str, name: str) -> str | None:
     settings = find_settings(root, root)
     in_tool_names = re.sub(r"[^A-Za-z0-9_-]", "_", name)
     for file in (settings.project, *settings.local):
-        for key, item in (("disabledMcpjsonServers", name), ("deniedMcpServers", {"serverName": name})):
-            if item in file.items(key):
-                return f"switched off by `{key}` in {file.name}"
+        if key := disabling_key(file, name):
+            return f"switched off by `{key}` in {file.name}"
         if any(_covers(str(rule), f"mcp__{in_tool_names}") for rule in file.items("permissions", "deny")):
             return f"limited by `permissions.deny` in {file.name}"
     return None

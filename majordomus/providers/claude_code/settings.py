@@ -9,6 +9,8 @@ from majordomus.providers.parts import OWN_SERVER
 from majordomus.providers.settings_files import SettingsFile, deciding
 
 MANAGED_FOLDER = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
+# The lists of servers that a person has switched off, under each project in ~/.claude.json.
+PROJECT_SWITCHES = ("disabledMcpjsonServers", "disabledMcpServers")
 
 
 class ClaudeCodeSettings(NamedTuple):
@@ -31,23 +33,27 @@ class ClaudeCodeSettings(NamedTuple):
 
     def server_obstacle(self) -> str | None:
         files = [*self.managed, *self.local, self.project, self.user]
-        by_name = {"serverName": OWN_SERVER}
         for file in files:
-            for key, entry in (("disabledMcpjsonServers", OWN_SERVER), ("deniedMcpServers", by_name)):
-                if entry in file.items(key):
-                    return file.obstacle(f"it in `{key}`")
+            if key := disabling_key(file, OWN_SERVER):
+                return file.obstacle(f"it in `{key}`")
         for folder in self.checkouts:
-            for key in ("disabledMcpjsonServers", "disabledMcpServers"):
+            for key in PROJECT_SWITCHES:
                 if OWN_SERVER in self.state.items("projects", folder, key):
                     return self.state.obstacle(f"it in this project's `{key}`")
         allowed = [entry for file in files for entry in file.items("allowedMcpServers")]
-        by_command = {"serverCommand": [OWN_SERVER, "mcp"]}
+        by_name, by_command = {"serverName": OWN_SERVER}, {"serverCommand": [OWN_SERVER, "mcp"]}
         if (limiting := deciding(files, "allowedMcpServers")) and by_name not in allowed and by_command not in allowed:
             return limiting.obstacle("`allowedMcpServers` without it", f'add {{"serverName": "{OWN_SERVER}"}}')
         return None
 
     def trust_gap(self) -> str | None:
         return None
+
+
+def disabling_key(file: SettingsFile, server: str) -> str | None:
+    """The key in this file that switches the server off, if one does."""
+    entries = {"disabledMcpjsonServers": server, "deniedMcpServers": {"serverName": server}}
+    return next((key for key, entry in entries.items() if entry in file.items(key)), None)
 
 
 def user_folder() -> str:

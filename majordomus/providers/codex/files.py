@@ -1,7 +1,6 @@
 """Codex CLI's files, and their formats."""
 
 import os
-import shlex
 from collections.abc import Callable
 
 from majordomus.providers.codex.agent import HOOK_DEFINITIONS, Codex
@@ -14,20 +13,17 @@ from majordomus.providers.parts import SHARED_INSTRUCTIONS, Instructions, Server
 from majordomus.providers.provider import Provider
 
 
-def _in_sh(script: str) -> str:
-    """Codex uses the user's own shell, which may be fish."""
-    return f"sh -c {shlex.quote(script)}"
-
-
 def _hook_command(shim: str) -> str:
-    return _in_sh(claude_hooks.shim_from_root(".", shim))
+    return claude_hooks.in_sh(claude_hooks.shim_from_root(".", shim))
 
 
 def _user_wiring(run_shim: Callable[[str], str]) -> UserWiring:
     folder = user_folder()
     return UserWiring(
         folder,
-        claude_hooks.grouped_settings(f"{folder}/hooks.json", HOOK_DEFINITIONS, lambda event: _in_sh(run_shim(event))),
+        claude_hooks.grouped_settings(
+            f"{folder}/hooks.json", HOOK_DEFINITIONS, lambda event: claude_hooks.in_sh(run_shim(event))
+        ),
         toml_servers=f"{folder}/config.toml",
         advice="Codex asks once whether to trust the new hooks: choose 'Trust all and continue'.",
     )

@@ -1,6 +1,6 @@
 """How Copilot CLI finds what it loads."""
 
-from majordomus.providers.copilot.settings import OWN_SERVERS, SHARED_SERVERS, find_settings
+from majordomus.providers.copilot.settings import DISABLED_SERVERS, OWN_SERVERS, SHARED_SERVERS, find_settings
 from majordomus.providers.formats import mcp_json
 from majordomus.providers.loading import (
     Choices,
@@ -27,9 +27,7 @@ def _choose(start: Start) -> Choices:
     for folder in reversed(start.chain):
         shared, own = within(folder, SHARED_SERVERS), within(folder, OWN_SERVERS)
         files.append(start.settings(own if start.text(shared) is None else shared, comments=True))
-    return Choices(
-        _GROUPS, _ON_TOUCH, servers=servers_in(files, mcp_json.KEY, names_in(settings, "disabledMcpServers"))
-    )
+    return Choices(_GROUPS, _ON_TOUCH, servers=servers_in(files, mcp_json.KEY, names_in(settings, DISABLED_SERVERS)))
 
 
 LOADING = Loading(

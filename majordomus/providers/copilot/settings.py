@@ -9,6 +9,7 @@ from majordomus.providers.parts import OWN_SERVER
 from majordomus.providers.settings_files import SettingsFile, deciding
 
 SHARED_SERVERS, OWN_SERVERS = ".mcp.json", ".github/mcp.json"  # It reads the first that exists.
+DISABLED_SERVERS = "disabledMcpServers"
 
 
 class CopilotSettings(NamedTuple):
@@ -25,8 +26,8 @@ class CopilotSettings(NamedTuple):
 
     def server_obstacle(self) -> str | None:
         for file in (*self.project, self.user):
-            if OWN_SERVER in file.items("disabledMcpServers"):
-                return file.obstacle("it in `disabledMcpServers`")
+            if OWN_SERVER in file.items(DISABLED_SERVERS):
+                return file.obstacle(f"it in `{DISABLED_SERVERS}`")
         shared, ours = self.shared_servers, (mcp_json.KEY, OWN_SERVER)
         if os.path.isfile(shared.path) and self.own_servers.find(*ours) and not shared.find(*ours):
             return f"{SHARED_SERVERS} hides {OWN_SERVERS}; copy our entry into it, or commit it and generate"

@@ -1,7 +1,6 @@
 """Cursor's files, and their formats."""
 
 import os
-import shlex
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -11,7 +10,7 @@ from majordomus.providers.cursor.agent import HOOK_DEFINITIONS, Cursor
 from majordomus.providers.cursor.commands import COMMANDS
 from majordomus.providers.cursor.loading import LOADING
 from majordomus.providers.formats import mcp_json
-from majordomus.providers.formats.claude_hooks import shim_from_root
+from majordomus.providers.formats.claude_hooks import in_sh, shim_from_root
 from majordomus.providers.formats.flat_hooks import flat_settings
 from majordomus.providers.formats.markdown import scalar
 from majordomus.providers.parts import (
@@ -54,18 +53,13 @@ def _hook_settings(folder: str, command: Callable[[str], str]) -> tuple[Setting,
     )
 
 
-def _in_sh(script: str) -> str:
-    """Its docs do not say which shell runs a hook."""
-    return f"sh -c {shlex.quote(script)}"
-
-
 def _hook_command(event: str) -> str:
-    return _in_sh(shim_from_root(_ROOT, f"{_SHIMS_FOLDER}/{shim_name(event)}"))
+    return in_sh(shim_from_root(_ROOT, f"{_SHIMS_FOLDER}/{shim_name(event)}"))
 
 
 def _user_wiring(command: Callable[[str], str]) -> UserWiring:
     folder = os.path.expanduser("~/.cursor")  # A user's hooks start there, and not in the project.
-    hooks = _hook_settings(folder, lambda event: _in_sh(f"cd {_ROOT} || exit 0; {command(event)}"))
+    hooks = _hook_settings(folder, lambda event: in_sh(f"cd {_ROOT} || exit 0; {command(event)}"))
     return UserWiring(folder, (*hooks, Setting(f"{folder}/mcp.json", (mcp_json.KEY, OWN_SERVER), USER_SERVER)))
 
 

@@ -1,6 +1,7 @@
 """Hooks as Claude Code defines them in its settings. Codex and Gemini CLI have taken the format over."""
 
 import os
+import shlex
 from collections.abc import Callable, Sequence
 
 from majordomus.providers.formats.claude_payloads import Definition
@@ -37,3 +38,8 @@ def shim_from_root(folder: str, shim: str) -> str:
         'until [ -e .git ] || [ "$PWD" = / ]; do cd .. || exit 0; done; '
         f"[ ! -r {shim} ] || . ./{shim}"
     )
+
+
+def in_sh(script: str) -> str:
+    """For an agent whose shell may not be POSIX: Codex uses the user's own, and Cursor's docs name none."""
+    return f"sh -c {shlex.quote(script)}"
