@@ -87,11 +87,6 @@ def shim_command(shim: str) -> str:
     return f"[ ! -r {shell_word(shim)} ] || . {shell_word(shim)}"
 
 
-def agents_lacking_setup() -> list[Provider]:
-    """Of the agents that this person has."""
-    return [wiring.provider for wiring in wirings() if wiring.is_used() and not wiring.is_in_place()]
-
-
 def _has(values: Any, setting: Setting) -> bool:
     for key in setting.keys:
         values = values.get(key) if isinstance(values, dict) else None

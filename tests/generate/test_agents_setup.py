@@ -12,7 +12,7 @@ import pytest
 
 from majordomus.errors import Refusal
 from majordomus.personal import agents, writing
-from majordomus.personal.wiring import agents_lacking_setup
+from majordomus.personal.wiring import wirings
 from majordomus.providers.parts import Hooks, Setting, UserWiring, shim_name
 from majordomus.providers.registry import PROVIDERS
 from tests.support import MAJORDOMUS, Repo, needs
@@ -27,6 +27,10 @@ LIVED_IN = {
     ".codex/config.toml": '\ufeff# mine\r\n[mcp_servers.db]\r\ncommand = "SECRET" # remark',
     ".gemini/settings.json": '\ufeff{\r\n    // why\r\n    "key": "SECRET" /* last */\r\n}\r\n',
 }
+
+
+def agents_lacking_setup():
+    return [wiring.provider for wiring in wirings() if wiring.is_used() and not wiring.is_in_place()]
 
 
 @pytest.fixture(autouse=True)
