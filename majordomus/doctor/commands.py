@@ -9,19 +9,14 @@ import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from majordomus.doctor.command_texts import agent_texts, commands_in
 from majordomus.errors import suggestion
-from majordomus.generate.merge.git_conflicts import settle_block
-from majordomus.generate.outputs.bootstrap import bootstraps
 from majordomus.generate.project_commands import just_recipes, make_targets, npm_scripts
 from majordomus.generate.project_files import is_inside
 from majordomus.generate.project_tasks import mise_tasks, taskfile_tasks
-from majordomus.generate.rendering import Renderer
 from majordomus.layer.contents import Layer
-from majordomus.layer.markers import find_block
 from majordomus.layer.paths import POLICY
 from majordomus.layer.reader import Reader
-from majordomus.loads.files import Files
-from majordomus.providers.registry import PROVIDERS
 from majordomus.text import count, one_line, path_text
 from majordomus.views.findings import failed, passed, warning
 from majordomus.views.json_types import Finding
@@ -31,7 +26,6 @@ Resolver = Callable[[list[str]], str | None]
 
 PLACEHOLDER = re.compile(r"[$<>{}\[\]*…`]|\.\.\.|^[A-Z_-]+$")
 _LONGEST_COMMAND = 2000  # Past this it is a script, which only running it could judge.
-_SHELL_FENCES = ("", "sh", "bash", "zsh", "shell", "console")
 _INTERPRETERS = ("bash", "sh", "zsh", "python", "python3", "node", "ruby", "perl")
 _BUILT_IN = re.compile(
     r"[.:\[{}!]+|alias|cd|command|echo|eval|exit|export|false|printf|set|source|test|trap|true|umask|unset|wait"
@@ -51,22 +45,13 @@ class Problem:
     folder: str = ""  # Where it was looked for, if the same words in another folder would be another cause.
 
 
-@dataclass(frozen=True)
-class _Text:
-    file: str
-    text: str
-    first_line: int = 1
-    is_ours: bool = False  # Whether a bad command there is the layer's fault.
-    folder: str = ""  # Where its commands are run.
-
-
 def named_commands(reader: Reader, layer: Layer, resolve: Resolver) -> Iterator[Finding]:
     policy_file = reader.shown(POLICY)
     declared = [(f"{policy_file}: commands.{name}", command) for name, command in layer.policy.commands.items()]
     declared += [(f"{rule.file}: check", rule.header.check) for rule in layer.rules if rule.header.check]
     judge = Judge(reader, layer.policy.env.path, resolve)
     results = [(place, command, judge.problems(command, declared=True), failed) for place, command in declared]
-    for text in _texts(reader, layer):
+    for text in agent_texts(reader, layer):
         for line, command in commands_in(text.text):
             if not text.is_ours or command.startswith("majordomus "):
                 problems = judge.problems(command, declared=False, folder=text.folder)
@@ -86,46 +71,6 @@ def _as_one(findings: list[Finding]) -> Finding:
     gravest = min(findings, key=lambda finding: finding["status"] != "failed")
     others = f" (and in {count(len(findings) - 1, 'other place')})" if findings[1:] else ""
     return {**gravest, "message": gravest["message"] + others}
-
-
-def commands_in(markdown: str) -> Iterator[tuple[int, str]]:
-    """Each code span, and each line of shell in a code block, with the number of lines before it."""
-    fence: str | None = None
-    for number, line in enumerate(markdown.split("\n")):
-        if opening := re.match(r"\s*+(?:```++|~~~++)\s*+(\w*+)[^`]*+$", line):
-            fence = opening[1].lower() if fence is None else None
-        elif fence is None and not re.match(r"(?: {4,}|\t|\$ )majordomus ", line):
-            yield from ((number, span[2].strip()) for span in re.finditer(r"(?<!`)(`++)(.{1,500}?)(?<!`)\1(?!`)", line))
-        elif (fence or "") in _SHELL_FENCES and (fence != "console" or line.lstrip().startswith("$ ")):
-            yield number, line.strip().removeprefix("$ ").removesuffix("\\")
-
-
-def _texts(reader: Reader, layer: Layer) -> Iterator[_Text]:
-    for prompt in layer.prompts:
-        yield _Text(prompt.file, prompt.page.body, prompt.page.lines_before_body + 1, is_ours=True)
-    if reader.is_local:  # It has no bootstrap file, and the repository's instructions are not its concern.
-        return
-    planned = bootstraps(reader, layer, Renderer(reader))
-    for bootstrap in planned:
-        text = settle_block(reader.users_text(bootstrap.path) or "", bootstrap.path)
-        span = find_block(text, bootstrap.path)
-        yield _Text(bootstrap.path, bootstrap.body, text.count("\n", 0, span.start) + 2 if span else 2, is_ours=True)
-        if span:
-            text = text[: span.start] + "\n" * text.count("\n", span.start, span.end) + text[span.end :]
-        if reader.is_shareable(bootstrap.path):  # A finding quotes its command.
-            yield _Text(bootstrap.path, text)
-    yield from _nested_texts(Files(reader), [bootstrap.path for bootstrap in planned])
-
-
-def _nested_texts(files: Files, done: list[str]) -> Iterator[_Text]:
-    """A file that has several names is read once, and its commands run from the folder where it really is."""
-    names = dict.fromkeys(provider.instructions.file for provider in PROVIDERS.values())
-    named = (files.real(f"{folder}/{name}") for name in names for folder in files.folders_with(name))
-    paths = sorted({path for path in named if path} - set(map(files.real, done)))
-    private = files.reader.private(paths)
-    for path in paths:
-        if path not in private and (text := files.text(path)):
-            yield _Text(path, text, folder=os.path.dirname(path))
 
 
 class Judge:
