@@ -69,7 +69,7 @@ def _cause(files: Files, first: Loaded, second: Loaded) -> Cause:
 
 
 def _way_to_one_block(policy: Policy, paths: list[str], told_twice: list[str]) -> str:
-    """Another agent's file is the cause, so that agent is led to one which the rest do not read."""
+    """The remedy for a repeated block: move the other agent's block to a file that the rest do not read."""
     steps = []
     for provider in (PROVIDERS[name] for name in policy.providers):
         instructions, unshared = provider.instructions, provider.loading.unshared_file

@@ -46,7 +46,7 @@ def _heaviest_start(
 
 
 def _cut(files: Files, provider: Provider, cut: Mapping[str, list[Loaded]]) -> Finding:
-    """`cut` has the root first. A cut there is the cause of every other."""
+    """The finding for instructions that pass the agent's limit. `cut` is by starting folder, with the root first."""
     folder, *others = cut
     size = bytes_every_turn(cut[folder]) + sum(one.cut for one in cut[folder])
     reading = f"has {size:,} bytes to load on every turn{_when_started_in(folder)} ({_largest(cut[folder])})"

@@ -64,7 +64,7 @@ def _skills(files: Files, layer: Layer, loads: Loads) -> Gaps:
 
 
 def _folder_name(skill: Loaded) -> str:
-    """Agents differ on whether this or the front matter names a skill."""
+    """The name to compare skills by, since agents differ on whether the folder or the front matter names one."""
     return os.path.basename(os.path.dirname(skill.path))
 
 

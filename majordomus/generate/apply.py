@@ -53,7 +53,7 @@ def apply(plan: Plan, state_dir: str) -> str | None:
 
 
 def _in_order(plan: Plan) -> list[Change]:
-    """While the files change, the record names both their old and their new content as ours."""
+    """The changes, with the record written before and after the outputs: a crash leaves both versions known as ours."""
     sources = [change for change in plan.changes if change.path.startswith(f"{LAYER}/")]
     outputs = [change for change in plan.changes if not change.path.startswith(f"{LAYER}/")]
     path = plan.record_path
@@ -68,7 +68,7 @@ def _in_order(plan: Plan) -> list[Change]:
 
 
 def _staging_name(root: str, change: Change, number: int) -> str:
-    """By number, since the file's own name may be as long as a name can be."""
+    """A temporary file beside the target. It is named by number, since the target's name may be too long to extend."""
     return f"{root}/{change.path}".rpartition("/")[0] + f"/.{number}{_STAGED}"
 
 
@@ -76,7 +76,7 @@ def _stage(root: str, change: Change, temporary: str, allowed: int, make_folder:
     """`allowed` are the most permissions that a copy of its sources may have."""
     target = f"{root}/{change.path}"
     folder = target.rpartition("/")[0]
-    # One that has appeared since the plan was made is noticed before anything is put in place.
+    # A file that has appeared since the plan was made is caught later, before anything is put in place.
     is_present = change.before is not None and os.path.lexists(target)
     if is_present and not (os.access(target, os.W_OK) and os.access(folder, os.W_OK)):
         raise PermissionError(0, "it is read-only")
@@ -121,7 +121,7 @@ def _put_in_place(root: str, change: Change, temporary: str) -> None:
 
 
 def _point(name: str, staged: str | None) -> None:
-    """Make a hard link of the old file one of the new."""
+    """Make `name`, a hard link to the old file, link to the new one. With no new file, delete it."""
     if staged is None:
         os.unlink(name)
         return

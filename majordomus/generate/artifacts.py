@@ -15,10 +15,11 @@ MARKER_LINE = re.compile(rb"(?m)^(?:<!--|#|//) %b.*\n(?:\r?\n)?" % MARKER.encode
 
 
 class File(Struct, frozen=True):
-    """With `alone`, `content` keeps this rule from an agent. An imported file gets `alone` as its content on `remove`.
+    """A file that is wholly ours.
 
-    With `would_repeat`, that agent gets the rule another way, so even an imported file cannot stay as it is.
-    A placeholder is written only over an imported file.
+    `alone` is set where `content` hides a rule from an agent: it is the plain rule, which `remove` gives back to an
+    imported file. `would_repeat` says that an agent gets the rule another way, so even an imported file must be
+    rewritten. A placeholder is written only over an imported file.
     """
 
     path: str

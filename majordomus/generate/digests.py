@@ -17,7 +17,7 @@ _DATA = (".json", ".toml")
 
 
 def loose_digest(content: bytes) -> str:
-    """Blind to all white space."""
+    """A digest that ignores all white space."""
     return _digest(content.removeprefix(b"\xef\xbb\xbf").translate(None, b" \t\n\r\v\f"))
 
 
@@ -53,7 +53,7 @@ def may_be_formatted(path: str) -> bool:
 
 
 def meaning_digest(path: str, content: bytes) -> str:
-    """Blind only to the style and the white space that mean nothing in this kind of file."""
+    """A digest that ignores the style and white space that have no meaning in this kind of file."""
     plain = unstyled(path, content)
     return _digest(_outline(plain)) if path.lower().endswith(YAML) else layout_digest(path, plain)
 
@@ -73,7 +73,7 @@ def _outline(text: bytes) -> bytes:
 
 
 def layout_digest(path: str, content: bytes) -> str:
-    """Blind only to the white space that means nothing in this kind of file."""
+    """A digest that ignores the white space that has no meaning in this kind of file."""
     text = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     if path.lower().endswith(_DATA):
         return _digest(b"\0".join(_TOKEN.findall(text)))

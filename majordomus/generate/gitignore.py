@@ -1,4 +1,4 @@
-"""Clones get the wiring only together with the layer and the record that explain it."""
+"""Checks on what git ignores, so that a clone never gets generated files without their layer and record."""
 
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes

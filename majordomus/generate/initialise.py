@@ -46,7 +46,7 @@ def initialise(checkout: Checkout, named: Sequence[str]) -> Outcome:
         local = LocalLayer(checkout)
         outcome = _move_in(checkout, local, named) if paths.is_local(checkout.root) else _set_up(checkout, named)
         if paths.has_local_layer(checkout) and local.origin().moved:
-            claim_telling(checkout)  # Whoever moved it knows.
+            claim_telling(checkout)  # The person who moved it needs no notice of that.
             outcome.notes.append(retire(local))
         return outcome
 

@@ -36,7 +36,7 @@ def files_to_move(reader: Reader, policy: Policy) -> dict[str, bytes]:
 
 
 def require_room(reader: Reader, files: Mapping[str, bytes]) -> None:
-    """A file that is the same already is left from a move that was interrupted."""
+    """Refuse if a different file is in the way. An identical one is left over from an interrupted move."""
     for path, content in files.items():
         if read_bytes(f"{reader.root}/{reader.tree.resolve(path)}", name=path) not in (None, content):
             raise Refusal(f"{path}: is in the way of {reader.shown(path)}; move one of them out")
@@ -60,7 +60,7 @@ def with_providers(text: str, wanted: Mapping[str, str], unasked: Sequence[str],
 
 
 def retire(local: LocalLayer) -> str:
-    """After a move: delete it, if it has nothing more to give. Returns what to say."""
+    """After a move, delete or set aside the local layer unless a worktree needs it. Returns the note to show."""
     if dependants := local.dependants():
         return (
             f"The local layer stays in {local.folder}/, since {listing(dependants, 3)} would have none without it. "

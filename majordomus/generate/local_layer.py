@@ -29,7 +29,7 @@ class Origin(msgspec.Struct):
 
 
 class LocalLayer:
-    """Whoever changes it holds the lock on git's common directory."""
+    """A layer in git's common directory. Hold the lock on that directory while changing it."""
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout, self._home = checkout, checkout.common_dir
@@ -37,7 +37,7 @@ class LocalLayer:
         self._scratch = f"{self.folder}.majordomus-tmp"
 
     def create(self, files: Mapping[str, bytes], default_providers: list[str]) -> None:
-        """It appears whole, by one rename."""
+        """Build the layer in a scratch folder and rename that, so that it never exists in part."""
         if os.path.lexists(self.folder):
             raise Refusal(f"{self._home}/{MANIFEST}: missing; move {self.folder} out of the way, and try again")
         origin = Origin(starter=digest_of(files), default_providers=default_providers)
@@ -57,14 +57,14 @@ class LocalLayer:
         try:
             return msgspec.json.decode(read_bytes(f"{self._home}/{_ORIGIN}") or b"", type=Origin)
         except msgspec.DecodeError:
-            return Origin()  # Then nothing is taken for untouched.
+            return Origin()  # With no digests, the layer counts as edited and is kept.
 
     def note_move(self, digest: str) -> None:
         origin = msgspec.structs.replace(self.origin(), moved=digest)
         write_atomically(f"{self._home}/{_ORIGIN}", msgspec.json.encode(origin))
 
     def holds_only(self, digest: str) -> bool:
-        """Whether it is those very files and nothing else. A link or an unreadable file is something else."""
+        """Whether its files have exactly this digest. With a link or an unreadable file, the answer is no."""
         files, unreadable = {}, list[OSError]()
         for folder, subfolders, names in os.walk(self.folder, onerror=unreadable.append):
             if any(os.path.islink(os.path.join(folder, name)) for name in (*subfolders, *names)):

@@ -15,7 +15,7 @@ _FOLDER = "originals"
 
 
 def original_in(path: str, found: bytes, file: File, fingerprints: Iterable[str]) -> dict[str, bytes]:
-    """By the name to keep it under, if this is its author's text of the rule as it is now."""
+    """The file's bytes under the name to store them by, if it is the author's own text of the current rule."""
     if not file.alone or MARKER_LINE.search(found):
         return {}
     body = Page(file.alone.decode(), path).body.encode()
@@ -30,7 +30,7 @@ def keep_originals(state_dir: str, originals: Mapping[str, bytes]) -> None:
 
 
 def as_given_back(root: str, path: str, found: bytes, file: File) -> File:
-    """Once the rule has changed, and in any other clone, there is no original: it gets the rule in our layout."""
+    """The file as `remove` restores it: the stored original or, if this clone has none for the rule, our layout."""
     if not file.alone:
         return file
     original = read_bytes(f"{find_checkout(root).state_dir}/{_FOLDER}/{_name(path, file.alone)}")

@@ -1,4 +1,4 @@
-"""What somebody has done in a provider's folder, behind the layer's back: an edit, or a deletion."""
+"""Edits and deletions that somebody made in a provider's folder instead of in the layer."""
 
 import os
 from collections import defaultdict
@@ -56,7 +56,7 @@ def deleted(tree: Tree, ours: Ownership, absent: Mapping[str, str]) -> set[str]:
 
 
 def deleted_by_commit(tree: Tree, missed: Mapping[str, str]) -> set[str]:
-    """A commit that deleted the source as well was about an earlier rule of that name."""
+    """The outputs that a commit deleted while keeping their source. If both went, that was an earlier rule."""
     if not (paths := {path for path in missed if not tree.tracked(path)}):
         return set()
     if not (paths := paths - _in_commit(tree, "HEAD", paths)):
@@ -83,7 +83,7 @@ def _in_commit(tree: Tree, commit: str, paths: Collection[str]) -> set[str]:
 
 
 def _missed(tree: Tree, ours: Ownership, absent: Mapping[str, str]) -> dict[str, str]:
-    """Those whose absence may be a wish: we wrote them, git would keep them, and their folder is still there."""
+    """The absent outputs that may be deleted on purpose: we wrote them, git would keep them, their folder remains."""
     paths = [path for path, source in absent.items() if source.startswith(CONTENT_SOURCES) and ours.about(path, "file")]
     if not paths or find_checkout(tree.root).head == UNBORN:
         return {}
@@ -101,7 +101,7 @@ def _missed(tree: Tree, ours: Ownership, absent: Mapping[str, str]) -> dict[str,
 
 
 def _provider_folder(path: str, folders: tuple[str, ...]) -> str:
-    """It may be a package's own, as `pkg/.cursor/rules` is. A single rule file has none."""
+    """The provider's folder that holds the path, such as `pkg/.cursor/rules`. Empty for a single rule file."""
     for folder in folders:
         package, found, _ = f"/{path}".partition(f"/{folder}/")
         if found:
@@ -110,7 +110,7 @@ def _provider_folder(path: str, folders: tuple[str, ...]) -> str:
 
 
 def _has_gone(root: str, folder: str, absent: list[str]) -> bool:
-    """Git drops a folder with its last file, so one that held a single thing has gone only if its parent has."""
+    """Whether the whole folder was removed. Git drops a folder with its last file, so then its parent decides."""
     place = f"{root}/{folder}"
     if os.path.isdir(place) and os.listdir(place):
         return False

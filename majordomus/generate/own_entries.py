@@ -42,7 +42,7 @@ def server_switches() -> list[Setting]:
 
 
 def is_wiring(slot: Slot) -> bool:
-    """Whether we write it. Another release may have had hooks for other events, beside today's."""
+    """Whether the slot is one of our own entries. A hook of ours for any event counts, as releases differ."""
     slots = _own_slots()
     if _SHIM_NAME.fullmatch(slot.item):
         return any(_SHIM_NAME.fullmatch(own.item) and own.keys[:-1] == slot.keys[:-1] for own in slots)

@@ -56,7 +56,7 @@ class Ownership:
         return sorted(line for lines in self._by_path.values() for line in lines if line[0] in kinds)
 
     def take_over(self, lines: set[Line]) -> None:
-        """What `import` has just read into the layer."""
+        """Treat as ours the files and entries that `import` has just read into the layer."""
         self._imported |= lines
         for path in {line[1] for line in lines if line[0] == "file"}:
             self._by_path[path] = [line for line in self._by_path[path] if line[0] != "file"]
@@ -84,7 +84,7 @@ class Ownership:
         self._history.note(digest, "")
 
     def save(self, lines: set[Line]) -> None:
-        """Earlier content stays known for as long as its file or entry is wanted: another worktree may have it."""
+        """Save this clone's history. A wanted file's earlier content stays in it, as another worktree may have that."""
         wanted = {line[:-1] for line in lines}
         self._history.save({one for one in lines | self._earlier if one[0] in ("file", "entry") and one[:-1] in wanted})
 
@@ -97,7 +97,7 @@ class Ownership:
         if ("file", path, digest) in self._imported or is_made_from(digest, content):
             return True
         if meaning := self._history.meanings.get(digest):
-            return meaning in (meaning_digest(path, content), layout_digest(path, content))  # 0.1.0 kept the second.
+            return meaning in (meaning_digest(path, content), layout_digest(path, content))  # 0.1.0 stored the layout.
         # Written in another clone or by an earlier release. An edit made here since then shows in git.
         may_differ = may_be_formatted(path) or bool(self.about(path, "adopted"))
         return may_differ and (not self._tree.tracked(path) or self._means_as_committed(path))
@@ -130,7 +130,7 @@ class Ownership:
         return kind != "kept"
 
     def _recovered(self) -> Iterator[Line]:
-        """Where the wiring was committed and its record was not, what carries our name is ours."""
+        """Record lines for what carries our marker or name, where the wiring was committed without its record."""
         if not any(BEGIN.encode() in self._start_of(path, MEGABYTE) for path in self.places.real(*BLOCK_FILES)):
             return
         files = list(self.places.real(*HOOK_FILES))

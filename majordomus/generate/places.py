@@ -62,7 +62,7 @@ def package_of(path: str) -> str:
 
 
 class Places:
-    """Asked with real paths. A provider's folder may be a link to another folder of the repository."""
+    """Says what kind of place a real path is. A provider's folder may be a link to another in the repository."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree

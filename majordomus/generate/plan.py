@@ -131,7 +131,7 @@ def _place_of(tree: Tree, artifact: Artifact) -> str:
 
 
 def _is_due(root: str, change: Change, allowed_mode: Callable[[tuple[str, ...]], int]) -> bool:
-    """Its content differs, it has lost its execute bit, or it is more readable than its sources."""
+    """Whether to write the file: its content differs, it lost its execute bit, or more can read it than its sources."""
     if change.before != change.after:
         return True
     if change.shared or not change.sources:
@@ -192,7 +192,10 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Owners
 
 
 def is_only_a_placeholder(file: File, path: str) -> bool:
-    """A single rule file has no front matter in which to be switched off. The output then keeps its own place too."""
+    """Whether a single rule file becomes a placeholder, since it has no front matter that could switch it off.
+
+    The rule is then written to its usual place as well.
+    """
     return path in SINGLE_RULE_FILES and file.would_repeat
 
 

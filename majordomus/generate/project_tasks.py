@@ -63,7 +63,7 @@ def _file_task(path: str, text: str | None) -> Iterator[tuple[str, object]]:
 
 
 def taskfile_tasks(reader: Reader, folder: str) -> list[str] | None:
-    """Less the internal ones, which Task refuses to run."""
+    """The Taskfile's tasks, without the internal ones, which Task refuses to run."""
     paths = (os.path.join(place, name) for place in _upwards(reader, folder) for name in _TASKFILES)
     if not (path := next(filter(os.path.isfile, paths), None)):
         return None
@@ -95,7 +95,7 @@ def _is_set(entry: object, key: str) -> bool:
 
 
 def _upwards(reader: Reader, folder: str) -> Iterator[str]:
-    """Both programs also look in the folders above."""
+    """The folder and its parents in the repository: mise and Task both search upwards."""
     folder = os.path.realpath(folder)
     while is_inside(reader, folder):
         yield folder

@@ -51,7 +51,7 @@ def unstyled(path: str, content: bytes) -> bytes:
 
 
 def _script(text: bytes) -> bytes:
-    """Other parentheses count, though a formatter may add some: they can change what the code does."""
+    """The script's tokens in one style. Most parentheses are kept, since they can change what the code does."""
     tokens = (
         _double_quoted(token) if token[0] in b"\"'" and token[1:] else token.rstrip()
         for token in _SCRIPT_TOKEN.findall(text)
@@ -63,7 +63,7 @@ def _script(text: bytes) -> bytes:
 
 
 def _without_returns_parentheses(tokens: list[bytes]) -> list[bytes]:
-    """Those around all of a returned value, which a formatter adds when it breaks the line."""
+    """Drop the parentheses around a whole returned value, which a formatter adds when it breaks the line."""
     opened, dropped = [], set()
     for at, token in enumerate(tokens):
         if token == b"(":

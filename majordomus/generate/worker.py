@@ -26,7 +26,7 @@ class Worker:
         return str(text)
 
     def dismiss(self) -> None:
-        """A process takes a while to end. Dismissed early, it is not waited for."""
+        """End the worker now. A process takes a while to exit, so ending it early saves a wait later."""
         with suppress(ProcessLookupError):
             os.kill(self._pid, signal.SIGKILL)
 

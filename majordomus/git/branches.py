@@ -1,4 +1,4 @@
-"""A branch is its history, not its name: it survives a rename and a rebase, and a name used again starts clean."""
+"""Which branch a record belongs to. A branch survives a rename and a rebase; a reused name is a new branch."""
 
 import functools
 import os
@@ -107,7 +107,7 @@ class Branches:
         return self._trail_of_head(mark)
 
     def _trail_of_head(self, mark: Mark) -> list[str]:
-        """A deleted branch takes its reflog along, but HEAD's still tells what was done on it."""
+        """The trail from HEAD's reflog, for a deleted branch whose own reflog is gone."""
         logs = (self._head_log(git_dir) for git_dir in self._git_dirs())
         visits = (_while_on(log.since(mark.head), mark) for log in logs)
         return max((_trail(moves, mark.head) for moves in visits), key=len)
@@ -205,7 +205,7 @@ class Branches:
         return bool(self.lineage(name).log.text) or name in self.tips.local
 
     def _left_branch(self) -> str | None:
-        """None once a commit is made on the detached HEAD: that is work of its own."""
+        """The branch that a detached HEAD came from. None once a commit is made there, since that is separate work."""
         git_dir = self.checkout.git_dir
         for file in ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"):
             name = legible(os.fsdecode(read_bytes(f"{git_dir}/{file}") or b"")).strip().removeprefix("refs/heads/")
@@ -251,7 +251,7 @@ def _while_on(moves: Iterable[Move], mark: Mark) -> Iterator[Move]:
             if move.action.startswith(f"{_LEAVING}{name} to ") and move.at >= int(mark.at):
                 yield from visit
             visit = []
-        if move.commit.strip("0"):  # A rename takes HEAD through nothing.
+        if move.commit.strip("0"):  # A rename logs a move to the all-zero commit.
             visit.append(move)
 
 

@@ -74,7 +74,7 @@ def _holds(branches: Branches, mark: Mark, work: Work, tips: list[str]) -> bool:
 
 
 def _has_branch_landed(branches: Branches, mark: Mark, tips: list[str] | None = None) -> bool:
-    """With no description of the work, all that its branch came to hold stands for it."""
+    """Whether the whole branch has landed. It serves for a record that does not describe its work."""
     root, tips = branches.checkout.root, tips or branches.tips.trunk_tips
     name = branches.name_now(mark)
     if name == branches.tips.trunk and is_ancestor(root, mark.head, tips):
@@ -85,7 +85,7 @@ def _has_branch_landed(branches: Branches, mark: Mark, tips: list[str] | None = 
         tip = live
     if not is_present(root, commit := tip or mark.head):
         return False
-    if is_ancestor(root, commit, tips):  # So is the commit at which any branch starts.
+    if is_ancestor(root, commit, tips):  # That also holds for a branch with no commit of its own.
         birth = branches.lineage(name).birth if name else None
         if mark.began_at(commit) or (birth and birth.commit == commit):
             return came_by_merge(root, commit, tips) and not mark.began_at(commit)
@@ -95,7 +95,7 @@ def _has_branch_landed(branches: Branches, mark: Mark, tips: list[str] | None = 
 
 
 def _is_named_by_a_squash(root: str, work: Work, tips: list[str]) -> bool:
-    """The message that `git merge --squash` proposes lists the commits, however their conflicts were resolved."""
+    """Whether a commit lists the work's tip in the message that `git merge --squash` proposes."""
     if work.uncommitted or not tips or not is_commit_id(work.tip) or not is_commit_id(work.base):
         return False
     message = ("--all-match", "--grep=^Squashed commit of the following:$", f"--grep=^commit {work.tip}$")
@@ -112,5 +112,5 @@ def _is_on_disk(branches: Branches, work: Work) -> bool:
 
 
 def _ends(commits: list[str]) -> list[str]:
-    """Newest first."""
+    """The first few and the last few commits, newest first."""
     return list(dict.fromkeys(reversed(commits[:_MOST_TRIES] + commits[-_MOST_TRIES:])))

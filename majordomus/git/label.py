@@ -48,7 +48,7 @@ def _length(checkout: Checkout) -> int:
 
 
 def _is_just_past_the_cut(checkout: Checkout, head: str) -> bool:
-    """A shallow clone's oldest commits pass for roots, yet still name their parents."""
+    """Whether `head` is the missing parent of one of a shallow clone's oldest commits."""
     if not os.path.exists(f"{checkout.common_dir}/shallow"):
         return False
     oldest = Git(checkout.root, "rev-list", "--max-parents=0", checkout.head, "--").text().split()

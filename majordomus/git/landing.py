@@ -108,7 +108,7 @@ def _share(work: Work, commits: list[list[FilePatch]]) -> float:
             totals.setdefault(file.path, Counter()).update(lines)
             for balance in (lines, file.neighbours(), file.existence()):
                 for line, times in balance.items():
-                    # Never below nothing: what the trunk did before the work came must not cancel it.
+                    # Never below zero: what the trunk did before the work came must not cancel it.
                     for sign, step in ((digest(file.path, b"+", line), times), (digest(file.path, b"-", line), -times)):
                         gained[sign] = max(0, gained[sign] + step)
             gained.update([digest(file.path, b"=", file.blob), _whole_change(file.path, lines)])
@@ -162,7 +162,7 @@ def _whole_change(path: bytes, lines: Counter[bytes]) -> int:
 
 
 def _text_sign(whole: FilePatch) -> int:
-    """0 for a change of layout or mode, which the file's text cannot show."""
+    """A digest of the file's new text without its layout. It is 0 if only the layout or the mode changed."""
     if b"\nold mode " in whole.header:
         return 0
     if whole.is_deletion or not whole.hunks:
@@ -197,7 +197,7 @@ def _patches(root: str, base: str, tip: str, own: set[str], loose: set[str], con
 
 
 def _untracked(root: str, loose: set[str]) -> dict[str, FilePatch]:
-    """Through git, which converts line ends and runs filters as it will for the commit."""
+    """Patches for the untracked files. Git makes them, so line ends and filters apply as they will in a commit."""
     listed = Git(root, "ls-files", "-z", "--others", "--exclude-standard", *_limit(loose)).paths() if loose else []
     return {legible(path): file for path in listed if legible(path) in loose for file in _new_file(root, path)}
 

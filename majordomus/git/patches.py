@@ -73,7 +73,7 @@ def parse(patch: bytes) -> list[FilePatch]:
 
 
 def digest(*parts: bytes) -> int:
-    """Short enough to be a whole number in any reader of JSON."""
+    """A 48-bit digest, which any JSON reader holds exactly."""
     return int.from_bytes(hashlib.blake2b(b"\0".join(parts), digest_size=6).digest())
 
 

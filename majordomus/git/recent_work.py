@@ -47,7 +47,7 @@ def already_stored(root: str, paths: list[str]) -> set[str]:
 
 
 def _written_at(checkout: Checkout, move: reflog.Move) -> float:
-    """A reflog counts whole seconds. Until the commit is packed, its own file is more exact."""
+    """When the commit was made. A reflog has whole seconds, so the time of the object's file is preferred."""
     try:
         return os.stat(f"{checkout.common_dir}/objects/{move.commit[:2]}/{move.commit[2:]}").st_mtime
     except OSError:

@@ -1,4 +1,4 @@
-"""The files that a worktree was given when it was made. One that is still the same is nobody's work."""
+"""The files copied into a worktree when it was made. Deleting one that is unchanged loses nothing."""
 
 import json
 import os

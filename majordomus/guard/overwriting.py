@@ -10,7 +10,7 @@ from majordomus.text import path_text
 
 
 def require_checked_out(tree: Tree, paths: Collection[str]) -> None:
-    """A tracked file that git has left off the disk is not an absent one: its content is still the team's."""
+    """Refuse a tracked path that git has left off the disk, as a sparse checkout does: it only looks absent."""
     tree.load(paths)
     folders = set()
     for path in paths:
@@ -27,7 +27,7 @@ def require_folder_checked_out(tree: Tree, folder: str) -> None:
 
 
 def one_name(tree: Tree, path: str) -> str:
-    """The name that stands for the file, whichever way it is reached: by a link of any kind, or directly."""
+    """One name for a file, the same whether it is reached directly, by a symbolic link or by a hard link."""
     real = tree.resolve(path)
     beside = os.path.dirname(real)
     return min([real, *(name for name in other_names(tree, real) if os.path.dirname(name) == beside)])

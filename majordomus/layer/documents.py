@@ -152,7 +152,7 @@ def _required(shape: type[msgspec.Struct]) -> list[msgspec.structs.FieldInfo]:
 
 
 def _is_plainly_small(text: str) -> bool:
-    """An alias needs an anchor, and each collection needs one of these signs. A pair within `[]` may be a level too."""
+    """Whether the text cannot pass the limits: it is short, has no anchor, and has few signs that open a collection."""
     return len(text) < MOST_VALUES // 10 and "&" not in text and sum(map(text.count, "[{-:?")) < MOST_DEPTH // 2
 
 

@@ -28,7 +28,7 @@ def disarmed(reader: Reader, text: str, folder: str) -> str:
 
 
 def as_first_message(reader: Reader, text: str, folder: str) -> str:
-    """Nobody has typed it, so it may not call a command of the repository's that attaches or runs anything."""
+    """Escape a leading `/name` if that command would attach or run anything, since no person has typed it."""
     if not (name := re.match(r"/([^\s]+)", text)):
         return text
     from majordomus.providers.registry import PROVIDERS  # Few prompts get here, and the wrapper waits for it.

@@ -34,7 +34,7 @@ def has_local_layer(checkout: Checkout) -> bool:
 
 
 def _has_our_manifest(root: str) -> bool:
-    """Other tools keep a manifest there too. Where ours is broken past knowing, our record vouches for it."""
+    """Whether the manifest is ours, and not another tool's. If it is too damaged to tell, our record decides."""
     manifest = f"{root}/{MANIFEST}"
     return os.path.isfile(manifest) and (
         _names(manifest, b"ai-repository/") or _names(f"{root}/{RECORD}", b"majordomus")

@@ -44,7 +44,7 @@ class Prompt(NamedTuple):
         return Use(called or self.name, providers, is_manual(values, self.file), syntax, bool(called))
 
     def may_use(self, name: str) -> bool:
-        """Whether a value could be needed. Some take a `git status` to find."""
+        """Whether the template may need this value. Some are slow to find, and are left out if not."""
         return self.is_template and (name in _tags(self.page.body) or reads_other_files(self.page.body))
 
     def render(self, values: Mapping[str, Any], engine: Callable[[str, str, Mapping[str, Any], int], str]) -> str:

@@ -72,7 +72,7 @@ class Reader:
         return content
 
     def setting(self, path: str) -> str | None:
-        """The manifest or the policy. Git is asked only if it is a link, so a hook seldom waits for that."""
+        """Read the manifest or the policy. Git is asked only if the file is a link, which keeps hooks fast."""
         if self._is_in_local_layer(path):
             return self.text(path)
         place = f"{self.root}/{path}"

@@ -27,7 +27,7 @@ class IndexedRule(NamedTuple):
 
 
 def rules_for_scope(checkout: Checkout, scope: Sequence[str]) -> list[IndexedRule]:
-    """Those that name paths. Every session has the ones that always apply."""
+    """The rules whose `paths` overlap the scope. Rules that always apply are left out: every session has them."""
 
     def reaches(rule: IndexedRule, entry: str) -> bool:
         if is_literal(entry) and os.path.isfile(f"{checkout.root}/{entry}"):

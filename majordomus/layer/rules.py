@@ -100,7 +100,7 @@ def parse_rule(relative: str, text: str, folder: str = RULES) -> Rule:
 
 
 def _header_of(page: Page) -> RuleHeader:
-    """The parser is needed only to turn a text into a switch or a list, and to say where an error is."""
+    """The rule's front matter. The slow YAML parser is used only if it is not flat, or to locate an error."""
     flat = page.flat_fields()
     if flat and all(key in RuleHeader.__struct_encode_fields__ or key.startswith("x-") for key in flat):
         with suppress(ValidationError):

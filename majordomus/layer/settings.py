@@ -76,7 +76,7 @@ def _from_policy(policy: dict[str, Any], checkout: Checkout) -> Settings:
 
 
 def _cached(checkout: Checkout) -> tuple[str, Settings | None]:
-    """Another build may have written the cache, with other keys. That is as good as none."""
+    """The cached digest and settings. A cache from another build, with other keys, counts as missing."""
     try:
         cached = read_cache(checkout, "policy")
         return cached["digest"], _from_policy(cached["policy"], checkout)

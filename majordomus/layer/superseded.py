@@ -13,7 +13,7 @@ def is_superseded(checkout: Checkout) -> bool:
 
 
 def claim_telling(checkout: Checkout) -> bool:
-    """True for one caller only, who must then tell."""
+    """True for exactly one caller, which must then tell the person."""
     if not is_superseded(checkout):
         return False
     try:

@@ -58,7 +58,7 @@ class Files:
             return None
 
     def _parsed(self, path: str) -> Parsed | None:
-        """Front matter that does not parse says nothing."""
+        """The file's front matter and body. Front matter that does not parse counts as empty."""
         if (text := self.text(path)) is None:
             return None
         try:

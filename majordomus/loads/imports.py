@@ -28,7 +28,7 @@ def imports_in(text: str, file: str) -> list[str]:
 
 
 def without_comments(text: str) -> str:
-    """Only those that begin a line go, and none in a code block."""
+    """The text without the HTML comments that begin a line. Code blocks are left alone."""
     return _FENCE_OR_COMMENT.sub(lambda found: "" if found[2] else found[0], text) if "<!--" in text else text
 
 

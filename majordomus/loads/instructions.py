@@ -30,7 +30,7 @@ def folders_below(files: Files, start: Start, names: Sequence[str]) -> list[str]
 
 
 def without_equal_files(files: Files, load: list[Loaded]) -> Iterator[Loaded]:
-    """Only those that are read at the start are compared."""
+    """Drop each file that repeats an earlier one's text, unless it has an import or is loaded by path."""
     seen = set()
     for one in load:
         has_import = any(files.text(path) is not None for path in imports_in(one.text, one.path))

@@ -21,7 +21,7 @@ __all__ = ["Loaded", "bytes_every_turn", "chains_of", "load_of"]
 
 
 def load_of(files: Files, provider: Provider, folder: str = ".", *, personal: bool = False) -> list[Loaded]:
-    """What it gets twice is listed twice. With `personal`, this person's own settings and CLAUDE.local.md count too."""
+    """All that the provider loads, with repeats. With `personal`, this person's settings and local files count."""
     start, loading = Start(files.reader.root, folder, personal, files.text), provider.loading
     choices = loading.choose(start)
     whole = [
@@ -76,7 +76,7 @@ def _with_imports(files: Files, loading: Loading, start: Start, load: list[Loade
 
 
 def _without_own_globs(importer: Loaded, start: Start) -> Loaded:
-    """What a rule imports does not wait for the rule's `paths`. Only a nested folder holds it back."""
+    """The scope of what a rule imports: it loads whatever the rule's `paths`, unless the rule is in a nested folder."""
     if importer.kind != "rule":
         return importer
     folder = f"./{importer.path}".partition("/.")[0].removeprefix("./")

@@ -1,4 +1,4 @@
-"""Fitting our part into one of the person's files, or taking it out. Wanting nothing takes it out."""
+"""Adding our part to one of the person's files, or taking it out."""
 
 import json
 import os
@@ -66,7 +66,7 @@ def merge_json(merge: Merge, provider: Provider, settings: list[Setting], *, rem
         trace.digest = exact_digest(merge.before or b"")
     known = dict.fromkeys([*wanted, *map(parse_slot, trace.entries)])
     leaving = [slot for slot in known if removing or slot not in wanted]
-    # Such as a file's `version`, which hooks that the person has added since need too.
+    # Entries without our name, such as a file's `version`. The person's own hooks may need them too.
     shared = [slot for slot in leaving if OWN_SERVER not in str(slot)]
     for slot in leaving:
         if slot not in shared:
@@ -142,14 +142,14 @@ def _is_outdated(merge: Merge, slot: Slot, found: object, value: object) -> bool
 
 
 def _is_ours(trace: Trace, slot: Slot, found: object, value: object) -> bool:
-    """One that calls us as only `agents setup` does is ours when edited, or when another machine wrote it."""
+    """Whether we wrote the entry. One that calls us as `agents setup` does counts even if edited or from elsewhere."""
     recorded = trace.entries.get(str(slot))
     calls_us = slot.item.startswith(shim_name("")) or USER_SERVER["args"][-1] in str(found)
     return recorded == value_digest(found) or (calls_us and (recorded is not None or found == value))
 
 
 def _settle_empty(merge: Merge, empty: bytes) -> None:
-    """A file of our making goes with our last entry, unless it has become a link's target."""
+    """Delete a file that we made once it is empty. If it has become a link, it gets `empty` instead."""
     if merge.after or merge.after == merge.before:
         return
     if merge.trace.is_new and not os.path.islink(merge.path):

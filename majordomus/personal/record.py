@@ -14,7 +14,7 @@ from majordomus.text import tilde
 
 
 class Trace(Struct, omit_defaults=True):
-    """Of one file. It holds nothing of the person's settings."""
+    """What we did to one file. It holds nothing of the person's settings."""
 
     owner: str  # A provider or a shell.
     is_whole: bool = False  # All of the file is ours.
@@ -46,7 +46,7 @@ class Record:
         self._folders = sorted({*self._folders, *(folder for path in paths for folder in missing_folders(path))})
 
     def save_with(self, edits: Sequence[Edit] = (), *, removing: bool = False) -> None:
-        """If we are killed half-way, the record still names all that is ours."""
+        """Save the record and apply the edits, in an order that leaves all our changes recorded if we are killed."""
         if self.files:
             self.note_folders_for([self._path, *(edit.path for edit in edits if edit.after is not None)])
         content = msgspec.json.encode(_Stored(self.files, self._folders), order="sorted") if self.files else None

@@ -83,7 +83,7 @@ def wiring_of(provider: Provider) -> Wiring | None:
 
 
 def shim_command(shim: str) -> str:
-    """It names no variable, since Gemini would put the value in before the shell sees it."""
+    """Shell that runs the shim. It uses no variable, since Gemini would expand one before the shell sees it."""
     return f"[ ! -r {shell_word(shim)} ] || . {shell_word(shim)}"
 
 

@@ -80,7 +80,7 @@ def remove_empty(folders: Sequence[str]) -> None:
 
 @contextmanager
 def holding(lock: str) -> Iterator[None]:
-    """An agent's lock on its file: a folder, which whoever makes it holds."""
+    """Hold an agent's lock on its file. The lock is a folder, held by whoever makes it."""
     if not os.path.isdir(os.path.dirname(lock)):  # The agent has never run.
         yield
         return

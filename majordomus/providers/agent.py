@@ -48,7 +48,7 @@ class Agent(Protocol):
         """What waking this session will take, or ''."""
 
     def outside(self) -> "Outside":
-        """Loaded when asked for, since no hook within a turn needs it."""
+        """Its transcript readers and the way to wake it. They are imported on demand, to keep hooks fast."""
 
 
 def calling_process(origin: Origin) -> Process | None:

@@ -86,7 +86,7 @@ class Origin(NamedTuple):
 
 
 class Manners(NamedTuple):
-    """When an agent takes text from a hook, and how much."""
+    """How an agent's hooks behave: when it takes text from them, and how much."""
 
     context_limit: int = 10_000
     waits_for_start: bool = True

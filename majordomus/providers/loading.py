@@ -9,7 +9,7 @@ from majordomus.providers.settings_files import SettingsFile, readable_value
 
 
 class Start(NamedTuple):
-    """An agent starts. Its files are read through `text`, which may show them as a plan would leave them."""
+    """One start of an agent in a folder. `text` reads its files, as they are or as a plan would leave them."""
 
     root: str
     folder: str
@@ -32,7 +32,7 @@ class Start(NamedTuple):
 
 
 class Choices(NamedTuple):
-    """What its settings, and the files that exist, make of one start."""
+    """What an agent will load at one start, given its settings and the files that exist."""
 
     instructions: Sequence[Sequence[str]]  # In each folder of the chain, it reads the first of each group that exists.
     on_touch: Sequence[Sequence[str]] = ()  # The same for another folder, once it reads a file there.

@@ -45,7 +45,7 @@ def render_prompt(checkout: Checkout, name: str, provider: str = "") -> str:
 
 
 def _is_wired(root: str) -> bool:
-    """`remove` leaves the repository's layer, but neither the record nor the block that every `generate` writes."""
+    """Whether the wiring is in place. `remove` leaves the layer, so the record or the .envrc block decides."""
     if os.path.exists(f"{root}/{RECORD}") or is_local(root):
         return True
     return os.path.isfile(envrc := f"{root}/.envrc") and BEGIN.encode() in (read_bytes(envrc) or b"")

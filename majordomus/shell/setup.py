@@ -101,7 +101,7 @@ class Shell:
         return True
 
     def rc_file_without_us(self, trace: Trace) -> Edit:
-        """Only what `--write` added goes. A line that the person placed may be all that an `if` of theirs holds."""
+        """Remove only what `--write` added. Removing a line that the person placed could leave an `if` empty."""
         before = writing.read(self.rc_file)
         lines = "|".join(map(re.escape, self.lines()))
         paragraph = re.compile(os.fsencode(rf"(?m)(?:^\r?\n)?^{_COMMENT_START}.*\n(?:(?:{lines})(?:\r?\n|\Z))+"))

@@ -69,7 +69,7 @@ def import_existing(checkout: Checkout, *, dry_run: bool) -> Imported:
 
 
 def _take_over(intake: Intake, edits: list[Edit], artifacts: list[Artifact]) -> None:
-    """An original keeps its bytes until its source in the layer changes."""
+    """Record the imported files as ours. Each keeps its bytes until its source in the layer changes."""
     real_place = intake.reader.tree.resolve
     wanted = {real_place(one.path): one for one in artifacts if isinstance(one, File)}
     taken = {line[2] for line in intake.ours.of_kind("adopted")}

@@ -23,7 +23,7 @@ class Draft:
     is_new: bool = True
 
     def absorb(self, header: dict[str, Any], prefix: str) -> bool:
-        """Add what it lacks. A file that is in the layer already is not rewritten, and may fall short."""
+        """Add the keys that it lacks, and say whether it now has all. A file already in the layer stays as it is."""
         lacking = {key: value for key, value in header.items() if self.header.get(key) != value}
         if self.is_new:
             self.header |= {prefix + key if key in self.header else key: value for key, value in lacking.items()}

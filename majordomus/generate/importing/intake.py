@@ -27,7 +27,7 @@ _UNREPORTED = (".gitkeep", *_OWN_SUFFIXES)
 
 
 def _is_a_copy(path: str) -> bool:
-    """Of another project's files, which nobody here works under."""
+    """Whether the path is in vendored code or test data, whose rules and skills are not this project's."""
     return not _COPIES.isdisjoint(package_of(path).split("/"))
 
 

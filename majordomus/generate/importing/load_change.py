@@ -1,4 +1,4 @@
-"""What an import does to each agent's load."""
+"""How an import changes what each agent loads."""
 
 import re
 

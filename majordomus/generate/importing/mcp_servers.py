@@ -121,7 +121,7 @@ def _restriction(root: str, files: list[ServerFile], name: str, server: Server) 
 
 
 def _take_over(intake: Intake, carried: list[tuple[ServerFile, str]]) -> None:
-    """Only the entries that `generate` would write: it deletes any other that is ours."""
+    """Record as ours only the entries that `generate` would write, since it deletes our other entries."""
     policy = intake.layer.policy
     wanted = {
         (intake.reader.tree.resolve(one.path), str(one.slot))

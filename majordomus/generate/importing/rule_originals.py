@@ -74,7 +74,7 @@ def _read(provider_id: str, form: Rules, path: str, name: str, text: str) -> Ori
 
 
 def _within(package: str, pattern: str) -> str:
-    """People write these from the package, and also from the root."""
+    """The pattern from the root. People write a package's patterns both from the package and from the root."""
     return (
         pattern if pattern.startswith(f"{package}/") else f"{package}/{'**' if pattern == '**' else anywhere(pattern)}"
     )

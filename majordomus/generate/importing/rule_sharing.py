@@ -89,7 +89,7 @@ def _in_instructions(intake: Intake, new: Found) -> Reasons:
 
 
 def _read_in_two_files(intake: Intake, new: Found) -> Iterator[tuple[Meaning, Limit]]:
-    """An agent that reads several instruction files would find a rule that it has today in each."""
+    """Limit the rules that an agent would otherwise get twice, because it reads several instruction files."""
     if not (always := {meaning: found for meaning, found in new.items() if meaning.applies == "always"}):
         return
     reader, names = intake.reader, list(intake.layer.policy.providers)
@@ -121,7 +121,7 @@ def _too_heavy(intake: Intake, shared: Found) -> Reasons:
     by_owners = defaultdict(list)
     for meaning in sizes:
         by_owners[frozenset(owners(shared[meaning]))].append(meaning)
-    # One that is too heavy by itself does not hold the light ones back.
+    # A rule that is too large by itself gets a group of its own, so the rest can still be shared.
     groups = [[one for one in group if sizes[one] <= room] for group in by_owners.values()]
     groups += [[one] for one in sizes if sizes[one] > room]
     added = dict.fromkeys(intake.layer.policy.providers, 0)

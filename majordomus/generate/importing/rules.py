@@ -52,7 +52,7 @@ def _can_join(intake: Intake, original: Original, namesake: Rule | None, same: R
 
 
 def _text_of(intake: Intake, rule: Rule) -> str:
-    """An earlier step may have changed it."""
+    """The rule's text, with any change that an earlier step of this import has made."""
     return clean(intake.files[rule.file].decode()) if rule.file in intake.files else intake.reader.text(rule.file) or ""
 
 
@@ -63,7 +63,7 @@ def _new_draft(name: str, original: Original, providers: list[str]) -> Draft:
 
 
 class _Names:
-    """A name that files of different content share goes to none of them: its outputs would replace the others."""
+    """Names for new rules. If different originals share a name, none gets it: its outputs would replace the others."""
 
     def __init__(self, rules: list[Rule], found: list[Original]) -> None:
         self._rules = {rule.name.casefold(): rule for rule in rules}

@@ -63,7 +63,7 @@ def new_file(entries: list[Entry]) -> bytes:
 
 
 def _serves_their_hooks(editor: JsonEditor, hooks: Hooks, slot: Slot) -> bool:
-    """A setting such as `version` stays for the user's own hooks. Ask once ours have gone."""
+    """Whether the user's own hooks need this setting, such as `version`. Call it after our hooks are removed."""
     if slot not in [Slot(setting.keys) for setting in hooks.settings if not setting.item]:
         return False
     tables = [editor.find(Slot(setting.keys[:-1])) for setting in hooks.settings if setting.item]

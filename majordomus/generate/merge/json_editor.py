@@ -14,7 +14,7 @@ _BLANK = "\ufeff \t\r\n"
 
 
 class JsonEditor:
-    """An object or a list that was made for an entry goes with its last one.
+    """Edits one JSON file. An object or list that we added is removed with its last entry.
 
     One that the user had left empty stays: `was_empty` has the white space that it held, by its keys.
     """
@@ -28,7 +28,7 @@ class JsonEditor:
         self._is_new = is_new  # Even the outer braces are ours.
 
     def find(self, slot: Slot) -> Any:
-        """Our part of what is there: a group may have gained the user's hooks since."""
+        """The value in the slot. Hooks that the user has added to our group are left out."""
         if not (chain := self._chain(slot)):
             return None
         node = chain[-1]

@@ -40,7 +40,7 @@ def settled_outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Owne
 
 
 def later_outputs(reader: Reader, layer: Layer, renderer: Renderer, ours: Ownership) -> Iterator[Artifact]:
-    """The rest. Where a command or skill goes depends on what has been taken over."""
+    """Commands, skills and exports. Where a command or skill goes depends on which files were imported."""
     policy = layer.policy
     yield from command_files(reader, layer, renderer, ours)
     yield from skill_files(reader.tree, layer.skills, policy.providers, ours)

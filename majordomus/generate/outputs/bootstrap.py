@@ -53,7 +53,7 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
 
 
 def rules_held_for(reader: Reader, provider: Provider, rules: list[Rule], planned: list[Bootstrap]) -> set[str]:
-    """Those that it gets whole from its instruction files: in our block, or in the user's own words."""
+    """The names of the rules that the provider's instruction files hold in full, in our block or the user's text."""
     read = (one for one in planned if provider in one.readers or one.path in provider.instructions.merged)
     return {name for one in read for name in one.inlined} | _written_by_hand(reader, provider, rules)
 
@@ -82,7 +82,7 @@ def _as_lines(text: str) -> str:
 
 
 def _needed_by(reader: Reader, readers: list[Provider], rules: list[Rule]) -> list[Rule]:
-    """The rules that one of them can get from no file of its own."""
+    """The rules that at least one of `readers` gets from no file of its own, and so needs in the block."""
     needed = set()
     for provider in readers:
         unsettled = (rule for rule in rules if rule.name not in needed)
@@ -92,7 +92,7 @@ def _needed_by(reader: Reader, readers: list[Provider], rules: list[Rule]) -> li
 
 
 def _audience(reader: Reader, layer: Layer, bootstrap: Bootstrap, planned: list[Bootstrap]) -> list[Provider]:
-    """Where a provider reads several files that could be the same, they get one text, so that it is told once."""
+    """The providers to write this block for. Files that one agent reads together get the same text where they can."""
     merged = {file for one in planned for provider in one.readers for file in provider.instructions.merged}
     if bootstrap.path not in merged:
         return bootstrap.readers
@@ -116,12 +116,12 @@ def reads_shared_file(reader: Reader, provider: Provider) -> bool:
 
 
 def _shared_replacements(provider: Provider) -> list[str]:
-    """A .local file is one person's, so what is generated must not depend on it."""
+    """The files that it reads in place of AGENTS.md. A .local file is one person's, so it is left out."""
     return [file for file in provider.instructions.replacing if ".local." not in file]
 
 
 def _out_of_others_sight(reader: Reader, provider: Provider, layer: Layer, files: list[str]) -> list[str]:
-    """Its own files, but first one that only it reads, where its block would differ from one that is read with it."""
+    """Its instruction files. One that only it reads comes first if another agent would see two differing blocks."""
     others = [PROVIDERS[name] for name in layer.policy.providers]
     merged = {file for other in others for file in other.instructions.merged}
     usual, unseen = files[0], [file for file in files if file not in merged]

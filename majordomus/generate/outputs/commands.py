@@ -88,7 +88,7 @@ def _files_of(prompt: Prompt, body: str, enabled: list[str], kinds: FileKind, ou
     for name in sorted(FORMS.keys() & enabled):
         form = FORMS[name]
         if ours.about(path := form.path(use.called), "adopted") and not use.syntax:
-            # Release 0.1.0 imported a command in its agent's own syntax, all but for this, and did not say so.
+            # Release 0.1.0 kept an imported command in its agent's syntax, except $ARGUMENTS, and set no `syntax`.
             as_imported = body.replace("$ARGUMENTS", translate("$ARGUMENTS", CLAUDE_SYNTAX, form.syntax, kinds))
             if any(is_made_from(line[2], file(name, form, as_imported).content) for line in ours.about(path, "file")):
                 texts[name] = as_imported

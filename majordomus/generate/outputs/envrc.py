@@ -35,7 +35,7 @@ def envrc_block(env: Env, present: str | None, renderer: Renderer, *, was_empty:
 
 
 def _word(text: str) -> str:
-    """On one line, whatever it holds."""
+    """The text quoted for the shell, on one line even if it has line ends."""
     return shlex.quote(text).replace("\n", "'$'\\n''").replace("\r", "'$'\\r''")
 
 

@@ -31,7 +31,7 @@ def server_outputs(reader: Reader, policy: Policy, provider: Provider) -> Iterat
 
 
 def _switched_off(reader: Reader, policy: Policy, provider: Provider) -> Iterator[Entry]:
-    """The servers that are not meant for it, in another provider's file that it reads."""
+    """Settings that switch off the servers not meant for this provider, in another provider's file that it reads."""
     if not (switch_off := provider.servers.switch_off):
         return
     files = {form.file for form in provider.servers.for_cli}
@@ -46,7 +46,10 @@ def _switched_off(reader: Reader, policy: Policy, provider: Provider) -> Iterato
 
 
 def _form_for_cli(reader: Reader, policy: Policy, provider: Provider) -> Servers | None:
-    """None where it reads a file that is written for another provider. Only what git tracks exists for everyone."""
+    """The servers file to write for the provider's CLI, or None if it reads one that we write for another provider.
+
+    Only a file that git tracks counts as present, since an untracked one is missing from other clones.
+    """
     written = {
         PROVIDERS[name].servers.file
         for name, options in policy.providers.items()
@@ -104,7 +107,7 @@ def with_file(provider: Provider, file: str) -> Provider:
 
 
 def can_have(provider: Provider, name: str, server: Server, entries: dict[str, Any]) -> bool:
-    """Whether it has a form for the server, and `entries` has neither another of that name nor this one renamed."""
+    """Whether the provider can express the server, and `entries` has no clash: same name or same server, not both."""
     try:
         provider.servers.write(server)
     except Refusal:
@@ -115,7 +118,7 @@ def can_have(provider: Provider, name: str, server: Server, entries: dict[str, A
 
 
 def _shared_servers(reader: Reader, provider: Provider) -> dict[str, Any]:
-    """What is generated must not depend on a file that only this person has."""
+    """The servers in the provider's file. A private file counts as empty, so that all clones generate the same."""
     entries = _readable_servers(reader, provider)
     return entries if entries and reader.is_shareable(reader.tree.resolve(provider.servers.file)) else {}
 

@@ -36,7 +36,7 @@ def needs_no_bootstrap(provider: Provider, rule: Rule) -> bool:
 
 
 def _file(form: Rules, rule: Rule, borrowers: Mapping[str, Rules]) -> File:
-    """A provider that also reads this folder has a file of its own, or is not meant to get the rule."""
+    """The rule's file. It is hidden from `borrowers`, the other providers that read this folder."""
     hiding = [other.hiding_line for other in borrowers.values()]
     if form.hiding_line and rule.applies in ("on request", "manual"):
         hiding.append(form.hiding_line)  # The mode that the line is for would send this on every turn.
@@ -49,7 +49,7 @@ def _file(form: Rules, rule: Rule, borrowers: Mapping[str, Rules]) -> File:
 
 
 def _held_elsewhere(form: Rules, rule: Rule) -> File:
-    """Where it can, the file stays for people to read and edit, and for the modes that read no instruction file."""
+    """The file of a rule that an instruction file holds already: kept from loading, or else a placeholder."""
     file = File(form.path(rule.name), b"", rule.file, alone=_plain(form, rule), would_repeat=True)
     if form.hiding_line:
         header = [*_header(form, rule), form.hiding_line]

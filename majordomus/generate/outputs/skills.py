@@ -40,7 +40,7 @@ def skill_files(tree: Tree, skills: list[Skill], providers: Iterable[str], ours:
 
 
 def is_manual_anywhere(skill: Skill) -> bool:
-    """By our key, or by any agent's own switch."""
+    """Whether only a person may invoke the skill, by our `manual` key or by any agent's own switch."""
     switches = (one.skill_form.manual_file for one in PROVIDERS.values())
     by_file = (one.is_manual(skill.files[one.path]) for one in switches if one and one.path in skill.files)
     try:
@@ -55,7 +55,7 @@ def allowed_agents(skill: Skill, *, manual: bool) -> frozenset[str]:
 
 
 def _fixed_folders(tree: Tree, skill: Skill, ours: Ownership) -> frozenset[str]:
-    """Those that it names or was imported from, less any that would give it to an agent which it is not for."""
+    """The folders that the skill names or was imported from, except those read by an agent that it is not for."""
     if unknown := [folder for folder in skill.folders if folder not in FOLDERS]:
         cause = f"folders: no agent reads {unknown[0]!a}"
         raise Refusal(f"{SKILLS}/{skill.name}/{SKILL_FILE}: {cause}; {suggestion(unknown[0], FOLDERS)}")

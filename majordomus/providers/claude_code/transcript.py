@@ -68,7 +68,7 @@ def _as_typed(text: str) -> str:
 
 
 def _read_queue(line: Line, found: Findings) -> None:
-    """What leaves the queue is written again as a prompt, unless the person took it back."""
+    """Track the queued prompts. One that leaves the queue appears again as a prompt, unless it was withdrawn."""
     text = line.get("content", "").strip()
     if line["operation"] == "enqueue":
         found.queued.append(text)

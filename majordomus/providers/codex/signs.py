@@ -56,7 +56,7 @@ def _has_open_question(transcript: str) -> bool:
 
 
 def _result_since_dialog(last: Sighting) -> Seen | None:
-    """A call that was refused, or whose command outlives it, ends with no hook."""
+    """Working, if a tool's result follows the dialog. No hook fires for a refused call or a command left running."""
     seen = None
     for line, written_at in latest_lines(last.transcript):
         if written_at <= last.since:

@@ -10,7 +10,7 @@ _HEADLESS = {"exec", "e", "review"}
 
 
 def wake(session: Sighting, address: str, sentence: str) -> bool:
-    """By the very program that runs the session, since a repository may have put another on the PATH."""
+    """Use the program that runs the session, since a repository may have put another `codex` on the PATH."""
     if not session.pid or os.path.basename(program := program_of(session.pid)) != "codex":
         return False
     if _HEADLESS.intersection(arguments(session.pid)):  # It ends with its turn.

@@ -111,7 +111,7 @@ def _session_in(payload: Payload) -> str:
 
 
 def _activity(payload: Payload) -> Kind | None:
-    """Two events keep Copilot's own form. Its request for permission comes for approved calls too, so is no sign."""
+    """The kind of event. Dialogs are read from notifications: permission requests also fire for approved calls."""
     if text_at(payload, "notification_type") in _DIALOGS:
         return "dialog"
     if "agentName" in payload and "hook_event_name" not in payload:

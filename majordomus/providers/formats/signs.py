@@ -32,7 +32,7 @@ def objects_at(fields: object, key: str) -> list[Line]:
 
 
 def approval(last: Sighting, commands: Iterable[Child]) -> Seen | None:
-    """No hook says that a command was approved, but its process is younger than the dialog."""
+    """Infer an approval, which no hook reports, from a command whose process started after the dialog opened."""
     started_at = max((command.started_at for command in commands), default=0)
     if started_at <= last.since:
         return None

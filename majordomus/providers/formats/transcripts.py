@@ -46,7 +46,7 @@ class Findings:
 
 
 def last_said(path: str, holding: bytes, words_in: Callable[[Line], str]) -> str:
-    """From the file's tail alone."""
+    """The agent's last reply. Only the end of the file is read."""
     for line in islice(newest_first(path, holding, _TAIL_BYTES), _TAIL_LINES):
         with suppress(*_DAMAGE):
             if words := words_in(line).strip():
@@ -81,7 +81,7 @@ def _from_both_ends(descriptor: int, blocks: range, needles: Sequence[bytes]) ->
 
 
 def _until_full(blocks: Iterable[list[bytes]]) -> tuple[list[bytes], int]:
-    """Their lines, and how many blocks that took."""
+    """The blocks' lines up to the limits, and how many blocks were read."""
     kept: list[bytes] = []
     size = read = 0
     for lines in blocks:

@@ -7,9 +7,9 @@ _MOST_BEFORE_A_REPLY = 256 * 1024
 
 
 def has_the_word(transcript: str, session: str) -> bool:
-    """Whether the model last answered a subagent. The session's own transcript rests while one runs.
+    """Whether the model last answered a subagent: its transcript is then newer than the session's.
 
-    A subagent with no answer yet has called nothing: a call then is one that the session made beside it.
+    A subagent with no answer yet has called no tool, so a call at that time is the session's own.
     """
     try:
         rested_since = os.stat(transcript).st_mtime_ns

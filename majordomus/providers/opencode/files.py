@@ -38,7 +38,7 @@ def _instruction_files(root: str, *, personal: bool) -> list[str]:
 
 
 def _plugin(name: str, command: Callable[[str], str], marker: str) -> str:
-    """Version 2 loads only one plugin of a name."""
+    """The plugin's source. Each copy needs its own `name`, since OpenCode 2 loads only one plugin of a name."""
     commands = {event: command(event) for event in EVENTS}
     values = {"MARKER": marker, "ID": json.dumps(name), "COMMANDS": json.dumps(commands, indent=2)}
     return re.sub(r"__([A-Z]+)__", lambda found: values[found[1]], read_text(f"{TEMPLATES}/opencode-plugin.js") or "")
@@ -49,7 +49,7 @@ def _capture(event: str) -> str:
 
 
 def _schema(file: str) -> Setting:
-    """OpenCode adds this to a file that lacks it, and `remove` would then leave it behind."""
+    """The `$schema` entry. We write it, since OpenCode would add it and `remove` would then leave it behind."""
     return Setting(file, ("$schema",), "https://opencode.ai/config.json", is_default=True)
 
 

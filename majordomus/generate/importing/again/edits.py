@@ -20,7 +20,7 @@ class Edit(NamedTuple):
 
     @property
     def is_as_its_author_wrote_it(self) -> bool:
-        """Then it never had the keys that its source got from elsewhere, and their absence is no edit."""
+        """Whether it was imported and never rewritten. It may then lack keys of its source without being edited."""
         return self.is_adopted and not MARKER_LINE.search(self.found)
 
     def texts(self) -> tuple[str, str]:

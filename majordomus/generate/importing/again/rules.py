@@ -16,7 +16,7 @@ _FORMS = {provider.id: provider.rules for provider in PROVIDERS.values() if prov
 
 
 def edited_rule(edit: Edit, rule: Rule, source: Page) -> str:
-    """The source's new text. Both files are read alike, so the form that we chose for this one stays out of it."""
+    """The source's new text. The edited file is compared with the generated one, so only the edit is carried over."""
     owner = next((name for name, form in _FORMS.items() if form.path(rule.name) == edit.output.path), None)
     if not owner or edit.output.is_placeholder:
         raise edit.refusal("it only stands in for the rule")
@@ -47,7 +47,7 @@ def _keys(edit: Edit, owner: str, rule: Rule, source: Page, old: Page, new: Page
 def _scope_keys(
     path: str, form: Rules, rule: Rule, generated: dict[str, Any], edited: dict[str, Any]
 ) -> dict[str, Any]:
-    """Takes the provider's own keys out of both headers."""
+    """The changes to `paths` and `on_request`. It removes the provider's own keys from both headers."""
     (old_globs, was_on_request), (globs, on_request) = scope_in(form, generated), scope_in(form, edited)
     package, is_nested, _ = path.partition(f"/{form.folder}/")
     if is_nested and on_request:

@@ -57,7 +57,7 @@ def take_back_servers(intake: Intake, entries: Iterable[Entry]) -> None:
 
 
 def _edited(intake: Intake, entries: Iterable[Entry]) -> Iterator[tuple[Entry, str, Any]]:
-    """Each with its file's real path, and what is there now."""
+    """Each server entry that was edited by hand, with its file's real path and its present value."""
     present: dict[str, dict[str, Any]] = {}
     for entry in entries:
         provider, (key, *names) = _READERS.get(entry.path), entry.slot.keys
@@ -106,7 +106,7 @@ def _as_in_the_policy(intake: Intake, entry: Entry, path: str, found: Any) -> Se
 
 
 def _policy_is_unchanged(intake: Intake, entry: Entry, path: str) -> bool:
-    """The record has an imported entry as its author spelt it, which only git can show again."""
+    """Whether the policy still gives the recorded entry. An imported entry's own spelling is looked up in git."""
     if value_digest(entry.value) in (digests := _recorded(intake, entry, path)):
         return True
     if intake.reader.tree.committed_content(path) is None:

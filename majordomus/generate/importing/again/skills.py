@@ -18,13 +18,13 @@ _LAYERS_KEYS = (*OWN_KEYS, "name")  # An imported original may never have had th
 
 
 def skill_and_file(source: str) -> tuple[str, str]:
-    """Both are empty where the source is no part of a skill."""
+    """The skill's name and the file's path within it. Both are empty if the source is not part of a skill."""
     name, _, file = source.removeprefix(f"{SKILLS}/").partition("/")
     return (name, file) if source.startswith(f"{SKILLS}/") else ("", "")
 
 
 def is_a_copy(output: File) -> bool:
-    """Rather than a file that is only derived from the skill."""
+    """Whether the output is a copy of a skill's file, and not a file that is derived from the skill."""
     return output.path.endswith(f"/{skill_and_file(output.source)[1]}")
 
 
@@ -49,7 +49,7 @@ def _with_line_ends_of(source: bytes, content: bytes) -> bytes:
 
 
 def new_files(intake: Intake, outputs: Mapping[str, File]) -> Iterator[Edit]:
-    """Each as an edit of nothing. What may be private is reported and left."""
+    """The files added to a copy of a skill, each as an edit. One that may be private is reported and skipped."""
     for main, output in outputs.items():
         name, file = skill_and_file(output.source)
         if file != SKILL_FILE or not is_a_copy(output) or not intake.is_ours(main):

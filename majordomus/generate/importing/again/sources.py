@@ -159,7 +159,7 @@ def _require_in_git(intake: Intake, path: str, source: str) -> None:
 
 
 def _put_in_layer(intake: Intake, source: str, content: bytes | None) -> None:
-    """With None, take it out."""
+    """Update the loaded layer with a source's new content. None removes the source."""
     layer = intake.layer
     if source.startswith(f"{SKILLS}/"):
         _put_in_skill(intake, source, content)
