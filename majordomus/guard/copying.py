@@ -3,7 +3,7 @@
 import functools
 import os
 import stat
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
 from majordomus.git.tree import Tree
 
@@ -47,18 +47,13 @@ def way_to_share(tree: Tree, path: str, reason: str) -> str:
     return "to share it, replace it with a copy"
 
 
-def mode_of_copy(root: str, sources: Iterable[str]) -> int:
-    """The permissions that a copy may have: none for those who cannot read every source."""
-    return modes_of_copies(root)(tuple(sources))
-
-
 def mode_within(root: str, path: str) -> int:
     """A file's own permissions, less those of anyone whom its folders keep out."""
     return os.stat(f"{root}/{path}").st_mode & _folder_mode(root, os.path.dirname(path))
 
 
 def modes_of_copies(root: str) -> Callable[[tuple[str, ...]], int]:
-    """`mode_of_copy` for one operation's many files: it looks at each source and folder once."""
+    """A function from sources to the mode that their copy may have: no access for those who cannot read them all."""
     folder_mode = functools.cache(functools.partial(_folder_mode, root))
 
     @functools.cache
