@@ -8,7 +8,8 @@ import pytest
 from majordomus.cli.app import root
 from majordomus.cli.common import subcommand, subcommands
 from majordomus.cli.resolve import problem_with
-from majordomus.doctor.commands import Judge, commands_in
+from majordomus.doctor.command_texts import commands_in
+from majordomus.doctor.commands import Judge
 from majordomus.layer.reader import Reader
 from tests.support import MAJORDOMUS, PROJECT
 
