@@ -30,6 +30,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"choose from {', '.join(known[:15])}" + (", ..." if len(known) > 15 else "")
 
 
-def describe(error: OSError) -> str:
+def describe(error: Refusal | OSError) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause

@@ -122,6 +122,10 @@ def own_identity() -> str:
     return me.identity if me else ""
 
 
+def pid_of(identity: str) -> int:
+    return int(identity.partition("|")[0])
+
+
 def is_alive(identity: str) -> bool | None:
     """None where that cannot be seen from here, as from inside a sandbox."""
     number, started, namespace = identity.split("|")

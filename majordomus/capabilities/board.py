@@ -13,7 +13,7 @@ from majordomus.providers import AGENTS
 from majordomus.sessions import records as sessions
 from majordomus.tasks.records import own_task
 from majordomus.tasks.scope import normalise_scope
-from majordomus.views.board import board
+from majordomus.views.board import board, waits_on_its_question
 from majordomus.views.json_types import Board, Overlaps, Peer
 from majordomus.views.overlap_text import overlaps_of
 
@@ -42,7 +42,7 @@ def overlap(call: Call, scope: Annotated[Sequence[str], "By default your own"] =
 
 def _last_words(call: Call, peer: Peer) -> str | None:
     """Of an agent whose turn has ended. They are read now, and stored nowhere."""
-    if peer["status"] != "idle" and not (peer["waiting_for"] == "question" and peer["questions"]):
+    if peer["status"] != "idle" and not waits_on_its_question(peer):
         return None
     session, agent = sessions.by_id(call.space.db, peer["id"]), AGENTS.get(peer["provider"])
     try:

@@ -40,8 +40,7 @@ def worktree_create(branch: str, start: str | None, task: int | None) -> None:
     try:
         problem = new_worktrees.worktree_setup(this, created.path, _ask).problem
     except (Refusal, OSError) as error:
-        cause = describe(error) if isinstance(error, OSError) else error
-        problem = f"The set-up could not run: {cause}.\n{worktree_text.way_to_repeat(created.path)}"
+        problem = f"The set-up could not run: {describe(error)}.\n{worktree_text.way_to_repeat(created.path)}"
     if problem:
         say(problem, colour="yellow", err=True)
 

@@ -3,7 +3,7 @@
 import time
 
 from majordomus.daemon.lease import Lease, lock_holder
-from majordomus.processes import Process, look_up
+from majordomus.processes import Process, look_up, pid_of
 
 # How long it may be silent while it uses no processor time, and while it does.
 _IDLE_SECONDS = 5
@@ -52,7 +52,7 @@ def is_stopped(holder: str) -> bool:
 def _process_of(holder: str) -> Process | None:
     """None if it has gone, or cannot be seen from here."""
     try:
-        process = look_up(int(holder.partition("|")[0]))
+        process = look_up(pid_of(holder))
     except OSError:
         return None
     return process if process and process.identity == holder else None

@@ -15,7 +15,7 @@ from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal, describe
 from majordomus.files import read_bytes
 from majordomus.git.checkout import Checkout
-from majordomus.processes import is_alive
+from majordomus.processes import is_alive, pid_of
 from majordomus.state.folder import private_folder
 from majordomus.text import one_line
 
@@ -106,7 +106,7 @@ def stop(state_dir: str, holder: str = "", grace: float = _GRACE_SECONDS) -> Non
         if alive is None or waited > 2 * _GRACE_SECONDS:
             raise _out_of_reach(state_dir)
         try:
-            pid = int(holder.partition("|")[0] or 0)
+            pid = pid_of(holder) if holder else 0
             if alive and waited >= grace:
                 os.kill(pid, signal.SIGKILL)
             elif alive and not asked:

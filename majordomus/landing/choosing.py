@@ -24,9 +24,7 @@ def task_to_land(space: Workspace, number: int) -> Task:
         if (task := tasks.by_id(space.db, number)).outcome != "completed":
             raise Refusal(f"task {number} is not done; `majordomus finish --outcome completed` comes first")
         return task
-    landings, done = Landings(space), tasks.done(space.db, MOST_WATCHED)
-    landings.look_for(done)
-    waiting = [task for task in done if not landings.has_landed(task)]
+    waiting = Landings(space).not_yet_landed()
     if here := [task for task in waiting if space.branches.is_here(task.mark)]:
         return here[0]
     if not waiting:
@@ -42,7 +40,7 @@ def require_allowed(space: Workspace, session: Session | None, task: Task) -> No
         return
     if not space.settings.agents_land:
         raise Refusal(f"landing is left to a person here; tell your user that `majordomus land {task.id}` lands it")
-    if all(stint.session_id != session.id for stint in stints.of_task(space.db, task)):
+    if not stints.has_had(space.db, session, task):
         raise Refusal(f"task {task.id} is not yours; leave it to its own session, or to your user")
 
 
@@ -82,7 +80,7 @@ def _is_at_work(there: Workspace, session: Session, task: Task) -> bool:
     """The session that finished the task is not, until it takes another or edits again."""
     if session.worktree != there.root or (session.is_person and not session.task_id):
         return False
-    has_had_it = any(stint.session_id == session.id for stint in stints.of_task(there.db, task))
+    has_had_it = stints.has_had(there.db, session, task)
     last_finish = max((stint.ended_at or 0 for stint in stints.of_session(there.db, session.id)), default=0)
     has_edited = any(edit.edited_at > last_finish for edit in edits.of_sessions(there.db, [session.id]))
     return bool(session.task_id) or not has_had_it or has_edited

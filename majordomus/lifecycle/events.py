@@ -18,14 +18,12 @@ from majordomus.sessions import edits, first_briefing, receipts
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
-from majordomus.state import events
 from majordomus.views.git_text import movement_line
 from majordomus.workspace import Workspace
 
 if TYPE_CHECKING:
     from majordomus.overlap.edit_guard import Verdict
 
-_MOST_PATHS_IN_AN_EVENT = 50
 _ONLY_THE_SESSIONS = ("start", "prompt", "compact", "end")
 
 
@@ -157,6 +155,5 @@ def _record(space: Workspace, session: Session, verdict: "Verdict") -> None:
             before, head = signature(f"{worktree}/{path}"), checkout.head if checkout else ""
             edits.record(space.db, EditedFile(session.id, worktree, path, before, time.time(), head, verdict.subagent))
     if verdict.files:
-        kind = "overlap.found" if any(concern.kind == "overlap" for concern in verdict.concerns) else "session.edited"
-        paths = [file.path for file in verdict.files[:_MOST_PATHS_IN_AN_EVENT]]
-        events.emit(space.db, kind, peer=session.name, paths=paths)
+        paths = [file.path for file in verdict.files]
+        edits.emit_event(space.db, session.name, paths, has_overlap=verdict.has_overlap)

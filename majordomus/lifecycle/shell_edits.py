@@ -19,12 +19,10 @@ from majordomus.sessions import edits, shell_changes, tool_calls
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
-from majordomus.state import events
 from majordomus.views.shell_note import shell_note
 from majordomus.workspace import Workspace
 
 _MOST_JUDGED = 100
-_MOST_PATHS_IN_AN_EVENT = 50
 
 
 def count_shell_edits(space: Workspace, worktrees: Iterable[str], seconds: float) -> list[Exception]:
@@ -101,8 +99,8 @@ def _record(space: Workspace, session: Session, changes: list[EditedFile], verdi
     # A subagent may be over by now, so its session is told. Only the first subject counts as told,
     # so that an edit tool is still held back once.
     concerns = [one for one in verdict.concerns if not notices.was_given(db, session.id, one.subjects[0])]
-    note = shell_note(space, verdict._replace(concerns=concerns, subagent=""))
+    untold = verdict._replace(concerns=concerns, subagent="")
+    note = shell_note(space, untold)
     for concern in concerns:
         notices.give(db, Notice(session.id, concern.subjects[0], note))
-    kind = "overlap.found" if any(concern.kind == "overlap" for concern in concerns) else "session.edited"
-    events.emit(db, kind, peer=session.name, paths=[change.path for change in changes[:_MOST_PATHS_IN_AN_EVENT]])
+    edits.emit_event(db, session.name, [change.path for change in changes], has_overlap=untold.has_overlap)

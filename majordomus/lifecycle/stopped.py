@@ -42,8 +42,7 @@ def _is_stalled(space: Workspace, roster: Roster, session: Session) -> bool:
     """And has not been taken over since."""
     if status.current(roster, session).status.name != "stalled":
         return False
-    left = handovers.of_session(space.db, session.id)
-    return bool(session.task_id) or not any(one.derived and one.created_at > session.status_at for one in left)
+    return bool(session.task_id) or not handovers.has_derived_since(space.db, session.id, session.status_at)
 
 
 def _has_left_work(space: Workspace, session: Session, dirty: list[str]) -> bool:

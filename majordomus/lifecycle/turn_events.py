@@ -22,7 +22,7 @@ def at_turn_end(hook: Hook) -> Reply:
         if earlier := receipts.earlier_reply(db, hook.call_id):
             return earlier
         can_go_on = event.may_go_on and not event.subagent
-        due = [one for one in inbox.waiting_for(db, session) if one.may_wake] if can_go_on else []
+        due = inbox.due_to_wake(db, session) if can_go_on else []
         if due and (manners.hears_at_turn_end or manners.prompts_again_at_turn_end):
             return _prolong(hook._replace(event=event._replace(status=Status("working"))), due)
         session = hook.seen()

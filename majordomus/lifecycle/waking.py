@@ -23,7 +23,7 @@ def wake_recipients(space: Workspace, messages: list[Message]) -> None:
 
 
 def wake(space: Workspace, roster: Roster, session: Session) -> None:
-    due = [one for one in inbox.waiting_for(space.db, session) if one.may_wake]
+    due = inbox.due_to_wake(space.db, session)
     agent, sighting = AGENTS.get(session.provider), status.sighting(roster, session)
     if due and agent and session.address and sighting.pid and (ring := agent.outside().wake):
         with suppress(OSError):  # The message waits, and its sender is shown that it does.

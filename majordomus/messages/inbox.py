@@ -61,6 +61,11 @@ def waiting_for(db: Database, session: Session) -> list[Message]:
     return [one for one in found if (to := recipient(db, one)) and to.id == session.id]
 
 
+def due_to_wake(db: Database, session: Session) -> list[Message]:
+    """The waiting messages for which this session may still be woken."""
+    return [one for one in waiting_for(db, session) if one.may_wake]
+
+
 def recipient(db: Database, message: Message) -> Session | None:
     """As things stand. None for a task that nobody has."""
     holders = sessions.of_task(db, message.task_id) if message.task_id else []

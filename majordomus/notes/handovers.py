@@ -139,6 +139,11 @@ def of_session(db: Database, session_id: int) -> list[Handover]:
     return HANDOVERS.where(db, "session_id = ?", session_id)
 
 
+def has_derived_since(db: Database, session_id: int, when: float) -> bool:
+    """For a stalled session, a derived handover that is newer than the stall means that it was taken over."""
+    return any(one.derived and one.created_at > when for one in of_session(db, session_id))
+
+
 def of_task(db: Database, task_id: int) -> list[Handover]:
     return HANDOVERS.where(db, "task_id = ? ORDER BY id DESC", task_id)
 

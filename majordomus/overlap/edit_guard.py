@@ -52,6 +52,10 @@ class Verdict(NamedTuple):
     def denies(self) -> bool:
         return self.weight != "note"
 
+    @property
+    def has_overlap(self) -> bool:
+        return any(concern.kind == "overlap" for concern in self.concerns)
+
 
 def judge_edits(space: Workspace, session: Session, edits: Iterable[Edit], subagent: str) -> Verdict:
     """It asks git and writes nothing, so call it before taking a write lock."""

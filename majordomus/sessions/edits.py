@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.table import IN_LIST, Table, as_list
+
+_MOST_PATHS_IN_AN_EVENT = 50
 
 
 class EditedFile(NamedTuple):
@@ -22,6 +25,11 @@ _EDITS = Table("edits", EditedFile, ("session_id", "path", "worktree"))
 
 def record(db: Database, edit: EditedFile) -> None:
     _EDITS.put(db, edit)
+
+
+def emit_event(db: Database, peer: str, paths: list[str], *, has_overlap: bool) -> None:
+    kind = "overlap.found" if has_overlap else "session.edited"
+    events.emit(db, kind, peer=peer, paths=paths[:_MOST_PATHS_IN_AN_EVENT])
 
 
 def of_sessions(db: Database, numbers: Iterable[int], path: str | None = None) -> list[EditedFile]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
+from majordomus.processes import pid_of
 from majordomus.providers import AGENTS
 from majordomus.providers.events import IDLE, UNKNOWN, WORKING, Event, Status
 from majordomus.providers.outside import Sighting
@@ -53,7 +54,7 @@ def current(roster: Roster, session: Session) -> Standing:
 
 
 def sighting(roster: Roster, session: Session) -> Sighting:
-    pid = int(session.process.partition("|")[0]) if session.process and roster.is_seen_alive(session) else None
+    pid = pid_of(session.process) if session.process and roster.is_seen_alive(session) else None
     return Sighting(
         session.session,
         _stored(session),

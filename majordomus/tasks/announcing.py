@@ -81,7 +81,7 @@ def _named(plan: Plan, session: Session | None, number: int) -> Task:
     """An open one, or a done one that this session has had: it may have been finished too soon."""
     db = plan.space.db
     task = tasks.by_id(db, number)
-    was_its_own = session and any(stint.session_id == session.id for stint in stints.of_task(db, task))
+    was_its_own = session and stints.has_had(db, session, task)
     return task if was_its_own and plan.state(task) == "done" else tasks.unclosed_by_id(db, number)
 
 

@@ -47,6 +47,12 @@ class Landings:
             self._verdicts.settle(landing_tests(self._space.branches, unknown))
         self._found |= {task.id: task for task in wanted if task.uid in self._verdicts.yes}
 
+    def not_yet_landed(self) -> list[Task]:
+        """The completed tasks that the trunk lacks, the latest first."""
+        done = tasks.done(self._space.db, MOST_WATCHED)
+        self.look_for(done)
+        return [task for task in done if not self.has_landed(task)]
+
     def record_found(self) -> None:
         if self._found:
             with self._space.db as db:

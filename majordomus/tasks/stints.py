@@ -65,6 +65,10 @@ def of_task(db: Database, task: Task) -> list[Stint]:
     return _STINTS.where(db, "task_id = ?", task.id)
 
 
+def has_had(db: Database, session: Session, task: Task) -> bool:
+    return any(stint.session_id == session.id for stint in of_task(db, task))
+
+
 def sessions_of(db: Database, task: Task) -> list[Session]:
     """All that have had it."""
     return sessions.by_ids(db, (stint.session_id for stint in of_task(db, task)))

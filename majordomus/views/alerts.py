@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from majordomus.text import one_line
 from majordomus.views import json_types
+from majordomus.views.board import waits_on_its_question
 from majordomus.views.board_text import status_text
 
 
@@ -13,8 +14,7 @@ def needs(board: json_types.Board) -> dict[str, str]:
     asked = [*board["other_questions"]]
     for peer in (peer for peer in board["peers"] if peer["needs_you"]):
         asked += peer["questions"]
-        is_its_question = peer["waiting_for"] == "question" and peer["questions"]
-        if peer["status"] in ("waiting", "stalled") and not is_its_question:
+        if peer["status"] in ("waiting", "stalled") and not waits_on_its_question(peer):
             found[f"{peer['id']} {peer['status_since']}"] = f"{peer['name']} is {status_text(peer)}"
     return found | {f"question {one['id']}": f"{one['author']} asks: {one['question']}" for one in asked}
 

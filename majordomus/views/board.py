@@ -79,7 +79,7 @@ def peer_json(
     asked = [one for one in unanswered if one.session_id == session.id]
     if asked and doing and doing.name == "idle":
         doing = Status("waiting", "question")
-    is_stalled = doing and doing.name == "stalled" and not _was_taken_over(space, session, since)
+    is_stalled = doing and doing.name == "stalled" and not handovers.has_derived_since(space.db, session.id, since)
     last = None if task else next(reversed(stints.of_session(space.db, session.id)), None)
     if edited is None:
         edited = sorted({edit.path for edit in edits.of_sessions(space.db, [session.id])})
@@ -110,8 +110,9 @@ def peer_json(
     }
 
 
-def _was_taken_over(space: Workspace, session: Session, since: float) -> bool:
-    return any(one.derived and one.created_at > since for one in handovers.of_session(space.db, session.id))
+def waits_on_its_question(peer: json_types.Peer) -> bool:
+    """True if it waits for the answer to a recorded question, and not at a dialog of its own terminal."""
+    return peer["waiting_for"] == "question" and bool(peer["questions"])
 
 
 def _urgency(peer: json_types.Peer) -> tuple[bool, float]:

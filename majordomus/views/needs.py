@@ -4,10 +4,9 @@ from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from majordomus.runs import records as runs
-from majordomus.tasks import records as tasks
-from majordomus.tasks.landings import MOST_WATCHED
 from majordomus.tasks.plan import Plan
 from majordomus.views import json_types
+from majordomus.views.board import waits_on_its_question
 from majordomus.views.overlap_types import Overlap, Side
 from majordomus.views.run_json import run_json
 from majordomus.views.task_json import task_json
@@ -40,7 +39,7 @@ def needs(space: Workspace, board: json_types.Board) -> list[Need]:
     for peer in (peer for peer in peers if peer["needs_you"]):
         if peer["status"] == "stalled":
             found.append(Need("stalled", peer["status_seconds"] or 0, peer))
-        elif peer["status"] == "waiting" and not (peer["waiting_for"] == "question" and peer["questions"]):
+        elif peer["status"] == "waiting" and not waits_on_its_question(peer):
             found.append(Need("dialog", peer["status_seconds"] or 0, peer))
     collisions = by_pair([one for one in board["overlaps"] if is_collision(one)])
     found += [Need("collision", pair.seconds, pair) for pair in collisions]
@@ -83,7 +82,6 @@ def _failed_runs(space: Workspace, working: set[str]) -> list[Need]:
 
 
 def _ready_to_land(space: Workspace) -> list[Need]:
-    plan, done = Plan(space), tasks.done(space.db, MOST_WATCHED)
-    plan.landings.look_for(done)
-    waiting = (task for task in done if plan.state(task) == "done")
+    plan = Plan(space)
+    waiting = plan.landings.not_yet_landed()
     return [Need("landing", age(task.finished_at or 0), task_json(plan, task)) for task in waiting]

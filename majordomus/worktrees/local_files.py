@@ -34,7 +34,7 @@ def copy_local_files(source_root: str, checkout: Checkout, wiring: list[str]) ->
         included = _included(source)
     except (Refusal, OSError) as error:
         included = []
-        copies.failures.append(_cause(error))
+        copies.failures.append(describe(error))
     try:
         originals = _wiring(source, target, wiring)
         wanted = _places(source, target, included, copies.left)
@@ -51,7 +51,7 @@ def copy_local_files(source_root: str, checkout: Checkout, wiring: list[str]) ->
         copies.made.extend(place for place in made if place in wanted)
         note_copies(checkout, made)
     except (Refusal, OSError) as error:
-        copies.failures.append(_cause(error))
+        copies.failures.append(describe(error))
     return copies
 
 
@@ -116,7 +116,3 @@ def _make_folder(folder: str, original: str) -> None:
     if not os.path.isdir(folder):
         _make_folder(os.path.dirname(folder), os.path.dirname(original))
         os.mkdir(folder, stat.S_IMODE(os.stat(original).st_mode) | 0o700)
-
-
-def _cause(error: Refusal | OSError) -> str:
-    return describe(error) if isinstance(error, OSError) else str(error)
