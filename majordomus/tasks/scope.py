@@ -57,8 +57,9 @@ def _pattern(checkout: Checkout, folder: str, entry: str) -> str:
     names = entry.split("/")
     fixed = next((index for index, name in enumerate(names) if not is_literal(name)), len(names))
     wild = [name for name in names[fixed:] if name not in ("", ".")]
-    folder = _starting_folder(checkout, folder, entry, "/".join(names[:fixed]))
-    start = checkout.relative(os.path.join(folder, "/".join(names[:fixed]) or "/" * entry.startswith("/")))
+    literal = "/".join(names[:fixed])
+    folder = _starting_folder(checkout, folder, entry, literal)
+    start = checkout.relative(os.path.join(folder, literal or ("/" if entry.startswith("/") else "")))
     if start is None or ".." in wild:
         raise Refusal(f"{one_line(entry)}: outside this checkout; name a path inside {checkout.root}")
     if wild and entry.endswith("/") and "." in wild[-1]:

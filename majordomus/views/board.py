@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Literal
 
 from majordomus.git.checkout import checkout_at
 from majordomus.messages import inbox
@@ -56,11 +57,7 @@ def board(space: Workspace, reader: Session | None) -> json_types.Board:
         "messages": [message_json(space.db, one) for one in sent],
         "tasks": [task_json(plan, task) for task in holders.attendances.unattended()],
         "overlaps": overlaps_of(space, collisions_left_behind(space, still_open) + pairs),
-        "overlaps_are": "not checked"
-        if space.settings.on_overlap == "off"
-        else "cut"
-        if len(pairs) >= MOST_OVERLAPS
-        else "whole",
+        "overlaps_are": _how_complete(space, len(pairs)),
     }
 
 
@@ -113,6 +110,12 @@ def peer_json(
 def waits_on_its_question(peer: json_types.Peer) -> bool:
     """True if it waits for the answer to a recorded question, and not at a dialog of its own terminal."""
     return peer["waiting_for"] == "question" and bool(peer["questions"])
+
+
+def _how_complete(space: Workspace, overlaps: int) -> Literal["whole", "cut", "not checked"]:
+    if space.settings.on_overlap == "off":
+        return "not checked"
+    return "cut" if overlaps >= MOST_OVERLAPS else "whole"
 
 
 def _urgency(peer: json_types.Peer) -> tuple[bool, float]:
