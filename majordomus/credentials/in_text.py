@@ -1,14 +1,10 @@
-"""Recognising credentials in prose and in an MCP server's definition. An answer never holds the value.
+"""Recognising credentials in prose.
 
 Time is linear: each repetition is bounded, or starts only where its run of characters starts and never backtracks.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from typing import Any
-
-__all__ = ["credential_in", "credential_in_server"]
+from collections.abc import Iterator
 
 # Each is as much of a token's start as tells it from a word.
 _TOKENS = {
@@ -75,8 +71,8 @@ _PLACEHOLDER = re.compile(
     r"[$<{\[(%*…•=].*|.*(?:\.\.\.|…|\*\*\*).*|(?:[A-Z]+_)*+(?:PASSWORD|PASS|PW|TOKEN|SECRET|KEY)"
     r"|(?i:(?:\w{1,6}[-_])?x{3,}|your[-_].*|.*[-_]here|change[-_]?me|redacted|placeholder|example|dummy|todo)"
 )
-_SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|nil|undefined|unset|empty|required|optional|\d{1,3}")
-_PATH = re.compile(r"(?:~|\.{1,2}|\$\$)/.*|/[a-zU][a-z]*/.*|[A-Z]:[\\/].*|.*\.(?:json|pem|key|txt|env|ya?ml|toml)")
+SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|nil|undefined|unset|empty|required|optional|\d{1,3}")
+PATH = re.compile(r"(?:~|\.{1,2}|\$\$)/.*|/[a-zU][a-z]*/.*|[A-Z]:[\\/].*|.*\.(?:json|pem|key|txt|env|ya?ml|toml)")
 _CODE = re.compile(r"[A-Za-z_][\w.]*+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+")
 _JARGON = re.compile(r"(?i)(?:sha|base|utf|argon|md|oauth|pbkdf|aes|rsa|[hre]s|ed|x|v)-?\d.*|\d+-?[a-z-]+|.*\.\w+:\d+")
 
@@ -92,9 +88,9 @@ def credential_in(text: str) -> str | None:
                 return kind
     if not any(word in lowered for word in _IN_EVERY_NAME):
         return None
-    for name, sign, quote, value in _assignments(text):
+    for name, sign, quote, value in assignments(text):
         if _assigns_a_secret(name, sign, bool(quote), value):
-            return "a password" if _PASSWORD_NAME.search(_snake_case(name)) else "the value of a secret"
+            return "a password" if _PASSWORD_NAME.search(snake_case(name)) else "the value of a secret"
     return None
 
 
@@ -103,7 +99,7 @@ def _long_words(text: str) -> str:
     return text if "BEGIN " in text else " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
 
 
-def _assignments(text: str) -> Iterator[tuple[str, str, str, str]]:
+def assignments(text: str) -> Iterator[tuple[str, str, str, str]]:
     """Name, sign, opening quote and value: of `a=b`, `"a": "b"`, `--a b`, `a is b` and their like."""
     for naming in _NAMING.finditer(text):
         name, sign = naming.groups()
@@ -112,127 +108,35 @@ def _assignments(text: str) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _assigns_a_secret(name: str, sign: str, is_quoted: bool, value: str) -> bool:
-    words = _snake_case(name)
+    words = snake_case(name)
     is_password = bool(_PASSWORD_NAME.search(words))
     if not is_password and not _KEY_NAME.search(words):
         return False
     if _PLACEHOLDER.fullmatch(value):
         return False
     value = value.rstrip(".:)]}?")
-    if not value or any(pattern.fullmatch(value) for pattern in (_SWITCH, _PATH, _CODE)):
+    if not value or any(pattern.fullmatch(value) for pattern in (SWITCH, PATH, _CODE)):
         return False
     if sign == "=" and name.isupper():
         return True
     is_literal = sign == "=" or (is_quoted and sign != " is ")
     if is_literal and is_password and words != "pass":
-        return not _PASSWORD_NAME.search(_snake_case(value))  # `password=new_password` is code.
+        return not _PASSWORD_NAME.search(snake_case(value))  # `password=new_password` is code.
     # What is left may be a sentence, so the value has to look unlike a word.
     is_mixed = any(c.isdigit() for c in value) and any(c.isalpha() for c in value) and not _JARGON.fullmatch(value)
     shortest = 6 if is_literal or (is_password and words != "pass") else 12
-    return (is_mixed and len(value) >= shortest) or _looks_random(value)
+    return (is_mixed and len(value) >= shortest) or looks_random(value)
 
 
-def _snake_case(name: str) -> str:
+def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[.-]", "_", name).lower().strip("_")
 
 
-def _looks_random(text: str) -> bool:
+def looks_random(text: str) -> bool:
     """It has a long run that changes between letters, capitals and digits more often than a name does."""
     for run in re.findall(r"[A-Za-z0-9]{12,}", text):
         digit_changes = len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)", run))
         humps = len(re.findall(r"[a-z][A-Z]", run))
         if digit_changes > 3 or humps > len(run) / 5 or len(run) >= 32:
             return True
-    return False
-
-
-# The rest judges servers, where a wrong yes costs only a copy by hand.
-
-_REFERENCE = re.compile(r"\$\{[A-Za-z_]\w*+(?::-([^{}]*+)|:[\w.-]++)?\}|\$[A-Z_][A-Z0-9_]++(?![a-z])")
-_REFERRED = "$$"  # Stands where a reference stood.
-_SUSPECT_NAME = re.compile(
-    r"passw|passphrase|passcode|secret|token|credential|cookie|bearer|private|authoriz"
-    r"|(?:key|keys|pass|pwd|pw|auth)(?![a-z])|(?<![a-z])(?:pat|dsn|creds?|pin|otp|jwt|sig|signature|salt|session)(?![a-z])"
-)
-_DESCRIBING_NAME = re.compile(r"^no_|max_|_(?:file|path|dir|url|uri|endpoint|mode|type|method|name|limit|timeout|ttl)$")
-_PINNED_VERSION = re.compile(r"@sha256:[0-9a-f]{64}|(?<=[\w/])[@#][0-9a-f]{40}(?![0-9a-f])")
-_SUSPECT_TEXT = re.compile(
-    r"(?<![A-Za-z0-9])(?:sk|pk|gh[pousr]|glpat|xox[a-z])[-_]\w"
-    r"|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
-    r"|(?<![A-Za-z0-9])(?=[A-Za-z0-9]{16})(?:[A-Za-z]*+\d){3}"
-)
-_LOGINS = (
-    re.compile(r"://[^\s/:\[]{0,128}+:(?!\d{1,5}/)([^\s@]{1,256}+)@"),
-    re.compile(r"https?://([^\s/:@]{1,256}+):?@"),
-    re.compile(r"(?<![^\s=\"'])(?!(?:npm|jsr|github|mailto):)[\w.$-]{1,64}+:(?!//)([^\s@]{1,128}+)@"),
-    re.compile(r"(?<![^\s=\"'])\w{1,64}+/([^\s@/]{1,128}+)@(?://|[\w.-]{1,128}+[:/])"),
-    re.compile(r"(?<!\S)(?:-[uU] ?|--(?:proxy-)?(?:user|login)[ =])[\"']?[^\s:]{1,64}+:(?!\d{1,5}(?!\S))(\S{1,128}+)"),
-    re.compile(r"(?i)(?<![\w-])(?:bearer|basic) ([^\s\"']{1,128}+)"),
-)
-_PLAIN_WORD = re.compile(r"[A-Z]?[a-z]{0,20}|[A-Z]{1,20}|\d{1,6}|[a-z0-9]{1,3}")
-_NOT_A_PASSWORD = re.compile(r"\d{1,5}(?:[.:]\d{1,5}){0,5}(?:/tcp|/udp)?|@[\w-]+/.*|-.*|\.")
-_LONG_OPTIONS = {"-port", "-path", "-project", "-profile", "-proxy", "-prefix", "-protocol", "-provider", "-plugin"}
-_LAUNCHERS = {"npx", "bunx", "pnpx", "uvx", "uv", "cargo", "mkdir"}
-
-
-def credential_in_server(server: Mapping[str, Any]) -> str | None:
-    """Where a server's definition may hold a literal secret, such as "env.API_KEY". It errs towards yes."""
-    for section in ("env", "headers"):
-        for name, written in server.get(section, {}).items():
-            value = _without_references(written)
-            if _is_named_secret(name, value) or _is_suspect(value) or not _is_plain_setting(value):
-                return f"a name in its {section}" if credential_in(name) else f"{section}.{name}"
-    arguments = [_without_references(one) for one in (server.get("command", ""), *server.get("args", []))]
-    line = " ".join(arguments)  # An option and its value may be two arguments, or part of one for `sh -c`.
-    if _is_suspect(line) or _has_secret_option(line.split()):
-        return "an argument"
-    return "its URL" if _is_suspect(_without_references(server.get("url", ""))) else None
-
-
-def _without_references(text: str) -> str:
-    """A default stays, since it is written out."""
-    return _REFERENCE.sub(lambda reference: reference[1] or _REFERRED, text)
-
-
-def _is_written_out(value: str) -> bool:
-    rest = re.sub(r"(?i)^(?:bearer|basic|token|bot|apikey)(?: |$)", "", value).replace(_REFERRED, "")
-    return bool(rest.strip(" :\"'{}[]"))
-
-
-def _is_named_secret(name: str, value: str) -> bool:
-    words = _snake_case(name)
-    if not _SUSPECT_NAME.search(words) or _DESCRIBING_NAME.search(words):
-        return False
-    return _is_written_out(value) and not _SWITCH.fullmatch(value) and not _PATH.fullmatch(value)
-
-
-def _is_suspect(text: str) -> bool:
-    text = _PINNED_VERSION.sub("", text)
-    if credential_in(text) or _SUSPECT_TEXT.search(text) or _looks_random(text):
-        return True
-    if any(_is_written_out(found[1]) for login in _LOGINS for found in login.finditer(text)):
-        return True
-    return any(_is_named_secret(name, value) for name, sign, _, value in _assignments(text) if sign.strip())
-
-
-def _is_plain_setting(value: str) -> bool:
-    """A path, an address or ordinary words. Under any name, something else could be a password."""
-    if _PATH.fullmatch(value) or re.match(r"/|[a-z][a-z0-9+:]{0,30}://", value):
-        return True
-    words = re.split(r"[-_.,:;/ =*@\"{}\[\]]", value.replace(_REFERRED, " "))
-    return all(_PLAIN_WORD.fullmatch(word) for word in words)
-
-
-def _has_secret_option(words: list[str]) -> bool:
-    program = ""  # A launcher's own `-p` names a package; that of the program which it starts may be a password.
-    for word, following in pairwise([*words, ""]):
-        if not word.startswith("-"):
-            if word != "run":
-                program = word.rpartition("/")[2]
-        elif "=" not in word and not following.startswith("-") and _is_named_secret(word, following):
-            return True
-        elif word[:2] in ("-p", "-P") and word.partition("=")[0] not in _LONG_OPTIONS and program not in _LAUNCHERS:
-            value = word[2:].removeprefix("=") or following
-            if _is_written_out(value) and not _NOT_A_PASSWORD.fullmatch(value) and not _PATH.fullmatch(value):
-                return True
     return False
