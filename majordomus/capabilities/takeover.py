@@ -4,7 +4,7 @@ from majordomus.capabilities.call import Call
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.errors import Refusal
 from majordomus.git.checkout import DETACHED, checkout_at
-from majordomus.lifecycle.stopped import the_obvious_one
+from majordomus.lifecycle.stopped import agent_to_take_over
 from majordomus.lifecycle.takeover import take_over
 from majordomus.providers import AGENTS
 from majordomus.sessions import records as sessions
@@ -19,7 +19,7 @@ def takeover(call: Call, peer: str = "") -> TakenOver:
         raise Refusal("only a person can take over, in a shell of their own; tell your user")
     space = call.space
     space.db.require_writable()
-    session = sessions.named(space.db, peer) if peer else the_obvious_one(space)
+    session = sessions.named(space.db, peer) if peer else agent_to_take_over(space)
     handover, task, unread = take_over(space, session)
     mark = task.mark if task else handover.mark
     # Where its worktree has gone, its branch can be checked out here.

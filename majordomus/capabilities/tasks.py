@@ -69,7 +69,7 @@ def finish(
         handover, finding = None, passed("handover", "none is needed to give up a task that you do not hold")
     elif not chosen.begun_at:
         handover, finding = None, failed("task", f"nobody has begun it; take it with `announce --task {chosen.id}`")
-    elif handover := finishing.last_word(space, session, chosen):
+    elif handover := finishing.closing_handover(space, session, chosen):
         finding = passed("handover", f"handover {handover.id} says where it stands")
     else:
         finding = failed("handover", "this task has no handover; write one with `majordomus handover`")

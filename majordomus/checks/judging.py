@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from majordomus.checks.changed_files import Movement, movement_since
 from majordomus.checks.rule_checks import RuleCheck, check_rules
-from majordomus.checks.stillness import Movement, movement_since
 from majordomus.errors import Refusal
 from majordomus.git.checkout import find_checkout, way_to_end
 from majordomus.notes import questions

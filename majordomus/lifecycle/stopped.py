@@ -18,7 +18,7 @@ from majordomus.workspace import Workspace
 _MOST_GONE = 200
 
 
-def the_obvious_one(space: Workspace) -> Session:
+def agent_to_take_over(space: Workspace) -> Session:
     """This checkout's come first, and then one that is stalled before those that have gone."""
     roster, dirty = Roster(space), Status(space.root).paths()
     stalled = [one for one in roster.attached if _is_stalled(space, roster, one)]

@@ -105,7 +105,7 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
     return not survivors.holds(key, lambda: not was_discarded(space.branches, decision.mark))
 
 
-def standing(space: Workspace, limit: int) -> tuple[list[Decision], int]:
+def in_force(space: Workspace, limit: int) -> tuple[list[Decision], int]:
     """Those that still hold, the pinned first and then the latest; and how many there may be in all."""
     clause = "retracted_at IS NULL"
     read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 3 * limit)

@@ -22,7 +22,7 @@ _LATE_START_SECONDS = 10
 _LONGEST_SILENCE_SECONDS = 600
 
 
-class Standing(NamedTuple):
+class CurrentStatus(NamedTuple):
     status: Status
     since: float
 
@@ -39,18 +39,18 @@ def note(db: Database, session: Session, event: Event) -> Session:
     return sessions.change(db, session, changed)
 
 
-def current(roster: Roster, session: Session) -> Standing:
+def current(roster: Roster, session: Session) -> CurrentStatus:
     """Of an attached session. It writes nothing."""
     last = sighting(roster, session)
     if last.transcript and (agent := AGENTS.get(session.provider)):
         with suppress(OSError, Refusal):  # Then there is only the hooks' word.
             if seen := agent.outside().look(last):
-                return Standing(*seen)
+                return CurrentStatus(*seen)
     if last.status.name in ("working", "waiting"):
         doubted_since = _last_sign(last) + _LONGEST_SILENCE_SECONDS
         if doubted_since < time.time():
-            return Standing(UNKNOWN, doubted_since)
-    return Standing(last.status, last.since)
+            return CurrentStatus(UNKNOWN, doubted_since)
+    return CurrentStatus(last.status, last.since)
 
 
 def sighting(roster: Roster, session: Session) -> Sighting:

@@ -38,7 +38,7 @@ def task_to_finish(space: Workspace, session: Session | None, number: int) -> Ta
     return task
 
 
-def last_word(space: Workspace, session: Session | None, task: Task) -> Handover | None:
+def closing_handover(space: Workspace, session: Session | None, task: Task) -> Handover | None:
     """The latest handover that was written for it. A caller who does not hold it can only leave one on the branch."""
     written = [one for one in handovers.of_task(space.db, task.id) if not one.derived]
     if not (session and session.task_id == task.id):

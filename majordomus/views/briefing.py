@@ -52,7 +52,7 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     proposal = None if own else propose(plan, chooser, dirty)
     begun = unheld_first(plan, chooser)
     offered = proposed_first(owed_notes.offered(space, own, begun, dirty), proposal)
-    standing, total = decisions.standing(space, space.settings.briefing_lines)
+    standing, total = decisions.in_force(space, space.settings.briefing_lines)
     pinned = [one for one in standing if one.pinned]
     left = [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]
     open_work, handed_over = [_tasks(plan, left), _questions(space, own)], _handovers(space, offered)

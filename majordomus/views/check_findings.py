@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
+from majordomus.checks.changed_files import Movement
 from majordomus.checks.judging import Judgement
 from majordomus.checks.rule_checks import RuleCheck
-from majordomus.checks.stillness import Movement
 from majordomus.overlap.checkouts import Comparison
 from majordomus.text import legible, listing, path_text, quoted
 from majordomus.views.findings import failed, passed, warning
