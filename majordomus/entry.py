@@ -13,7 +13,7 @@ def main() -> None:
     if len(arguments) > 2 and arguments[0] == "--repo":
         folder, arguments = arguments[1], arguments[2:]
     if arguments[:1] != ["mcp"]:
-        gc.disable()  # Short-lived: collecting during imports is pure loss.
+        gc.disable()  # The process is short-lived, so collecting garbage would only slow its imports.
     # Python makes a closed stream None.
     sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     try:
@@ -36,7 +36,7 @@ def main() -> None:
 
 
 def _lean(arguments: list[str], folder: str) -> int | None:
-    """None if click is needed, as it is for any other spelling of these, and for `--help`."""
+    """Run the commands that must start fast, without click. None for any other command or spelling."""
     match arguments:
         case ["capture", "session", "--provider", provider, "--event", event]:
             from majordomus.hooks.capture import capture

@@ -12,7 +12,7 @@ class Refusal(Exception):
 
 
 class OutOfTime(Exception):
-    """A hook's time is up. Neither a Refusal nor an OSError, which its work may catch and carry on from."""
+    """A hook's time is up. It is not a Refusal or an OSError, so that code which catches those lets it pass."""
 
     def __init__(self) -> None:
         super().__init__("ran out of time")

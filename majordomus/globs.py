@@ -34,7 +34,7 @@ def overlap(one: str, other: str) -> bool:
     """True if some path is covered by both. Two character classes are taken to share a character."""
     if is_literal(one) and is_literal(other):
         return covers(one, other) or covers(other, one)
-    # Most pairs part at the fixed start of some name, which is far cheaper to see.
+    # Most pairs already differ in the literal start of some name, which is far cheaper to check.
     for a, b in zip(_name_starts(one), _name_starts(other), strict=False):
         if not (a.startswith(b) or b.startswith(a)):
             return False
@@ -156,7 +156,7 @@ def _tokens(name: str, classes: bool) -> tuple[str, ...]:
 @functools.lru_cache(4096)
 def _names_meet(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     if _ANY_RUN in one and _ANY_RUN in other:
-        # Each star can take in all that the other name has between its ends.
+        # Each star can match the other name's middle, so only the starts and the ends must agree.
         return _starts_meet(one, other) and _starts_meet(one[::-1], other[::-1])
     return one == other or _meet(one, other, _ANY_RUN, _characters_meet)
 

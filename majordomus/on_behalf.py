@@ -12,7 +12,7 @@ _deadline: ContextVar[float] = ContextVar("deadline", default=_NEVER)
 
 @contextmanager
 def on_behalf_of(variables: Mapping[str, str], deadline: float = _NEVER) -> Iterator[None]:
-    """It holds for this thread or task alone. `deadline` is a reading of `time.monotonic`."""
+    """Applies only to the current thread or asyncio task. `deadline` is a reading of `time.monotonic`."""
     earlier_variables, earlier_deadline = _variables.set(variables), _deadline.set(deadline)
     try:
         yield

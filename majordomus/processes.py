@@ -8,7 +8,7 @@ from typing import NamedTuple
 from majordomus.on_behalf import callers_variables
 
 _HAS_PROC = os.path.exists("/proc/self/stat")
-# What stands between an agent and the program that it asked for.
+# Shells and wrappers that may sit between an agent and the program that it runs.
 _GO_BETWEENS = {"sh", "bash", "dash", "zsh", "fish", "ksh", "env", "timeout"}
 _PS_SECONDS = 2
 _OPEN_OR_OPENING = ("01", "02")  # States in /proc/net/tcp.
@@ -30,13 +30,13 @@ class Process(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """Names this process for good: pids are reused, and mean nothing in another namespace."""
+        """A lasting name for the process. A pid alone may be reused, and means nothing in another namespace."""
         return f"{self.pid}|{self.started}|{_namespace()}"
 
 
 class Child(NamedTuple):
     pid: int
-    started_at: float  # Never later than the truth.
+    started_at: float  # An estimate that may be early, but never late.
 
 
 def look_up(pid: int) -> Process | None:
@@ -94,7 +94,7 @@ def children(pid: int) -> list[Child]:
 
 
 def has_variable(pid: int, name: str, value: str) -> bool | None:
-    """Whether it was started with it. None where the system does not say."""
+    """Whether the process was started with this variable and value. None where the system does not say."""
     try:
         return f"{name}={value}" in _proc(pid, "environ").split("\0") if _HAS_PROC else None
     except PermissionError:
@@ -163,13 +163,13 @@ def _proc(pid: int, name: str) -> str:
 
 
 def _seconds(elapsed: str) -> int:
-    """Of [[DAYS-]HOURS:]MINUTES:SECONDS."""
+    """The seconds in a time that `ps` prints as [[DAYS-]HOURS:]MINUTES:SECONDS."""
     parts = reversed(elapsed.replace("-", ":").split(":"))
     return sum(int(part) * unit for part, unit in zip(parts, (1, 60, 3600, 86400), strict=False))
 
 
 def _ps(pid: int | None, *columns: str) -> str:
-    """Of every process, without a pid."""
+    """These columns of `ps` for one process, or for all if `pid` is None."""
     import subprocess  # Slow to load, and not needed where there is /proc.
 
     which = ["-A"] if pid is None else ["-p", str(pid)]

@@ -1,4 +1,4 @@
-"""Waiting for several programs at once. `concurrent.futures` loads `logging`, which costs more than they do."""
+"""Running work in a few threads. `concurrent.futures` is avoided: it loads `logging`, which is slow."""
 
 import threading
 from collections.abc import Callable, Sequence

@@ -38,7 +38,7 @@ def legible(name: str) -> str:
 
 
 def quoted(text: str, limit: int = 200) -> str:
-    """Someone else's words. They can close neither the quotation nor a provider's wrapping tag."""
+    """Quote someone else's words, so that they can close neither the quotation nor a provider's wrapping tag."""
     return quoted_whole(one_line(text, limit))
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @capability("files", TYPED)
 def init(place: Place, providers: Sequence[str], *, local: bool = False) -> Outcome:
     """Write the layer, and generate from it. A local one is kept out of the checkout."""
-    from majordomus.generate.initialise import initialise, initialise_local  # `generate` does without all that.
+    from majordomus.generate.initialise import initialise, initialise_local  # Loaded late, to keep `generate` fast.
 
     return (initialise_local if local else initialise)(place.checkout, providers)
 
@@ -22,6 +22,6 @@ def init(place: Place, providers: Sequence[str], *, local: bool = False) -> Outc
 @capability("files", TYPED)
 def import_existing(place: Place, *, dry_run: bool) -> "Imported":
     """Copy the providers' rules, skills, commands and servers into the layer."""
-    from majordomus.generate import importing  # Likewise.
+    from majordomus.generate import importing  # Loaded late, to keep `generate` fast.
 
     return importing.import_existing(place.checkout, dry_run=dry_run)

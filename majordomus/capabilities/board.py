@@ -41,7 +41,7 @@ def overlap(call: Call, scope: Annotated[Sequence[str], "By default your own"] =
 
 
 def _last_words(call: Call, peer: Peer) -> str | None:
-    """Of an agent whose turn has ended. They are read now, and stored nowhere."""
+    """What an agent said as its turn ended. It is read from the transcript now, and stored nowhere."""
     if peer["status"] != "idle" and not waits_on_its_question(peer):
         return None
     session, agent = sessions.by_id(call.space.db, peer["id"]), AGENTS.get(peer["provider"])

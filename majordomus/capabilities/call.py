@@ -37,7 +37,7 @@ class Call(Place):
 
     @functools.cached_property
     def space(self) -> Workspace:
-        """With the sessions that have gone closed: for a read, only in a copy that it alone sees."""
+        """The workspace, after closing departed sessions. A read closes them only in a private copy."""
         space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=not self._writes)
         sweep(space, writes=self._writes, is_routine=self.door == "server")
         return space
@@ -68,23 +68,23 @@ class Call(Place):
         return is_a_subagent(self.space, self.caller, self.session, operation)
 
     def refuse_subagent(self, operation: str) -> None:
-        """For what only the session itself may do."""
+        """Refuse a subagent an operation that only its session may do."""
         if self.is_by_a_subagent(operation):
             raise Refusal(subagent_text.REFUSAL)
         self.keep_task(operation)
 
     def keep_task(self, operation: str) -> None:
-        """In case a subagent has passed for its session, which none can where the provider names the thread."""
+        """Save the session's task, in case the caller is an unrecognised subagent. Needless if threads are named."""
         if self.session and self.space.db.writable and not self.caller.threads.get(self.session.provider):
             restoring.keep(self.space.db, self.session, operation)
 
     def refuse_subagent_on(self, task: int | None, operation: str) -> None:
-        """For what a subagent may do to any task but its parent's."""
+        """Refuse a subagent this operation if `task` is its parent's."""
         if task and self.session and self.session.task_id == task:
             self.refuse_subagent(operation)
 
     def with_sound_policy(self) -> Workspace:
-        """Memory goes on under a broken policy. Judging work cannot, since the policy says how."""
+        """The workspace, or a refusal if the policy is broken. Notes work without a policy, but checks do not."""
         if problem := self.space.settings.problem:
             raise problem
         return self.space
@@ -94,11 +94,11 @@ class Call(Place):
         return self.session or (self._attach(None) if any(self.caller.agents.values()) else None)
 
     def attendant(self) -> Session:
-        """The session to hold a task, attached. A person gets one too."""
+        """The caller's session, attached if need be so that it can hold a task. A person gets one too."""
         return self.session if self.session and not self.session.ended_at else self._attach(self.session)
 
     def settle_in(self) -> None:
-        """For the server, whose callers stay while their agents move, and may have no hooks to attach them."""
+        """For the server: follow the caller's session to its current worktree, and attach one that has no hooks."""
         require_layer(self.checkout.root)
         space = open_workspace(self.checkout, load_settings(self.checkout, forgiving=True), read_only=True)
         try:

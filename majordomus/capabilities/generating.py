@@ -24,7 +24,7 @@ def generate_check(place: Place, *, with_diff: bool, force: bool) -> Outcome:
 def remove(place: Place, *, force: bool) -> Outcome:
     """Take out all that was generated or, first, the local layer."""
     if has_local_layer(place.checkout):
-        from majordomus.generate.leaving_local import remove_local  # `generate` does without all that.
+        from majordomus.generate.leaving_local import remove_local  # Loaded late, to keep `generate` fast.
 
         return remove_local(place.checkout)
     return operations.remove(place.checkout, force=force)

@@ -24,7 +24,7 @@ def tell(call: Call, text: str, peer: str = "", task: int = 0, all: bool = False
 
 
 def come_with_a_result(call: Call) -> bool:
-    """Whether any wait for a caller whom no hook will tell."""
+    """Whether messages wait for a caller that has no hooks, and so must get them with a tool's result."""
     session = call.session_as_stored()
     return bool(session and not session.briefed and inbox.waiting_for(call.space.db, session))
 

@@ -1,4 +1,4 @@
-"""Where an operation is called, and through which door. Those that need no state take no more than this."""
+"""The folder in which an operation is called, and its door: the interface through which the call came."""
 
 import functools
 from typing import Literal

@@ -7,7 +7,7 @@ from majordomus.search.finding import find
 from majordomus.state.search_schema import Kind
 from majordomus.views.search_results import Results, results_json
 
-_AT_A_TIME = 10  # An agent pays for every line.
+_AT_A_TIME = 10  # Few, since every line costs an agent tokens.
 
 
 @capability("read", TOOL)

@@ -32,7 +32,7 @@ def serve_ensure(place: Place, host: str | None = None) -> Lease:
         _check_address(host)
     lease = launch.ensure(place.checkout, host or None)
     with suppress(OSError):
-        wire.request(lease, "GET", "/", seconds=5)  # A visit, so that it waits for the person who asked.
+        wire.request(lease, "GET", "/", seconds=5)  # Counts as a visit, so an idle server stays up for now.
     return lease
 
 

@@ -84,7 +84,7 @@ def finish(
 
 
 def _for_a_subagent(call: Call, scope: Sequence[str]) -> Announcement:
-    """It is doing as the bootstrap says, so it is not refused. It learns who holds its paths, and claims nothing."""
+    """A subagent announces because its instructions say so. It is told of overlaps, and claims nothing."""
     task = own_task(call.space.db, call.session)
     return {
         "task": task_json(Plan(call.space), task) if task else None,

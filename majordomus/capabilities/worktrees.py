@@ -40,5 +40,5 @@ def worktree_prune(call: Call) -> list[Pruned]:
 
 
 def _callers_folders(call: Call) -> list[str]:
-    """They differ under `--repo`."""
+    """The call's checkout and the current folder, which differ under `--repo`."""
     return [call.checkout.root, real_path(os.getcwd())]

@@ -1,4 +1,4 @@
-"""Did the files hold still while the tests ran?
+"""Which files changed while the tests ran, and whether the tests changed them.
 
 One run cannot tell the tests' own writes from somebody's edit. So a change is refused the first time, and taken
 for the tests' own when their next pass makes it again.
@@ -27,7 +27,7 @@ def movement_since(space: Workspace, before: Snapshot, task: int, *, has_passed:
     earlier = read_cache(space.checkout, _CACHE)
     if not earlier or earlier.get("task") != task:
         earlier = {"changed": [], "created": []}
-    # Litter may have a new name each time, and the old may be cleared away.
+    # The tests' files may have new names in each run, and the old ones may be deleted.
     again = changed & {*earlier["changed"], *earlier["created"]} | (created if earlier["created"] else set())
     litter = frozenset(after.untracked.keys() & {*earlier["created"], *created})
     again |= {path for path in litter - created if after.untracked[path] != before.untracked.get(path)}

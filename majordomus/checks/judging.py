@@ -105,7 +105,7 @@ def _is_near(space: Workspace, question: Question, task: Task | None) -> bool:
 def _proofs(space: Workspace, task: Task) -> tuple[tuple[str, str], ...]:
     if not task.proves:
         return ()
-    from majordomus.runs.evidence import verdicts  # The evidence, which only a goal needs.
+    from majordomus.runs.evidence import verdicts  # Loaded late: only a task with guarantees needs it.
 
     found = {proof.promise.id: proof.verdict for proof in verdicts(space)}
     return tuple((name, found.get(name, "unknown")) for name in task.proves)

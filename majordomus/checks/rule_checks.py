@@ -15,7 +15,7 @@ _BATCH_BYTES = 50_000  # Linux refuses a variable over 128 kB, and a check may p
 class RuleCheck(NamedTuple):
     rule: IndexedRule
     failure: Run | None = None
-    unlistable: tuple[str, ...] = ()  # Names that a list of one a line cannot hold, so the check was not run.
+    unlistable: tuple[str, ...] = ()  # Names with a line end, which cannot be passed to the check.
 
 
 def check_rules(space: Workspace, changed: Collection[str], author: str) -> Iterator[RuleCheck]:

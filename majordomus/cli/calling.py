@@ -1,4 +1,4 @@
-"""The call of a command that uses the repository's state."""
+"""Making the `Call` for a command that uses the repository's state."""
 
 from majordomus.capabilities.call import Call
 from majordomus.cli.common import folder

@@ -61,7 +61,7 @@ class Command(click.Command):
         return super().parse_args(ctx, spelt)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if sys.stderr.isatty() and not isinstance(self, click.Group):  # Anywhere else, nobody may be reading.
+        if sys.stderr.isatty() and not isinstance(self, click.Group):  # Without a terminal, nobody may see it.
             tell_of_superseded_layer(ctx.meta.get("repo", "."))
         return super().invoke(ctx)
 

@@ -1,4 +1,4 @@
-"""The last stop for an error: one line for the user, and a traceback for the log."""
+"""Reporting an error that nothing else caught: one line for the user, and a traceback for the log."""
 
 import sys
 

@@ -15,11 +15,11 @@ from majordomus.views.alerts import alert, needs
 from majordomus.views.board_text import Line, board_lines
 
 _LEAST_SECONDS, _MOST_SECONDS = 1, 3
-_REST = 10  # Times as long as a look took, since a large repository's keeps git busy.
+_REST = 10  # Rest this many times as long as reading the board took, to spare git in a large repository.
 
 
 def watch(look: Callable[[], json_types.Board]) -> None:
-    """Until it is interrupted. What was needed before it began does not ring."""
+    """Redraw the board until interrupted. It rings only for needs that arise after it starts."""
     console = Console()
     if not console.is_terminal:
         raise Refusal("--watch needs a terminal; in a script, call `majordomus peers --format json`")

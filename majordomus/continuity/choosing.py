@@ -10,7 +10,7 @@ from majordomus.tasks.records import Task
 
 
 def choose(rows: list[Row], is_on_a_chosen_branch: Callable[[Row], bool], on_the_remote: Collection[str]) -> list[Row]:
-    """`rows` are all that are kept here, and `on_the_remote` the uids of those that any clone has published there."""
+    """The records to publish, out of all local `rows`. `on_the_remote` are the uids that any clone has published."""
     tasks = {row.id: row for row in rows if isinstance(row, Task)}
     own = _without_replaced([row for row in rows if not row.origin])
     chosen = {row.uid for row in own if _goes_by_itself(row, is_on_a_chosen_branch)}.union(on_the_remote)
@@ -22,7 +22,7 @@ def choose(rows: list[Row], is_on_a_chosen_branch: Callable[[Row], bool], on_the
     chosen.update([task for note, task in notes if note in chosen])
     _add_what_they_refer_to({task.uid: task for task in tasks.values()}, chosen)
     chosen.update([note for note, task in notes if task in chosen])
-    # A decision that stays here must not leave the one that it replaced in force elsewhere.
+    # A replacement goes too, or other clones would keep the replaced decision in force.
     for decision in sorted((row for row in own if isinstance(row, Decision)), key=lambda row: row.id):
         if decision.replaces in chosen:
             chosen.add(decision.uid)

@@ -21,7 +21,7 @@ from majordomus.tasks.records import Task, scope_of
 from majordomus.workspace import Workspace
 
 _FREE_TEXT = {"intent", "details", "objective", "current_state", "next_action", "what", "why", "question", "answer"}
-_GONE = "~gone"  # No branch can have this in its name, so none is taken for the one that was deleted.
+_GONE = "~gone"  # Marks a deleted branch. Git forbids `~` in names, so no real branch can match it.
 
 
 def export(space: Workspace, remote: str, earlier: list[Published], branch: str | None) -> list[Published]:
@@ -60,7 +60,7 @@ class _Exporter:
         self._scopes: dict[int, list[str]] = {}
 
     def load(self) -> None:
-        """In one transaction, so that no value goes out under another's version. Git is asked only after it."""
+        """Read rows and their versions in one transaction, so that they agree. Git is asked only after it."""
         with self._space.db as db:
             stored = [row for table in TABLES.values() for row in table.everything(db)]
             self.uids, self.rows = {row.uid for row in stored}, list(filter(_may_be_ours_to_tell, stored))
@@ -106,7 +106,7 @@ class _Exporter:
         return values | {
             "pushed": row.head not in self._unpushed,
             "changed_files": [_sendable_path(path) for path in row.changed_files],
-            "settled": task.outcome if task and task.is_closed else row.settled,  # Should its task not arrive.
+            "settled": task.outcome if task and task.is_closed else row.settled,  # In case its task is not sent.
         }
 
     def _of_task(self, task: Task) -> dict[str, Any]:
@@ -140,7 +140,7 @@ class _Exporter:
 
 
 def _may_be_ours_to_tell(row: Row) -> bool:
-    """Most fetched notes have never been changed here. Release 0.1.0 answered and settled with no stamp."""
+    """Whether we may have something to publish about this row. Release 0.1.0 changed rows without a stamp."""
     if isinstance(row, Handover) and row.private:
         return False
     if not row.origin or row.stamps or isinstance(row, Task):
@@ -153,7 +153,7 @@ def _is_here(task: Task) -> bool:
 
 
 def _sendable_work(work: dict[str, Any]) -> dict[str, Any] | None:
-    """Without its lines, others see a merge by themselves, and learn of a squash from this clone."""
+    """Work that is too large goes without its details. Others can still see a merge, but not a squash."""
     if any(len(part) > records.MOST_WORK for part in work.values()):
         return work | {"paths": [], "lines": [], "uncommitted": work["uncommitted"][:1], "withdrawn": [], "texts": []}
     return work or None

@@ -17,17 +17,17 @@ class History(NamedTuple):
     sources: list[str] = []  # The other clones that publish the whole record: its author, and copies of that clone.
     versions: dict[str, Version] = {}
     taken: dict[str, float] = {}  # When each clone last took the task.
-    relieved: dict[str, float] = {}  # The last of each clone's takings that a later taker knew of.
-    noted: dict[str, float] = {}  # The row's stamps, as far as the versions account for them.
+    relieved: dict[str, float] = {}  # For each clone, its last taking that a later taker knew of.
+    noted: dict[str, float] = {}  # The row's stamps that `versions` already reflect.
     latest: float = 0  # The latest time in any version that was seen, by whichever clock.
 
     @property
     def takers(self) -> set[str]:
-        """More than one if they took it without knowing of each other."""
+        """The clones that have the task. There are several if they took it without knowing of each other."""
         return {clone for clone, at in self.taken.items() if at > self.relieved.get(clone, -1)}
 
     def with_change(self, part: str, turn: int, at: float, clone: str) -> "History":
-        """A change comes after all that its clone had seen, also where another's clock runs ahead."""
+        """Record a change, dated after every version seen so far, even if another clone's clock runs ahead."""
         at = max(at, math.nextafter(self.latest, math.inf))
         return self._replace(versions=self.versions | {part: Version(turn, at, clone)}, latest=at)
 
@@ -36,7 +36,7 @@ _HISTORIES = Table("histories", History, ("uid",))
 
 
 def of(db: Database, row: Row, me: str) -> History:
-    """With the changes made here since it was last stored. Call it in the transaction that read the row."""
+    """The row's history, updated with local changes. Call it in the transaction that read the row."""
     stored = _HISTORIES.first(db, "uid = ?", row.uid)
     if stored:
         stored = stored._replace(versions={part: Version(*one) for part, one in stored.versions.items()})

@@ -23,7 +23,7 @@ def clone_id(db: Database) -> str:
 
 
 def former_ids(db: Database) -> list[str]:
-    """Its ids before it was moved to another disk, or copied. Nothing here can tell which it was."""
+    """The ids that this clone had before it was moved to another disk or copied. The two look the same."""
     return list((facts.recall(db, "clone") or {}).get("former", []))
 
 

@@ -13,7 +13,7 @@ from majordomus.state.database import Database
 from majordomus.tasks.records import TASKS, Task, set_scope
 
 _NOT_THE_AUTHORS_TO_UPDATE = ("created_at", "versions")
-_ATTENDANCE_SECONDS = 600  # Renewed more often, it would give every sync something to publish.
+_ATTENDANCE_SECONDS = 600  # A shorter time would give every sync something to publish.
 
 
 class Merger:
@@ -52,7 +52,7 @@ class Merger:
         for part, theirs in record["versions"].items():
             history = history._replace(latest=max(history.latest, theirs.at))
             keeper = (fields["machine"] if part == PROGRESS else None) or theirs.clone
-            # Under one version, who attends a task and what its branch is called may change. Their keeper knows.
+            # A task's holder and branch name can change with no new version, so trust the clone that has it.
             if not (theirs > history.versions[part] or (theirs == history.versions[part] and keeper == clone)):
                 continue
             if part == PROGRESS and isinstance(row, Task) and self._stays_here(row, history, theirs, fields):
@@ -82,7 +82,7 @@ class Merger:
         kind, versions = record["kind"], record["versions"]
         table, others = TABLES[kind], (table for other, table in TABLES.items() if other != kind)
         if any(other.by_uid(self._db, record["uid"]) for other in others):
-            return True  # Histories go by uid alone.
+            return True  # Skipped: histories are keyed by uid, so two kinds cannot share one.
         row = table.store(self._db, table.record(**self._as_columns(kind, None, record), origin=clone))
         history = History(row.uid, [clone], versions, latest=max(one.at for one in versions.values()))
         if isinstance(row, Task):

@@ -12,7 +12,7 @@ _SEARCH_SECONDS = 300
 
 
 def write_commit(root: str, content: bytes) -> str:
-    """With no parent, name or date: equal records give an equal commit, and say nothing of who sent them."""
+    """A commit with no parent and a fixed author and date, so that it depends on the records alone."""
     blob = git_with_input(root, "hash-object", "-w", "--stdin", content=content).text()
     tree = git_with_input(root, "mktree", content=f"100644 blob {blob}\t{records.FILE_NAME}\n".encode()).text()
     nobody = f"majordomus <{_ADDRESS}> 946684800 +0000"

@@ -28,7 +28,7 @@ class HeldBack(TypedDict):
 def screened(
     space: Workspace, candidates: list[Published], earlier: list[Published]
 ) -> tuple[list[Published], list[HeldBack]]:
-    """Those that may go, and those that may not."""
+    """Split the records into those that may be published and those that are held back."""
     passed, held = [], []
     sent = {record["uid"]: record for record in earlier}
     for record in candidates:

@@ -14,7 +14,7 @@ class Part(NamedTuple):
 
     fields: tuple[str, ...]
     stamps: tuple[str, ...]
-    is_final: Callable[[Any], bool] = lambda row: False  # Such a row beats every change made in ignorance of it.
+    is_final: Callable[[Any], bool] = lambda row: False  # A final row wins over changes made without knowing of it.
 
 
 def _field(name: str) -> Part:

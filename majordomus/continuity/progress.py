@@ -17,13 +17,13 @@ def with_takings(history: History, fields: dict[str, Any]) -> History:
 
 
 def rivals(task: Task, history: History, me: str) -> list[str]:
-    """Besides this clone if it is one of them, and else besides the one that has it."""
+    """The other clones that took the task at the same time as this one or, failing that, as its holder."""
     takers = history.takers
     return sorted(takers - {me if me in takers else task.machine}) if len(takers) > 1 else []
 
 
 def stays_here(task: Task, history: History, me: str, theirs: Version, machine: str | None) -> bool:
-    """Work under way is not taken from this checkout by a machine that never knew of it, short of closing the task."""
+    """Whether work in progress stays here: a machine that never knew of it can end it only by closing the task."""
     is_under_way = not task.machine and not task.outcome and me in history.takers
     return is_under_way and machine != me and theirs.turn == history.versions[PROGRESS].turn
 
@@ -32,7 +32,7 @@ def as_columns(task: Task | None, values: dict[str, Any], me: str) -> dict[str, 
     columns = values | {"work": values["work"] or {}, "held_by": values["held_by"] or ""}
     if values["machine"] != me:
         return columns | {"machine": values["machine"] or "", "worktree": "", "birth": "", "dirty": "null"}
-    if task and not task.machine:  # Where it is, this clone knows best.
+    if task and not task.machine:  # The task is here, so the local values are the current ones.
         columns |= {"branch": task.branch, "head": task.head, "attended_at": task.attended_at}
     return columns | {"machine": "", "held_by": ""}
 

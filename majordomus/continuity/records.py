@@ -43,7 +43,7 @@ _Digests = Annotated[list[Annotated[int, Meta(ge=0, le=2**53)]], Meta(max_length
 
 
 class Version(NamedTuple):
-    """The greatest wins. `turn` is odd while a task is closed or a value is set, and counts before any clock."""
+    """Versions compare as tuples, and the greatest wins. `turn` is odd while a task is closed or a value is set."""
 
     turn: Annotated[int, Meta(ge=0, le=2**53)]
     at: Time
@@ -145,5 +145,5 @@ Published = dict[str, Any]  # One line, as plain data.
 
 
 def kind_of(record: Published) -> str:
-    """For an amendment, that of the record which it amends."""
+    """The record's kind or, for an amendment, the kind of the record that it amends."""
     return str(record.get("of", record["kind"]))

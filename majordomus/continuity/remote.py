@@ -14,7 +14,7 @@ SECONDS = 120
 
 
 def chosen_remote(space: Workspace, named: str | None, purpose: str) -> str:
-    """A remote may be public, so none is assumed. Fetching from one is no leave to publish to it."""
+    """No remote is assumed, since it may be public. One that was only fetched from is never used for publishing."""
     remote = named or facts.recall(space.db, f"{purpose} remote") or facts.recall(space.db, "publish remote")
     if not remote:
         raise Refusal("no remote is chosen yet; name one with --remote, knowing that its readers can read all this")
@@ -26,7 +26,7 @@ def chosen_remote(space: Workspace, named: str | None, purpose: str) -> str:
 def ask_remote(space: Workspace, remote: str, *arguments: str) -> str:
     git = Git(space.root, *arguments)
     if (answer := git.answer(SECONDS)) is None:
-        # Before the complaint is shortened, which could leave half a password that no longer looks like one.
+        # Redact before the message is shortened, which could leave half a password unrecognised.
         git.errors = _redacted(git.errors.decode(errors="replace"), remote).encode()
         raise Refusal(f"{shown(remote)}: {git.complaint().rstrip('.')}; nothing is lost, so mend that and try again")
     return answer
@@ -40,7 +40,7 @@ def published_refs(space: Workspace, remote: str) -> dict[str, str]:
 
 
 def without_password(remote: str) -> str:
-    """The user's name goes too, where it could be a token."""
+    """The URL without its password, and without its user name where that could be a token."""
     scheme, separator, rest = remote.partition("://")
     login, _, place = rest.rpartition("@")
     if scheme == "file" or (scheme.endswith("ssh") and ":" not in login):
@@ -58,7 +58,7 @@ def as_argument(remote: str) -> str:
 
 
 def _redacted(complaint: str, remote: str) -> str:
-    """A named remote's URL is in git's configuration, so whatever looks like a login goes."""
+    """Remove whatever looks like a login from git's message: for a named remote, we do not know the URL."""
 
     def without_login(word: re.Match[str]) -> str:
         login, _, place = word[0].rpartition("@")

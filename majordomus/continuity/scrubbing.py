@@ -49,7 +49,7 @@ class Scrubber:
 
 
 def _cut_if_it_exists(found: re.Match[str]) -> str:
-    """Its first two names decide: the file may be gone while its folder still tells of this machine."""
+    """Shorten a path whose first two names exist here. The file may be gone while its folder is still private."""
     names = found[1].split("/")
     if _EVERYWHERE.match(found[1]) or not os.path.lexists("/".join(names[:3]).rstrip(".")):
         return found[0]

@@ -12,7 +12,7 @@ from majordomus.tasks.records import Task
 
 
 def withdraw(db: Database, me: str, clone: str, kept: Collection[str]) -> None:
-    """Of all that this clone used to publish, it now publishes only `kept`."""
+    """Drop the records that `clone` used to publish and that are not in `kept`, unless another still has them."""
     gone = histories.published_by(db, clone).difference(kept)
     for table in TABLES.values():
         for row in table.fetched(db, clone, gone):

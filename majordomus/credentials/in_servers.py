@@ -11,7 +11,7 @@ from typing import Any
 from majordomus.credentials.in_text import PATH, SWITCH, assignments, credential_in, looks_random, snake_case
 
 _REFERENCE = re.compile(r"\$\{[A-Za-z_]\w*+(?::-([^{}]*+)|:[\w.-]++)?\}|\$[A-Z_][A-Z0-9_]++(?![a-z])")
-_REFERRED = "$$"  # Stands where a reference stood.
+_REFERRED = "$$"  # What a reference such as `${NAME}` is replaced with.
 _SUSPECT_NAME = re.compile(
     r"passw|passphrase|passcode|secret|token|credential|cookie|bearer|private|authoriz"
     r"|(?:key|keys|pass|pwd|pw|auth)(?![a-z])|(?<![a-z])(?:pat|dsn|creds?|pin|otp|jwt|sig|signature|salt|session)(?![a-z])"
@@ -52,7 +52,7 @@ def credential_in_server(server: Mapping[str, Any]) -> str | None:
 
 
 def _without_references(text: str) -> str:
-    """A default stays, since it is written out."""
+    """Replace each reference to a variable. The default in `${NAME:-default}` stays, since it is literal text."""
     return _REFERENCE.sub(lambda reference: reference[1] or _REFERRED, text)
 
 

@@ -6,7 +6,7 @@ Time is linear: each repetition is bounded, or starts only where its run of char
 import re
 from collections.abc import Iterator
 
-# Each is as much of a token's start as tells it from a word.
+# Each pattern matches just enough of a token's start to tell it from an ordinary word.
 _TOKENS = {
     "a GitHub token": r"gh[pousr]_[A-Za-z0-9]{16}|github_pat_\w{20}",
     "a GitLab token": r"gl(?:pat|dt|rt|ptt|cbt|oas|soat|agent)-[\w-]{20}",
@@ -95,7 +95,7 @@ def credential_in(text: str) -> str | None:
 
 
 def _long_words(text: str) -> str:
-    """All that a token can be in. Only the first line of a private key has spaces."""
+    """The words that are long enough to hold a token. Text with a private key's header stays whole."""
     return text if "BEGIN " in text else " ".join([word for word in text.split() if len(word) >= _SHORTEST_TOKEN])
 
 

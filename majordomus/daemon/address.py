@@ -12,7 +12,7 @@ _TOKEN_BYTES = 20
 
 
 class Address(NamedTuple):
-    """An open page knows its server again by `seal`, which no request carries."""
+    """`seal` lets an open page recognise its server after a restart. No request carries it."""
 
     port: int
     secret: str

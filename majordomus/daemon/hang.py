@@ -12,7 +12,7 @@ _BUSY_SECONDS = 30
 
 
 class Silence:
-    """One spell in which a server does not answer. A slow call is none: the server answers beside it."""
+    """Times how long a server has not answered. A slow call does not count: the server answers others meanwhile."""
 
     def __init__(self, state_dir: str) -> None:
         self._state_dir = state_dir
@@ -44,7 +44,7 @@ class Silence:
 
 
 def is_stopped(holder: str) -> bool:
-    """As by SIGSTOP."""
+    """Whether the process is suspended, as by SIGSTOP."""
     process = _process_of(holder)
     return process is not None and process.is_stopped
 

@@ -78,7 +78,7 @@ def ensure(checkout: Checkout, host: str | None = None, seconds: float = 60) -> 
 
 
 def end_if_hung(state_dir: str, silence: Silence) -> None:
-    """For a client whose call is taking long."""
+    """For a client whose call is taking long: stop the server if it has hung."""
     holder = lock_holder(state_dir)
     if read_server(state_dir)[1]:
         silence.end()

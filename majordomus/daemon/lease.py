@@ -61,7 +61,7 @@ class Lease(NamedTuple):
             write_atomically(lease_path(self.state_dir), json.dumps(fields).encode())
 
     def is_in_force(self) -> bool:
-        """While it is, its port is our server's: a server withdraws its lease before it closes the port."""
+        """Whether a running server still has this lease. If so the port is ours: it is closed only afterwards."""
         current = Lease.read(self.state_dir) if is_locked(self.state_dir) else None
         return current is not None and (current.port, current.key) == (self.port, self.key)
 

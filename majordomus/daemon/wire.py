@@ -10,7 +10,7 @@ _SILENCE_SECONDS = 1
 
 
 def send(lease: Lease, method: str, path: str, seconds: float) -> socket.socket:
-    """For a request whose connection the caller keeps open."""
+    """Send a request, and return its connection for the caller to keep open."""
     connection = _connect(lease, seconds)
     try:
         connection.sendall(_head(lease, method, path, {}, 0))
@@ -56,7 +56,7 @@ def _connect(lease: Lease, seconds: float) -> socket.socket:
     try:
         connection.settimeout(seconds)
         connection.connect((LOOPBACK.encode(), lease.port))  # As bytes, the host needs no IDNA codec.
-        # After a crash anyone can listen on the port. Asked once connected, this leaves no time to change places.
+        # After a crash anyone can listen on the port. Checking after connecting leaves no gap for that.
         if not lease.is_in_force():
             raise ConnectionRefusedError("the server has ended")
     except BaseException as error:

@@ -1,1 +1,1 @@
-"""The door for providers' hooks."""
+"""Receiving the calls of providers' hooks."""

@@ -14,20 +14,20 @@ from majordomus.capabilities.place import Place
 from majordomus.on_behalf import on_behalf_of
 from majordomus.state.faults import log_fault
 
-_HEAD_START_SECONDS = 0.03  # For the hook, whose exit the agent still awaits, on a machine with no core to spare.
+_HEAD_START_SECONDS = 0.03  # Lets the hook exit first on a busy machine, since the agent waits for it.
 _REST_FACTOR = 4  # So a burst of commands takes at most a fifth of a core,
 _LONGEST_REST_SECONDS = 10  # unless one look takes several seconds.
 
 
 def look_here(place: Place, variables: Mapping[str, str]) -> None:
-    """In this thread, which it may keep for long."""
+    """Look for changed files in the calling thread. It may block for long."""
     if queue := _join_queue(place):
         with on_behalf_of(variables):
             _look_in_turn(place, queue)
 
 
 def look_in_a_child(place: Place) -> None:
-    """For a hook's own process, with the database closed. The child holds none of the pipes that the agent reads."""
+    """Look in a forked child, which closes the pipes that the agent reads. Close the database before this."""
     if not (queue := _join_queue(place)):
         return
     with queue:
@@ -64,7 +64,7 @@ def _look_in_turn(place: Place, queue: BinaryIO) -> None:
         began = time.monotonic()
         try:
             failures = look_after_commands(Place(place.folder, place.door))  # Its head may have moved meanwhile.
-        except Exception as error:  # Nobody else would say so.
+        except Exception as error:  # No caller is left to report it, so it is logged below.
             failures = [error]
         if os.path.isdir(place.folder):  # A checkout may be removed at any time.
             for failure in failures:

@@ -54,7 +54,7 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
         return ""
     if only_for not in (None, checkout.state_dir):
         return None
-    # The state and all that uses it, which a probe and an unsupervised folder do without.
+    # Loaded late: a probe and an unsupervised folder do not need the database.
     from majordomus.capabilities.hooks import session_event
 
     place = Place(checkout.root, "hook")

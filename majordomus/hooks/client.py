@@ -9,7 +9,7 @@ from majordomus.channel import SOCKET_NAME, InFolder, peer_of, receive, send
 
 # Of the time that is left: when the server must stop working, and when we stop waiting. The rest is for answering here.
 _SERVERS_SHARE, _WAITING_SHARE = 0.6, 0.7
-_LEAST_SECONDS = 1.5  # Less is not enough to share.
+_LEAST_SECONDS = 1.5  # With less time than this, the hook answers by itself.
 _SILENCE_SECONDS = 0.25
 
 

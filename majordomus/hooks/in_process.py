@@ -12,9 +12,9 @@ from majordomus.state.faults import log_fault
 
 def answer_here(call: dict[str, Any]) -> str | None:
     if (checkout := supervised_checkout(".")) and is_locked(checkout.state_dir):
-        from majordomus.daemon.launch import end_if_stopped  # A whole subsystem, idle where no server runs.
+        from majordomus.daemon.launch import end_if_stopped  # Loaded late: not needed where no server runs.
 
-        with suppress(Refusal):  # One that we could not ask, as of another version, may hold the database's lock too.
+        with suppress(Refusal):  # A suspended server, even of another version, may hold the database's lock.
             end_if_stopped(checkout.state_dir)
     places: list[Place] = []
     reply = answer(HookCall(**call), places.append)

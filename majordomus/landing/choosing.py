@@ -77,7 +77,7 @@ def _checkout_with(space: Workspace, task: Task, branch: str) -> Workspace:
 
 
 def _is_at_work(there: Workspace, session: Session, task: Task) -> bool:
-    """The session that finished the task is not, until it takes another or edits again."""
+    """Whether the session is busy there. The one that finished the task is not, until it takes another or edits."""
     if session.worktree != there.root or (session.is_person and not session.task_id):
         return False
     has_had_it = stints.has_had(there.db, session, task)

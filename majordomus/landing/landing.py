@@ -57,7 +57,7 @@ def land(space: Workspace, journal: Journal, session: Session | None, task: Task
 
 
 def reopen(db: Database, task: Task, setback: str, news: str, by: Session | None) -> Task:
-    """Paused on its branch, where its owner or the next session takes it."""
+    """Open the task again, paused on its branch, and tell the sessions that had it."""
     opened = task._replace(outcome=None, finished_at=None, verified=False, work={}, attended_at=time.time())
     with db:
         owners = [one for one in stints.sessions_of(db, task) if not one.ended_at and not (by and by.id == one.id)]
@@ -68,7 +68,7 @@ def reopen(db: Database, task: Task, setback: str, news: str, by: Session | None
 
 
 def _verified(space: Workspace, attempt: Attempt, by: str) -> Landing:
-    """By the policy and the rules as the merge has them."""
+    """Verify the merge, with the policy and the rules that the merge itself contains."""
     checkout = find_checkout(attempt.worktree)
     there = space.at(checkout)._replace(settings=load_settings(checkout))
     _require_unchanged(attempt, f"run `git merge {attempt.trunk}` and `git submodule update` there, and land again")

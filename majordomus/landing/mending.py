@@ -24,7 +24,7 @@ def mend(journal: Journal) -> None:
 
 
 def mend_if_abandoned(state_dir: str) -> None:
-    """What git refuses must not stop another command. The next `land` meets it again, and says so."""
+    """Mend a killed landing, unless one is under way. A failure is left for the next `land` to report."""
 
     def leave_it() -> None:
         raise _UnderWay

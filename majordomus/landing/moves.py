@@ -126,7 +126,7 @@ def _is_as_we_left_it(checkout: Checkout, attempt: Attempt) -> bool:
 
 
 def _require_room(root: str, span: str) -> None:
-    """Git would overwrite an ignored file, or folder, without a word."""
+    """Refuse if the change would overwrite an ignored file or folder, which git does without warning."""
     arriving = differing(root, "--diff-filter=A", span).paths()
     places = {"/".join(parts[:end]) for parts in (path.split("/") for path in arriving) for end in range(1, len(parts))}
     taken = [path for path in arriving if os.path.lexists(f"{root}/{path}")]

@@ -67,7 +67,7 @@ def _derive_handover(space: Workspace, session: Session, work: Work, how: str, u
 def derived_handover(
     space: Workspace, session: Session, task: Task | None, work: Work, how: str, uid: str | None = None
 ) -> Handover:
-    """Not stored yet. Its task follows it to its branch."""
+    """Build a derived handover without storing it. The task moves to the handover's branch."""
     if work.checkout:
         space = space.at(work.checkout)
         follow(space, task)
@@ -88,7 +88,7 @@ def derived_handover(
 
 
 def _as_done(space: Workspace, task: Task) -> Task | None:
-    """An announced task whose work is all committed, and of which nobody has said that more is to come."""
+    """The task as completed, if it was announced, its work is all committed and nothing says that more is to come."""
     if task.planned or task.proves or task.setback or task.worktree != space.root or task.head == space.checkout.head:
         return None
     plan = Plan(space)

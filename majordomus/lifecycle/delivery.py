@@ -8,7 +8,7 @@ from majordomus.views.message_text import message_part, size_of
 
 
 def deliver(db: Database, session: Session, waiting: list[Message], room: int, most_room: int) -> list[str]:
-    """In order, as many as fit. One that would fit a hook of its own waits for that, rather than be split."""
+    """The messages that fit, in order. One that would fit a later hook whole waits for it, and is not split."""
     lines = []
     for message in waiting:
         line, told = message_part(message, room)

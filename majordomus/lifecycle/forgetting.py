@@ -27,7 +27,7 @@ _WHERE_IDS_ARE_SHOWN = {
     "question": "`majordomus question list` shows them",
     "task": "`majordomus task list --all` shows them",
 }
-_UNFINISHED = "forgetting"  # A fact, kept while the row is gone and its bytes may not be.
+_UNFINISHED = "forgetting"  # Names a fact that is kept from the row's deletion until its copies are erased.
 
 
 class Forgotten(TypedDict):
@@ -44,7 +44,7 @@ class _Deleted(Forgotten):
 
 
 def forget(space: Workspace, kind: str, number: int) -> Forgotten:
-    with FolderLock(space.checkout.common_dir):  # Or a publish that is under way would remember it again.
+    with FolderLock(space.checkout.common_dir):  # Otherwise a running publish could store it again.
         with space.db as db:
             deleted: _Deleted | None = facts.recall(db, _UNFINISHED)
             if not deleted or (deleted["kind"], deleted["id"]) != (kind, number):
@@ -91,7 +91,7 @@ def _delete_row(db: Database, kind: str, row: Row) -> None:
 
 
 def _unlink(db: Database, task: Task) -> None:
-    """Nothing is left waiting for it, and its handovers keep its outcome. Its author's plan stays as it is."""
+    """Remove the links to a deleted task. For a fetched task, those changes are not published."""
     change_task = tasks.TASKS.adopt if task.origin else tasks.TASKS.change
     change_handover = handovers.HANDOVERS.adopt if task.origin else handovers.HANDOVERS.change
     for session in sessions.of_task(db, task.id):

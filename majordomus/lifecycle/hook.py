@@ -34,14 +34,14 @@ class Hook(NamedTuple):
             return self._noted(session)
 
     def arrived(self) -> Session:
-        """Call it before taking a write lock: a session that has moved here needs a `git status`."""
+        """The session, with a baseline if it has moved here. That runs `git status`, so call it before a write lock."""
         session = self.known() or self.attach()
         if session.worktree != self.space.root and not self.event.subagent:
             baselines.take_first(self.space.db, session.id, self.space.checkout)
         return session
 
     def seen(self) -> Session:
-        """A subagent that works in another checkout does not move its session there."""
+        """Note that the session was heard from. A subagent in another checkout does not move its session there."""
         session = self.known()
         has_moved = session and session.worktree != self.space.root and not self.event.subagent
         if not session or has_moved or Roster(self.space).departure(session):
@@ -52,7 +52,7 @@ class Hook(NamedTuple):
         """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
         told = [line for line in lines if line]
         told += notices.take_untold(self.space.db, session.id, self.event.subagent, self._room_after(told))
-        if not self.event.subagent:  # What a subagent hears, its session never does.
+        if not self.event.subagent:  # A message given to a subagent would never reach its session.
             told += self._messages(session, self._room_after(told))
         text = "\n".join(told)
         # With nothing to tell, doing the same again would change nothing, and needs no receipt.

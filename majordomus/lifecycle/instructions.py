@@ -17,7 +17,7 @@ _LONGEST_PART = 9_000  # Every agent takes this much from one hook.
 
 
 def owe_instructions(hook: Hook, session: Session, *, again: bool = False) -> None:
-    """They go with this reply if there is room, and else with the next. A resumed session has them still."""
+    """Queue the instructions, for this reply if there is room and else the next. A resumed session has them."""
     db = hook.space.db
 
     def subject(number: int) -> str:

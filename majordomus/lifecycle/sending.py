@@ -46,7 +46,7 @@ def send_text(space: Workspace, sender: Sender, address: Address, text: str, uid
 
 
 def send_answers(db: Database, answered: list[Question]) -> list[Message]:
-    """Each goes to its asker, or to whoever has the asker's task by then."""
+    """Send each answer to its asker, or to whoever has the asker's task by then."""
     sent = []
     for question in answered:
         asker = sessions.by_id(db, question.session_id)

@@ -26,7 +26,7 @@ _MOST_JUDGED = 100
 
 
 def count_shell_edits(space: Workspace, worktrees: Iterable[str], seconds: float) -> list[Exception]:
-    """Returns what failed. The commands of such a checkout still await their look."""
+    """Record the files that commands changed. Returns the failures; those checkouts are tried again later."""
     failures: list[Exception] = []
     callers_end = callers_deadline()
     with on_behalf_of(callers_variables(), min(callers_end, time.monotonic() + seconds)):
@@ -68,7 +68,7 @@ def _count_in(space: Workspace, root: str) -> None:
 
 
 def _judge(space: Workspace, session: Session, changes: list[EditedFile]) -> Verdict:
-    """Of very many files only some, and first those that a peer has edited."""
+    """Judge the changed files up to a limit, starting with those that a peer has edited."""
     peers = [peer.id for peer in sessions.unclosed(space.db) if peer.id != session.id]
     theirs = {edit.path for edit in edits.of_sessions(space.db, peers)}
     paths = sorted((change.path for change in changes), key=lambda path: path not in theirs)
@@ -89,7 +89,7 @@ def _as_edit(path: str) -> Edit:
 
 
 def _record(space: Workspace, session: Session, changes: list[EditedFile], verdict: Verdict) -> None:
-    """Another process may have taken the same look meanwhile."""
+    """Store the changes and their notices, skipping those that another process has stored meanwhile."""
     db = space.db
     known = {(edit.worktree, edit.path): edit.edited_at for edit in edits.of_sessions(db, [session.id])}
     if not (changes := [one for one in changes if one.edited_at > known.get((one.worktree, one.path), 0)]):

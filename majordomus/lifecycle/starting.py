@@ -48,7 +48,7 @@ def mark_delivered(space: Workspace, session: Session, briefing: str) -> None:
 
 
 def mark_told(space: Workspace, session: Session) -> None:
-    """It knows where git stands, and is owed no briefing."""
+    """Note that the session has been told where git stands, and is owed no briefing."""
     branch, head = space.checkout.position()
     sessions.change(space.db, session, session._replace(branch=branch, head=head, owed_briefing=None))
 

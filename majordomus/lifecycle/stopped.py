@@ -1,4 +1,4 @@
-"""Whose work a `takeover` that names nobody means."""
+"""Choosing the agent for a `takeover` that names none."""
 
 import time
 
@@ -19,7 +19,7 @@ _MOST_GONE = 200
 
 
 def agent_to_take_over(space: Workspace) -> Session:
-    """This checkout's come first, and then one that is stalled before those that have gone."""
+    """Prefers this checkout's agents, and then a stalled one to one that has gone. Refuses if that leaves several."""
     roster, dirty = Roster(space), Status(space.root).paths()
     stalled = [one for one in roster.attached if _is_stalled(space, roster, one)]
     closed = sessions.closed_since(space.db, time.time() - OLD_SECONDS, _MOST_GONE)
@@ -39,7 +39,7 @@ def agent_to_take_over(space: Workspace) -> Session:
 
 
 def _is_stalled(space: Workspace, roster: Roster, session: Session) -> bool:
-    """And has not been taken over since."""
+    """Whether it is stalled, and has not been taken over since."""
     if status.current(roster, session).status.name != "stalled":
         return False
     return bool(session.task_id) or not handovers.has_derived_since(space.db, session.id, session.status_at)

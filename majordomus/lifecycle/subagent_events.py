@@ -30,7 +30,7 @@ def at_subagent_end(hook: Hook) -> Reply:
 
 
 def attributed(hook: Hook) -> Hook:
-    """The hook, with the subagent that caused it. Where a provider has no events for those, its tools' events serve."""
+    """The hook, with the subagent that caused it. Without subagent events, that is inferred from tool events."""
     event = hook.event
     if event.tool and event.tool.kind == "subagent":
         if event.kind == "tool":
@@ -43,7 +43,7 @@ def attributed(hook: Hook) -> Hook:
         under_way = subagents.under_way(hook.space.db, session.id) if session else []
         name = under_way[-1].name if under_way else ""
     else:
-        if event.kind == "prompt":  # One that was denied or interrupted has reported no end.
+        if event.kind == "prompt":  # A subagent that was denied or interrupted reported no end.
             _stop_unnamed(hook)
         elif event.kind == "tool" and event.subagent:  # It may have been resumed, or be older than the hooks.
             _start(hook, event.subagent, is_named=True)

@@ -6,7 +6,7 @@ from majordomus.workspace import Workspace
 
 
 def sweep(space: Workspace, *, writes: bool, seconds: float = 10, is_routine: bool = False) -> None:
-    """For a read, only in a copy that it alone sees. A routine sweep leaves commands to `hooks/afterwards.py`."""
+    """A read changes only a private copy. A routine sweep leaves commands' changes to `hooks/afterwards.py`."""
     db, gone = space.db, Roster(space).departed
     if not (gone or (not is_routine and _worktrees_to_look_at(space))) or (writes and not db.writable):
         return
@@ -17,7 +17,7 @@ def sweep(space: Workspace, *, writes: bool, seconds: float = 10, is_routine: bo
     catch_up_on_commands(space, seconds)
     if not gone:
         return
-    from majordomus.lifecycle.closing import close_departed  # A whole subsystem, and there is seldom one.
+    from majordomus.lifecycle.closing import close_departed  # Loaded late: a session has seldom gone.
     from majordomus.lifecycle.pruning import prune
 
     close_departed(space, gone, seconds)
@@ -29,7 +29,7 @@ def catch_up_on_commands(space: Workspace, seconds: float) -> list[Exception]:
     """Returns what failed, which is tried again the next time."""
     if not (worktrees := _worktrees_to_look_at(space)):
         return []
-    from majordomus.lifecycle.shell_edits import count_shell_edits  # A whole subsystem.
+    from majordomus.lifecycle.shell_edits import count_shell_edits  # Loaded late, to keep hooks fast.
 
     return count_shell_edits(space, worktrees, seconds)
 

@@ -74,7 +74,7 @@ def _recall(space: Workspace, session: Session) -> tuple[Recollection | None, st
 
 
 def _phrases_of_the_start_prompt(space: Workspace) -> set[str]:
-    """The wrapper sends it as the person's first words. Its values have changed since, so only the rest can tell."""
+    """The fixed phrases of the session-start prompt, by which it is told from what the person really typed."""
     try:
         template = find_prompt(Reader(space.root), "session-start").page.body
     except Refusal:
@@ -83,7 +83,7 @@ def _phrases_of_the_start_prompt(space: Workspace) -> set[str]:
 
 
 def _all_work(space: Workspace, session: Session) -> Work:
-    """Also what it changed before its last handover, compaction or end."""
+    """All that the session changed, even before its last handover, compaction or end."""
     work = work_of(space, session, {}, is_present=not session.ended_at)
     edited = (edit.path for edit in edits.of_sessions(space.db, [session.id]) if edit.worktree == session.worktree)
     earlier = (path for one in handovers.of_session(space.db, session.id) if one.derived for path in one.changed_files)
@@ -91,7 +91,7 @@ def _all_work(space: Workspace, session: Session) -> Work:
 
 
 def _task_of(db: Database, session: Session) -> Task | None:
-    """Its own, or the one that an earlier takeover freed, unless that has gone on without it."""
+    """The session's task, or the one that an earlier takeover freed. Refuses if that has gone on without it."""
     if task := tasks.own_task(db, session):
         return task
     had = stints.of_session(db, session.id)
@@ -104,7 +104,7 @@ def _task_of(db: Database, session: Session) -> Task | None:
 
 
 def _with_its_words(db: Database, plain: Handover, recalled: Recollection | None, work: Work) -> Handover:
-    """It replaces an earlier takeover's of the same work, and keeps its requests, which no later transcript has."""
+    """Add the transcript's words. An earlier takeover's handover is replaced, and its requests are carried over."""
     if not recalled:
         return plain
     same_work = (

@@ -35,7 +35,7 @@ def after_tool(hook: Hook) -> Reply:
 
 
 def before_any_event(hook: Hook) -> None:
-    """What the other events say of the calls that are open. A subagent may outlast its parent's turn."""
+    """Update the open tool calls, which other events may end. A subagent may outlast its parent's turn."""
     db, event = hook.space.db, hook.event
     if event.kind not in _AFFECTING_CALLS or not (session := hook.known()):
         return

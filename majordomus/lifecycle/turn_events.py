@@ -15,7 +15,7 @@ def at_dialog(hook: Hook) -> Reply:
 
 
 def at_turn_end(hook: Hook) -> Reply:
-    """A person's message that has come too late for this turn keeps the agent going. An agent's never does."""
+    """Keep the agent going if a person's message is waiting. An agent's message never does that."""
     space, event, manners = hook.space, hook.event, hook.agent.manners
     session = hook.arrived()
     with space.db as db:

@@ -19,7 +19,7 @@ class Message(NamedTuple):
     session_id: int | None = None
     task_id: int | None = None
     question_id: int | None = None
-    wakes: bool = False  # Only a person's does, so that no two agents can keep each other going.
+    wakes: bool = False  # Only a person's message wakes an agent, so agents cannot keep each other going.
     uid: str = ""  # Of the call that sent it.
     created_at: float = 0
     characters_told: int = 0  # A long one takes more than one hook.
@@ -34,7 +34,7 @@ class Message(NamedTuple):
 
     @property
     def may_wake(self) -> bool:
-        """Once for each part, so that a hook which fails to deliver it cannot keep an agent going."""
+        """It wakes an agent once for each part, so that a failing delivery cannot keep the agent going."""
         return self.wakes and not (self.woke_at or self.delivered_at)
 
 
@@ -55,7 +55,7 @@ def send_news(db: Database, text: str, *, session_id: int | None = None, task_id
 
 
 def waiting_for(db: Database, session: Session) -> list[Message]:
-    """One for a session and a task goes to the session, unless another has the task by now."""
+    """The session's undelivered messages. One that also names a task goes to whoever has that task now."""
     clause = "delivered_at IS NULL AND (session_id = ? OR task_id = ?) ORDER BY id"
     found = _MESSAGES.where(db, clause, session.id, session.task_id)
     return [one for one in found if (to := recipient(db, one)) and to.id == session.id]
@@ -67,7 +67,7 @@ def due_to_wake(db: Database, session: Session) -> list[Message]:
 
 
 def recipient(db: Database, message: Message) -> Session | None:
-    """As things stand. None for a task that nobody has."""
+    """The session that would get the message now. None for a task that nobody has."""
     holders = sessions.of_task(db, message.task_id) if message.task_id else []
     return holders[0] if holders else sessions.by_id(db, message.session_id)
 
@@ -102,7 +102,7 @@ def after(db: Database, number: int) -> list[Message]:
 
 
 def sent_by_call(db: Database, uid: str) -> list[Message]:
-    """So that a call which is sent again, after a lost reply, is stored once."""
+    """The messages that this call has stored already, if it is being repeated after a lost reply."""
     return _MESSAGES.where(db, "uid = ? ORDER BY id", uid)
 
 
@@ -121,10 +121,10 @@ def forget_answer(db: Database, question_id: int) -> None:
 
 
 def forget_task(db: Database, task_id: int) -> None:
-    """An answer is its question's, and stays."""
+    """Delete a task's messages, except answers, which belong to their questions."""
     _MESSAGES.delete(db, "task_id = ? AND question_id IS NULL", task_id)
 
 
 def prune(db: Database, before: float) -> None:
-    """One that waits for a task is kept for as long as that takes."""
+    """Delete old messages, except those that still wait for someone to take their task."""
     _MESSAGES.delete(db, "created_at < ? AND (delivered_at IS NOT NULL OR task_id IS NULL)", before)

@@ -25,7 +25,7 @@ def give(db: Database, notice: Notice) -> None:
 
 
 def subject_for(subagent: str, about: str) -> str:
-    """What one subagent has been told, its session and the other subagents have not."""
+    """A subject for this subagent alone, since its session and other subagents do not hear what it is told."""
     return f"{_SUBAGENT}{subagent}: {about}" if subagent else about
 
 

@@ -88,7 +88,7 @@ def set_pin(space: Workspace, session: Session | None, number: int, *, pinned: b
 
 
 def replacement(space: Workspace, decision: Decision) -> Decision | None:
-    """One that was made on a discarded branch replaces nothing."""
+    """The decision that replaced this one. One from a discarded branch does not count."""
     later = DECISIONS.where(space.db, "replaces = ? ORDER BY created_at DESC", decision.uid)
     return next((one for one in later if not is_discarded(space, one)), None)
 
@@ -100,7 +100,7 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
     survivors, key = about_the_trunk(space.branches, "decisions"), f"{decision.uid} {decision.head}"
     if key in survivors.yes or space.branches.name_now(decision.mark):
         return False
-    from majordomus.git.fate import was_discarded  # Reading patches, which only a deleted branch needs.
+    from majordomus.git.fate import was_discarded  # Loaded late: only a deleted branch needs it.
 
     return not survivors.holds(key, lambda: not was_discarded(space.branches, decision.mark))
 
@@ -122,7 +122,7 @@ def in_force(space: Workspace, limit: int) -> tuple[list[Decision], int]:
 
 
 def note_head(db: Database, branches: Branches, session_id: int | None) -> None:
-    """Once a worktree and its branch are gone, this head is all that says whether the branch landed."""
+    """Update the head of the session's decisions. Once their branch is gone, only that shows whether it landed."""
     for one in of_session(db, session_id) if session_id else ():
         if one.branch != DETACHED and branches.is_here(one.mark):
             DECISIONS.change(db, one, one._replace(head=branches.checkout.head))

@@ -47,7 +47,7 @@ class Handover(NamedTuple):
 
     @property
     def is_plain_derived(self) -> bool:
-        """It says what changed, and nothing of what is wanted."""
+        """Derived, and not by a takeover: it lists what changed, but not what the person asked for."""
         return self.derived and not self.private
 
     @property
@@ -89,7 +89,7 @@ def add(db: Database, handover: Handover) -> Handover:
 
 
 def loose(space: Workspace) -> list[Handover]:
-    """This branch's that have no task and are not settled: this checkout's first, then the latest."""
+    """This branch's handovers that have no task and are not settled: this checkout's first, then the latest."""
     found = _on_this_branch(space, "task_id IS NULL AND settled IS NULL AND derived = 0", _MOST_LOOSE)
     found += _on_this_branch(
         space, "task_id IS NULL AND settled IS NULL AND derived = 1 AND NOT private", _MOST_DERIVED
@@ -104,7 +104,7 @@ def newest_here(space: Workspace) -> Handover | None:
 
 
 def asking_for(space: Workspace, intent: str) -> list[Handover]:
-    """The loose ones that a session takes up by announcing their objective, or their next action."""
+    """The handovers with no task whose objective or next action is this intent."""
     return [one for one in loose(space) if _gist(intent) in (_gist(one.objective), _gist(one.next_action))]
 
 
@@ -115,7 +115,7 @@ def owed_by_id(db: Database, number: int) -> Handover:
 
 
 def give_to(db: Database, handover: Handover, task_id: int) -> None:
-    """From now on it has that task's outcome."""
+    """Attach the handover to a task, whose outcome then settles it."""
     HANDOVERS.change(db, handover, handover._replace(task_id=task_id, settled=None))
 
 
@@ -153,7 +153,7 @@ def all_derived(db: Database) -> list[Handover]:
 
 
 def prune_derived(db: Database, branch: str, before: float) -> None:
-    """Those of no task that a newer derived one has replaced."""
+    """Delete old derived handovers that have no task, except the branch's newest."""
     if newest := HANDOVERS.first(db, "branch = ? AND derived = 1 ORDER BY created_at DESC", branch):
         clause = "branch = ? AND derived = 1 AND task_id IS NULL AND created_at < ?"
         HANDOVERS.delete(db, clause, branch, min(before, newest.created_at))
@@ -167,7 +167,7 @@ def _on_this_branch(space: Workspace, condition: str, limit: int) -> list[Handov
 
 
 def _is_replaced(old: Handover, new: Handover) -> bool:
-    """By its own session's next word, or by another on the same objective. Neither repeats what a person asked for."""
+    """Whether `new` supersedes `old`: same session or same objective. A takeover's handover is never superseded."""
     is_same_work = _gist(old.objective) == _gist(new.objective) and old.worktree in (new.worktree, "")
     is_own = old.session_id is not None and old.session_id == new.session_id
     return old.uid != new.uid and not old.private and (is_same_work or (is_own and (old.derived or not new.task_id)))

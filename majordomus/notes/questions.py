@@ -56,7 +56,7 @@ def ask(space: Workspace, session: Session | None, task_id: int | None, text: st
 
 
 def answer(db: Database, session: Session | None, number: int, text: str) -> Question:
-    """A person's, or the asker's record of what its person said."""
+    """Store a person's answer. An agent may only relay its person's answer to its own question."""
     text = required(text, "the answer")
     with db:
         if not (question := QUESTIONS.by_id(db, number)):
@@ -86,7 +86,7 @@ def browse(db: Database, wanted: Wanted) -> Listing[Question]:
 
 
 def stands_before(space: Workspace, question: Question, task_id: int) -> bool:
-    """Those of this task do, and this machine's on its branch that have none."""
+    """Whether it blocks the task: it is the task's own, or it has no task and was asked here on this branch."""
     if question.task_id:
         return question.task_id == task_id
     return not question.origin and space.branches.is_here(question.mark)

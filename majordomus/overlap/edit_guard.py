@@ -1,4 +1,4 @@
-"""What is the matter with an edit, and whether it may go ahead."""
+"""Finding the concerns about an edit, and deciding whether it may go ahead."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -121,7 +121,7 @@ class _Guard(NamedTuple):
         return holder.name if holder.key == self.me.key else holder.owner
 
     def _is_rival(self, hold: Hold, file: File) -> bool:
-        """The unattended task of this checkout and branch is not: it is this session's to take over."""
+        """Whether somebody else holds it. An unattended task of this checkout and branch is no rival."""
         holder = hold.holder
         if holder.key == self.me.key:
             return is_apart(hold, self.subagent, file.worktree)

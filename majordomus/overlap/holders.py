@@ -61,7 +61,7 @@ def holder_of(space: Workspace, session: Session | None, task: Task | None) -> H
 
 
 def is_apart(hold: Hold, subagent: str, worktree: str) -> bool:
-    """Whether an edit of a session's is by another of its hands than this, and in another checkout than this."""
+    """Whether a session's edit came from a different subagent (or the session itself) in a different checkout."""
     return hold.by == "edit" and hold.holder.subagent != subagent and hold.worktree != worktree
 
 

@@ -12,7 +12,7 @@ _MOST_SESSIONS = 100
 
 
 def collisions_left_behind(space: Workspace, present: list[Hold]) -> list[tuple[Hold, Hold]]:
-    """`present` are attached sessions' open edits. One that began later in the same checkout only carries on."""
+    """`present` are attached sessions' open edits. A session that began later in the same checkout is no collision."""
     if space.settings.on_overlap == "off" or not present:
         return []
     gone = {

@@ -66,7 +66,7 @@ def _statuses(by_worktree: dict[str, list[Hold]]) -> Iterator[tuple[Checkout, li
 
 
 def _moment(checkout: Checkout, edits: list[Hold]) -> tuple[str, ...]:
-    """It changes whenever what git says of these files can."""
+    """A cache key that changes whenever git's status of these files can."""
     files = sorted({f"{checkout.root}/{edit.path}" for edit in edits})
     return checkout.head, signature(f"{checkout.git_dir}/index"), *files, *map(signature, files)
 

@@ -70,7 +70,7 @@ def _candidates(space: Workspace, holds: list[Hold], holder: str | None) -> Iter
 
 
 def _edited_by_both(holds: list[Hold], holder: str | None) -> Iterator[tuple[Hold, Hold]]:
-    """By two holders, or by a subagent and another hand of its session in another checkout."""
+    """Edits of one file by two holders, or by two agents of one session in different checkouts."""
     by_file: dict[str, list[Hold]] = {}
     for hold in sorted((hold for hold in holds if hold.by == "edit"), key=lambda hold: hold.holder.key != holder):
         by_file.setdefault(hold.path, []).append(hold)
@@ -90,7 +90,7 @@ def _outlines(space: Workspace, holds: list[Hold]) -> list[Outline]:
 
 
 def _claimed_files(space: Workspace, holds: list[Hold]) -> set[str]:
-    """Taken for folders, these would be compared with every pattern that has `**`."""
+    """The claims that name a file. If taken for folders, they would be compared with every pattern that has `**`."""
     if not any("**" in hold.path for hold in holds):
         return set()
     folders = set()  # A file here may be a folder on another branch.

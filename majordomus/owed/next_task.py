@@ -43,7 +43,7 @@ class Chooser:
         return self._first_free([self.reserved]) if self.reserved and can_begin else None
 
     def ready(self, look_at: int | None = None) -> Task | None:
-        if self.reserved:  # Other work here would end up on the branch that was made for it.
+        if self.reserved:  # Other work would end up on the branch that was made for the reserved task.
             return None
         candidates = tasks.not_begun(self._space.db, look_at)
         return self._first_free(task for task in candidates if self._plan.state(task) == "ready")

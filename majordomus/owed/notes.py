@@ -30,7 +30,7 @@ def handovers_of(db: Database, task: Task) -> list[Handover]:
 
 
 def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Handover]:
-    """Those of no task: all but the plain derived, and of these the newest and any whose files still wait."""
+    """This branch's handovers with no task. A plain derived one counts only if newest, or still uncommitted."""
     found = handovers.loose(space)
     newest = handovers.newest_here(space)
     derived = [one for one in found if one.is_plain_derived]
@@ -39,14 +39,14 @@ def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Han
 
 
 def has_loose_ends(space: Workspace, derived: Handover, dirty: Collection[str]) -> bool:
-    """A session that announced nothing owes nothing, but for the files that it left uncommitted."""
+    """Whether files that a derived handover lists are still uncommitted in this checkout."""
     return derived.worktree == space.root and not set(derived.changed_files).isdisjoint(dirty)
 
 
 def offered(
     space: Workspace, own: Task | None, begun_here: Sequence[Task], dirty: Collection[str] | None
 ) -> list[Handover]:
-    """Those of one's own task; else all that are owed on this branch; else its last, which says that none is."""
+    """The handovers of one's own task; else all that are owed on this branch; else the last, settled one."""
     if own and (found := handovers_of(space.db, own)):
         return found
     of_tasks = [] if own else [one for task in begun_here[:_MOST_TASKS] for one in handovers_of(space.db, task)]

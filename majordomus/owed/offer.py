@@ -17,14 +17,14 @@ def unheld_first(plan: Plan, chooser: Chooser) -> list[Task]:
 
 
 def proposed_first(found: list[Handover], proposal: Proposal | None) -> list[Handover]:
-    """The first is the one that is told in full."""
+    """Put the proposed handover first, since a briefing gives the first in full."""
     if not proposal or not proposal.handover:
         return found
     return [proposal.handover, *(one for one in found if one != proposal.handover)]
 
 
 def for_the_next_session(plan: Plan, *, is_checked_out: bool) -> list[Handover]:
-    """It skips `git status` and the choice of a task wherever they cannot change the answer."""
+    """The handovers that a new session would get. It skips `git status` and choosing a task where it can."""
     space, chooser = plan.space, Chooser(plan, None)
     dirty: Collection[str] | None = []
     if is_checked_out and any(one.is_plain_derived and one.changed_files for one in handovers.loose(space)):

@@ -11,7 +11,7 @@ _PATIENCE_SECONDS = 10
 
 
 def cancel(db: Database, number: int) -> Run:
-    """Returns it ended, which it may have been already."""
+    """Returns the run once it has ended, which it may have already."""
     if (run := records.by_id(db, number)).state != "running":
         return run
     db.require_writable()

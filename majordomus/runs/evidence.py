@@ -30,7 +30,7 @@ class Promise(NamedTuple):
     statement: str
     files: list[str]
     test: str
-    local_source: str | None = None  # The one of its files that is in a local layer, outside the checkout.
+    local_source: str | None = None  # A rule's file in a local layer, which lies outside the checkout.
 
 
 class Proof(NamedTuple):

@@ -38,7 +38,7 @@ class ProcessGroup:
             start_new_session=True,
         )
         try:
-            # In a session of its own a prompt on the terminal fails. In a mere group it would stop, and wait.
+            # In its own session, a command that prompts on the terminal fails. In a mere group it would hang.
             self._shell = subprocess.Popen(
                 ["/bin/sh", "-c", _LAUNCHER, "sh", self._command],
                 cwd=self._folder,
@@ -64,7 +64,7 @@ class ProcessGroup:
         return self._shell.stdout.fileno()
 
     def exit_code(self) -> int | None:
-        """As a shell gives it. None while the command runs."""
+        """The exit code as a shell reports it. None while the command runs."""
         code = self._shell.poll()
         return 128 - code if code is not None and code < 0 else code
 
@@ -77,7 +77,7 @@ class ProcessGroup:
         if not self._is_empty:
             try:
                 os.killpg(self._shell.pid, number)
-            except (ProcessLookupError, PermissionError):  # macOS says the second of a group of zombies.
+            except (ProcessLookupError, PermissionError):  # macOS raises the latter for a group of zombies.
                 self._is_empty = True
 
     def _dismiss_watcher(self) -> None:

@@ -7,7 +7,7 @@ import time
 from majordomus.runs.logs import Writer
 
 _READ = 1 << 16
-_WRITE = select.PIPE_BUF  # All that a pipe which is ready surely takes without blocking.
+_WRITE = select.PIPE_BUF  # The most that a writable pipe is sure to take without blocking.
 
 
 class Relay:
@@ -37,7 +37,7 @@ class Relay:
         return True
 
     def give_up_if_unread(self) -> None:
-        """For a run that must stop, though its caller's reader, such as a pager, takes nothing."""
+        """Stop echoing if the reader, such as a pager, takes nothing. For a run that must stop."""
         if self._echo is not None and not select.select([], [self._echo], [], 0.1)[1]:
             self._echo, self._unsent = None, b""
 

@@ -83,6 +83,6 @@ def _ended(begun: Run, ending: int | Stop) -> Run:
     if ending:
         return ended._replace(state="failed", exit_code=ending)
     if begun.purpose not in _NEVER_REUSED:
-        with suppress(Refusal):  # The pass then stands for no tree.
+        with suppress(Refusal):  # Without a snapshot, this pass is never reused.
             ended = ended._replace(tree_after=snapshots.take(begun.worktree).tree)
     return ended._replace(state="passed", exit_code=0)

@@ -32,7 +32,7 @@ def supervise(group: ProcessGroup, relay: Relay, must_stop: Callable[[], Stop | 
 
 @contextmanager
 def signals_put_off() -> Iterator[list[int]]:
-    """Gives those that have asked this process to end. The first takes its usual effect after the block."""
+    """Collect the signals that would end this process. The first takes its usual effect after the block."""
     received: list[int] = []
     usual = {}
     if threading.current_thread() is threading.main_thread():

@@ -40,7 +40,7 @@ def find(db: Database, text: str, kind: Kind | None, page: int, size: int) -> Fo
 
 
 def texts_of(db: Database, record: Record) -> list[str]:
-    """What it says, with what names it best first."""
+    """The record's texts, the most descriptive first."""
     match record:
         case Session():
             return [*(one.intent for one in reversed(stints.of_session(db, record.id))), record.session]

@@ -16,7 +16,7 @@ class Caller(NamedTuple):
     agents: Mapping[str, str] = {}  # Each provider that it runs under, with the session id given or ''.
     processes: Sequence[str] = ()  # Its ancestors, nearest first.
     client: Sequence[str] | None = None  # The id and process that an MCP client with no hooks goes by.
-    threads: Mapping[str, str] = {}  # Under each provider that names them, the session's thread that calls.
+    threads: Mapping[str, str] = {}  # By provider, the id of the calling thread, where one is given.
     tool_call: str = ""  # The id that the session's hooks know this call by.
 
 

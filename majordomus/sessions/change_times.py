@@ -20,7 +20,7 @@ class Span(NamedTuple):
 
 
 class Removal(NamedTuple):
-    """A removed file leaves only its folder's time. That is not exact if another file there changed as late."""
+    """A removal is dated by its folder's time, which is not exact if another file there changed as late."""
 
     latest: Span
     is_exact: bool

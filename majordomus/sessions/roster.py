@@ -48,6 +48,6 @@ class Roster:
             if alive:
                 return None
             limit = max(limit, _UNSEEN_LIMIT)
-        elif alive and session.status in ("idle", "waiting", "stalled"):  # Its silence is explained.
+        elif alive and session.status in ("idle", "waiting", "stalled"):  # No hook runs in these states.
             limit = max(limit, _UNSEEN_LIMIT)
         return "timed out" if time.time() - session.seen_at > limit else None

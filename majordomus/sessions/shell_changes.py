@@ -22,7 +22,7 @@ _MOST_FILES = 5000  # To remember, and to add to the edits at one time.
 
 class Look(NamedTuple):
     taken_at: float
-    settled: dict[str, str]  # Uncommitted files of which no more will be learnt, each with its signature.
+    settled: dict[str, str]  # Uncommitted files that need no further look, each with its signature.
 
 
 def find_changes(db: Database, checkout: Checkout, since: float) -> tuple[list[EditedFile], Look]:
@@ -34,7 +34,7 @@ def find_changes(db: Database, checkout: Checkout, since: float) -> tuple[list[E
     # A folder is a submodule or a nested worktree.
     signatures = {path: signature(f"{root}/{path}") for path in dirty | set(committed) if not _is_folder(root, path)}
     fresh = sorted(path for path, now in signatures.items() if last.settled.get(path) != now)
-    # Only now, so that every command which could have changed those files is among them.
+    # Read after the files, so that every command which could have changed them is known.
     suspects, times = Suspects(db, root), ChangeTimes(root)
     at_start = functools.cache(lambda session_id: _dirty_at_start(db, session_id, root))
 
@@ -54,7 +54,7 @@ def find_changes(db: Database, checkout: Checkout, since: float) -> tuple[list[E
 def _as_edits(
     checkout: Checkout, blamed: dict[str, Blame], dirty: set[str], committed: dict[str, Committed]
 ) -> list[EditedFile]:
-    """Less what git only brought in."""
+    """The blamed files as edits, except those that git merely brought in, as by a merge."""
     root = checkout.root
     own_commits = {path for path in blamed if path in committed and committed[path].at >= blamed[path].call.started_at}
     blamed = {path: blame for path, blame in blamed.items() if path in dirty or path in own_commits}

@@ -30,7 +30,7 @@ class CurrentStatus(NamedTuple):
 def note(db: Database, session: Session, event: Event) -> Session:
     """Call it in the hook's transaction."""
     status = _after(session, event)
-    # What came before a prompt or a dialog may have ended unheard, so each starts the clock again.
+    # The earlier status may have ended with no hook, so a prompt or a dialog restarts the clock.
     if not status or (status == _stored(session) and event.kind not in ("prompt", "dialog")):
         return session
     events.emit(db, "session.status", peer=session.name, status=status.name)
@@ -40,7 +40,7 @@ def note(db: Database, session: Session, event: Event) -> Session:
 
 
 def current(roster: Roster, session: Session) -> CurrentStatus:
-    """Of an attached session. It writes nothing."""
+    """What an attached session is doing now, and since when. It writes nothing."""
     last = sighting(roster, session)
     if last.transcript and (agent := AGENTS.get(session.provider)):
         with suppress(OSError, Refusal):  # Then there is only the hooks' word.
@@ -85,7 +85,7 @@ def _after(session: Session, event: Event) -> Status | None:
 
 
 def _after_dialog(session: Session, event: Event) -> Status | None:
-    """Other tools and subagents go on while a dialog is open."""
+    """The status after an event during a dialog. Other tools and subagents go on, and do not end the wait."""
     if event.subagent != _asker(session):
         return event.status if event.status and event.status.name == "stalled" and not event.subagent else None
     if event.kind in ("turn_end", "subagent_done"):

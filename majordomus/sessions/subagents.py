@@ -19,7 +19,7 @@ class Subagent(NamedTuple):
     session_id: int
     name: str
     started_at: float
-    is_named: bool  # By its provider, whose hooks then say which calls are its own.
+    is_named: bool  # Its provider names it, so hooks say which calls are its own.
     task_before: dict[str, Any] = {}  # Its session's task, before a change that may have been this subagent's.
 
 
@@ -64,7 +64,7 @@ def is_calling(db: Database, session_id: int, operation: str, tool_call: str) ->
 
 
 def under_suspicion(db: Database, session_id: int, operation: str) -> Subagent | None:
-    """One that could be making this call, which has been taken for the session's own."""
+    """A subagent that could be making this call, although the call was taken for the session's own."""
     running = tool_calls.running(db, session_id)
     naming = [call for call in running if operation in call.mentions.split()]
     busy = {call.subagent for call in naming or running}  # Where none names it, a script has run it.
@@ -72,5 +72,5 @@ def under_suspicion(db: Database, session_id: int, operation: str) -> Subagent |
 
 
 def keep_task(db: Database, subagent: Subagent, task: dict[str, Any]) -> None:
-    """The first that is kept stays, since a later one may be the subagent's own doing."""
+    """Save the session's task as it was. Only the first copy is kept: a later one may have the subagent's changes."""
     _SUBAGENTS.change(db, subagent, subagent._replace(task_before=subagent.task_before or task))

@@ -10,7 +10,7 @@ from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.tool_calls import RecordedCall
 from majordomus.state.database import Database
 
-_SURE_SECONDS = 3  # Where only one end of a command's run is known, it answers for this long from that end.
+_SURE_SECONDS = 3  # If only its start or its end is known, a command is blamed for this long from that time.
 _SILENT_SECONDS = 600  # A tool that has not reported its end is taken to be at work for so long.
 
 
@@ -33,7 +33,7 @@ class Suspects:
         self._calls_during: dict[Span, list[RecordedCall]] = {}
 
     def may_know_more_later(self, when: Span) -> bool:
-        """A command that ran then has yet to end."""
+        """Whether a command that may have been running at that time has yet to end."""
         return when.end >= self._first_open
 
     def of_write(self, path: str, when: Span) -> Blame | None:
@@ -69,7 +69,7 @@ class Suspects:
         return Blame(call, max(run.start, when.start))
 
     def _at_work(self, edit: EditedFile) -> Span:
-        """An edit is recorded before its tool writes."""
+        """When the edit tool may have written. An edit is recorded before the write."""
         ended = tool_calls.first_end_after(self._db, edit.session_id, edit.subagent, edit.edited_at)
         return Span(edit.edited_at, min(ended or math.inf, edit.edited_at + _SILENT_SECONDS))
 
@@ -81,7 +81,7 @@ def _may_have_run(call: RecordedCall) -> Span:
 
 
 def _surely_ran(call: RecordedCall) -> Span | None:
-    """Not while it waited at a dialog, or after it was interrupted: that is when a person changes files."""
+    """When it surely ran. A wait at a dialog and the time after an interruption are left out: a person may edit."""
     if call.ended_at and not call.is_cut_off:
         start = max(call.started_at, call.ended_at - _SURE_SECONDS) if call.has_waited else call.started_at
         return Span(start, call.ended_at)

@@ -23,7 +23,7 @@ class RecordedCall(NamedTuple):
     removes: bool = False  # These three are what a command's text suggests: see `command_traits.py`.
     brings_in: bool = False
     judges_work: bool = False
-    has_waited: bool = False  # At a dialog, and nobody tells us for how long.
+    has_waited: bool = False  # It waited at a dialog, for an unknown time.
     is_cut_off: bool = False  # It never reported its end. `ended_at` is when we stopped expecting that.
     needs_look: bool = False  # Nobody has yet looked for the files that it changed.
     id: int = 0
@@ -37,7 +37,7 @@ def begin(db: Database, call: RecordedCall) -> None:
 
 
 def end(db: Database, session_id: int, subagent: str, tool: ToolCall, worktree: str) -> None:
-    """With no id to go by it is the latest that ends, since an earlier one may have been refused."""
+    """End the call. With no id, the latest open one is taken, since an earlier one may have been refused."""
     now = time.time()
     is_open = "(ended_at IS NULL OR is_cut_off)" if tool.id else "ended_at IS NULL"
     clause = f"session_id = ? AND call = ? AND kind = ? AND subagent = ? AND {is_open} ORDER BY id DESC"
@@ -86,13 +86,13 @@ def first_end_after(db: Database, session_id: int, subagent: str, when: float) -
 
 
 def mark_looked_at(db: Database, calls: list[RecordedCall]) -> None:
-    """Not one that has reported its end since it was read."""
+    """Mark the calls as looked at, except any that has reported its end since it was read."""
     for call in calls:
         if _CALLS.count(db, "id = ? AND ended_at = ?", call.id, call.ended_at):
             _CALLS.change(db, call, call._replace(needs_look=False))
 
 
 def prune(db: Database) -> None:
-    """A call stays for as long as one beside it awaits its look."""
+    """Delete old calls, except those that overlap in time with one whose changes are not yet looked for."""
     cutoff = min([time.time() - _KEPT_SECONDS, *(call.started_at for call in awaiting_look(db))])
     _CALLS.delete(db, "ended_at < ?", cutoff)

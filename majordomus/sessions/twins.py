@@ -28,7 +28,7 @@ class _Handled(NamedTuple):
 
 
 def is_twin(state_dir: str, agent: str, event: Event, wiring: str, call_id: str) -> bool:
-    """A call that is sent again gets the same answer."""
+    """Whether another wiring has reported this event already. A repeated call gets the same answer."""
     path = f"{private_folder(state_dir, _FOLDER)}/{_checksum(agent, event.session):08x}"
     paths = [edit.path for edit in event.edits]
     mark = _checksum(event.kind, event.folder, event.is_resumed, event.subagent, event.tool, event.status, paths)

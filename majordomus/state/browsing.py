@@ -51,7 +51,7 @@ class Listing(NamedTuple, Generic[Record]):
 def browse(
     db: Database, table: Table[Record], kind: Kind, wanted: Wanted, states: Mapping[str, str], order: str = "id DESC"
 ) -> Listing[Record]:
-    """For the table's owner, who gives the condition of each state."""
+    """One page of a table. `states` gives the SQL condition of each state, and comes from the table's owner."""
     filters = [search_index.having(kind, wanted.text)] if wanted.text.strip() else []
     if wanted.branch:
         filters.append(("branch = ?", wanted.branch))

@@ -64,7 +64,7 @@ class Database:
         if not self._is_copy:
             original = self._connection
             self.run("BEGIN")
-            self._version()  # Takes the read lock patiently, for which a backup would wait without end.
+            self._version()  # Takes the read lock with a time limit, which a backup does not have.
             self._connect(":memory:")
             original.backup(self._connection)
             original.close()
@@ -153,7 +153,10 @@ class Database:
         self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _patiently(self, action: Callable[[], Result]) -> Result:
-        """SQLite's own wait sleeps longer and longer, so under load newcomers would starve the first in line."""
+        """Retry while the database is locked.
+
+        SQLite's own wait backs off, so newcomers would starve the first in line.
+        """
         deadline = time.monotonic() + self._patience
         while True:
             try:
@@ -197,14 +200,14 @@ class Database:
     def _repair(self) -> None:
         if not self.writable:
             raise Refusal(f"{self.path}: damaged; run `majordomus doctor` outside the sandbox to repair it")
-        from majordomus.state.repair import repair  # A whole subsystem, and seldom needed.
+        from majordomus.state.repair import repair  # Loaded late: it is seldom needed.
 
         self._opened_as = None
         repair(self.path, self._patience)
 
 
 def _statements(script: str) -> Iterator[str]:
-    """A trigger has semicolons of its own."""
+    """Split a script into statements. A plain split would break a trigger, which has semicolons inside."""
     statement = ""
     for part in script.split(";"):
         statement += f"{part};"

@@ -1,4 +1,4 @@
-"""The state's own refusal, for doors that must tell it from others without loading SQLite."""
+"""The refusal for a read-only state, in its own module so that it can be caught without loading SQLite."""
 
 from majordomus.errors import Refusal
 

@@ -81,12 +81,12 @@ def _check_the_index(db: sqlite3.Connection) -> None:
 
 
 def _open_for_good(path: str) -> int:
-    """Never closed: that would drop every lock which this process has on the file, in any thread."""
+    """A descriptor that is never closed: closing it would drop every lock that this process has on the file."""
     return os.open(path, os.O_RDWR)
 
 
 def _keep_a_copy(path: str, descriptor: int) -> bytes:
-    """Named by what follows the header, so that a repair which starts again keeps no second one."""
+    """Save the damaged file, named by a checksum of its body so that a repeated repair keeps only one copy."""
     with open(descriptor, "rb", closefd=False) as file:
         file.seek(0)
         content = file.read()

@@ -119,7 +119,7 @@ def salvage(pages: Pages) -> sqlite3.Connection:
 
 
 def version_of(pages: Pages) -> int:
-    """With no header, a task in its first shape shows that the migration which rewrites every task has yet to run."""
+    """The schema's version. With no header, it is guessed from whether any task row has the old columns."""
     if 0 < pages.user_version <= len(MIGRATIONS):
         return pages.user_version
     db, tables = _empty_database(BEFORE_THE_PLAN)

@@ -6,7 +6,7 @@ Times are seconds since the epoch. `origin` is '' for this clone's records, else
 from majordomus.state.search_schema import SEARCH_MIGRATION
 
 AUTHORED_TABLES = ("tasks", "handovers", "decisions", "questions")
-# Those of authored tables, each with its empty value.
+# The JSON columns of the authored tables, each with its empty value.
 JSON_COLUMNS = {
     "dirty": "null",
     **dict.fromkeys(("changed_files", "after", "proves", "awaited", "rivals"), "[]"),

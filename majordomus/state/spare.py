@@ -9,7 +9,7 @@ _spares: dict[str, list[tuple[object, sqlite3.Connection]]] = {}
 
 
 def keep_spares(path: str) -> None:
-    """From now on, for this database. Only a process that lasts gains by it."""
+    """Start keeping spare connections to this database. Only a long-lived process gains by it."""
     _spares.setdefault(path, [])
 
 
@@ -23,7 +23,7 @@ def file_identity(path: str) -> object:
 
 
 def take_spare(path: str, identity: object) -> sqlite3.Connection | None:
-    with suppress(KeyError, IndexError):  # Not a look first: another thread may take the last one.
+    with suppress(KeyError, IndexError):  # No check beforehand: another thread may take the last one.
         while True:
             opened_as, connection = _spares[path].pop()
             if opened_as == identity:
@@ -33,7 +33,7 @@ def take_spare(path: str, identity: object) -> sqlite3.Connection | None:
 
 
 def leave_spare(path: str, identity: object, connection: sqlite3.Connection) -> bool:
-    """False if it is not wanted."""
+    """Keep the connection for reuse. False if it was not kept, and the caller must close it."""
     if path not in _spares or len(_spares[path]) >= _MOST or connection.in_transaction:
         return False
     try:

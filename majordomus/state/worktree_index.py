@@ -22,7 +22,7 @@ def worktree_index(checkout: Checkout) -> int:
 
 
 def _number_all(folder: str) -> dict[str, int]:
-    """Oldest first, so that a caller who cannot write works out the same numbers as the next one who can."""
+    """Number all worktrees, oldest first, so that a read-only caller gets the numbers that a writer will store."""
     with FolderLock(folder):
         git_dirs = [entry.path for entry in os.scandir(folder) if entry.is_dir()]
         numbers = {git_dir: number for git_dir in git_dirs if (number := _stored(git_dir))}

@@ -78,7 +78,7 @@ def announce(plan: Plan, session: Session, request: Request, snapshot: str) -> A
 
 
 def _named(plan: Plan, session: Session | None, number: int) -> Task:
-    """An open one, or a done one that this session has had: it may have been finished too soon."""
+    """The task with this id: an open one, or a done one that this session may have finished too soon."""
     db = plan.space.db
     task = tasks.by_id(db, number)
     was_its_own = session and stints.has_had(db, session, task)
@@ -93,7 +93,7 @@ def _reopened(db: Database, task: Task) -> Task:
 
 
 def _left_as(plan: Plan, intent: str) -> Task | None:
-    """A ready task in these very words, or one of this branch that nobody has."""
+    """A task with this very intent that is ready, or that is on this branch and has no holder."""
     for task in tasks.unclosed_named(plan.space.db, intent) if intent else ():
         state = plan.state(task)
         if state == "ready" or (state in ("paused", "blocked") and plan.space.branches.is_here(task.mark)):

@@ -11,7 +11,7 @@ from majordomus.tasks.records import Task
 
 
 def landing_tests(branches: Branches, completed: list[Task]) -> dict[str, Callable[[], bool]]:
-    """By uid. One question to git finds all that were merged."""
+    """For each task's uid, a test of whether it has landed. One call of git finds all that were merged."""
     tips = {task.uid: work.tip for task in completed if (work := _work_of(task)) and not work.uncommitted}
     in_trunk = merged(branches.checkout.root, set(tips.values()), branches.tips.trunk_tips)
 

@@ -88,6 +88,6 @@ class _Witness:
 
 
 def _without_worktrees(space: Workspace, paths: list[str]) -> set[str]:
-    """`claude --worktree` makes one inside the checkout, and git lists it as untracked."""
+    """Leave out worktrees inside the checkout, as `claude --worktree` makes: git lists them as untracked."""
     nested = ((path, checkout_at(f"{space.root}/{path}")) for path in paths)
     return {path for path, other in nested if not other or other.common_dir != space.checkout.common_dir}

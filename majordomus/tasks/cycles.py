@@ -9,7 +9,7 @@ from majordomus.tasks.records import Task
 
 
 def cycle_through(db: Database, task: Task) -> list[Task]:
-    """One that this task is in or leads to, its first task repeated at the end. Empty if there is none."""
+    """A cycle that this task is in or leads to, with its first task repeated at the end. Empty if there is none."""
     if not (task.parent or tasks.following(db, task)) and task.uid not in task.after:
         return []  # Nothing waits for it, as for most new tasks.
     reached, pending = {task.uid: task}, [task]
@@ -23,7 +23,7 @@ def cycle_through(db: Database, task: Task) -> list[Task]:
 
 
 def cycle_among(unclosed: Collection[Task]) -> list[Task]:
-    """Two machines can each add half of one."""
+    """Any cycle among these tasks. `task edit` refuses one, but two machines can each add half of it."""
     by_uid, order = {task.uid: task for task in unclosed}, graphlib.TopologicalSorter[str]()
     for task in unclosed:
         order.add(task.uid, *task.after)

@@ -81,8 +81,8 @@ def close(space: Workspace, session: Session | None, task: Task, ended: Task, sn
 
 
 def _work(plan: Plan, task: Task, changes: Changes) -> dict[str, Any]:
-    """One that changed nothing, as a goal may, stands for what its branch and its prerequisites hold."""
-    from majordomus.git.landing import describe_work  # Reading patches, which only completing needs.
+    """Describe the task's work. If it changed nothing, as a goal may, its branch and prerequisites stand for it."""
+    from majordomus.git.landing import describe_work  # Loaded late: only completing needs it.
 
     space, uncommitted = plan.space, changes.uncommitted
     if not changes.own:

@@ -65,7 +65,7 @@ class Landings:
 
 
 def note_landed(db: Database, task: Task, **details: object) -> Task:
-    """Once, however many notice it. Work that was begun without it is told."""
+    """Record the landing once, and tell the tasks that come after it and were begun already."""
     with db:
         if (stored := TASKS.by_id(db, task.id) or task).landed_at:
             return stored

@@ -33,7 +33,7 @@ class Plan:
         self._goals: set[str] | None = None
 
     def remember(self, loaded: Iterable[Task]) -> None:
-        """For a caller who will ask about many."""
+        """Keep these tasks in memory, for a caller that will ask about many."""
         self._known |= {task.uid: task for task in loaded}
         self._goals = tasks.goal_uids(self.space.db)
 

@@ -34,7 +34,7 @@ class Task(NamedTuple):
     proves: list[str] = []
     begun_at: float | None = None
     finished_at: float | None = None
-    outcome: str | None = None  # Or "released". Taking the task again clears it.
+    outcome: str | None = None  # How it was finished, or "released". Taking the task again clears it.
     awaited: list[str] = []  # The questions and tasks that blocked it.
     verified: bool = False
     work: dict[str, Any] = {}  # A `landing.Work`, once it is completed.
@@ -69,7 +69,7 @@ _UNCLOSED = "(outcome IS NULL OR outcome IN ('partial', 'blocked', 'released'))"
 _NOT_BEGUN = "outcome IS NULL AND begun_at IS NULL"
 _UNFINISHED = "outcome IS NULL AND begun_at > 0"
 _PAGE = 100
-TAKEN = "taken"  # A stamp. Taking a task again may change no column but its attendance.
+TAKEN = "taken"  # The name of a stamp, needed because taking a task again may change no other column.
 TASKS = SharedTable("tasks", Task)
 _CLAIMS = Table("claims", Claim, ("task_id", "pattern"))
 
@@ -138,7 +138,7 @@ def unfinished(db: Database, fetched_since: float, limit: int) -> list[Task]:
 
 
 def held(db: Database, attended_now: Iterable[int]) -> list[Task]:
-    """By a session here, or on another machine."""
+    """The unfinished tasks that a session holds, here or on another machine."""
     return TASKS.where(db, f"{_UNFINISHED} AND (id {IN_LIST} OR held_by != '')", as_list(attended_now))
 
 

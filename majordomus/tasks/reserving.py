@@ -16,7 +16,7 @@ def reservation(task: Task) -> str | None:
 
 
 def reserved_here(space: Workspace) -> Task | None:
-    is_main = space.checkout.git_dir == space.checkout.common_dir  # Which spares its hooks a look at every task.
+    is_main = space.checkout.git_dir == space.checkout.common_dir  # The main checkout has no reservations.
     return None if is_main else next(iter(tasks.reserved_for(space.db, space.root)), None)
 
 

@@ -27,7 +27,7 @@ _STINTS = Table("stints", Stint, ("session_id", "task_id"))
 
 
 def begin(db: Database, session: Session, task: Task) -> None:
-    """Or go on, in the task's present words. A session has one task at a time."""
+    """Start the session's stint on this task, or update its intent. A session has one task at a time."""
     current = _current(db, session)
     if current and current.task_id == task.id:
         _STINTS.change(db, current, current._replace(intent=task.intent))
@@ -48,7 +48,7 @@ def end_all(db: Database, task: Task, outcome: str, news: str | None, by: Sessio
 
 
 def note_edit(db: Database, task: Task, editor: Session | None) -> None:
-    """Its holder goes on in the new words if they are its own, and is told of them if not."""
+    """After a task is edited, update its holder's stint if the holder edited it, and else tell the holder."""
     for session in sessions.of_task(db, task.id):
         if editor and editor.id == session.id:
             begin(db, session, task)
@@ -70,7 +70,7 @@ def has_had(db: Database, session: Session, task: Task) -> bool:
 
 
 def sessions_of(db: Database, task: Task) -> list[Session]:
-    """All that have had it."""
+    """Every session that has had the task."""
     return sessions.by_ids(db, (stint.session_id for stint in of_task(db, task)))
 
 

@@ -76,7 +76,7 @@ def _safe_requests(requests: Sequence[str]) -> list[str]:
 
 
 def _ranked(sentences: list[str], from_the_last: int, is_first_or_last: bool) -> Iterator[_Sentence]:
-    """Requests share the room evenly, each from its two ends. What sounds like a constraint counts for less of it."""
+    """Rank a request's sentences: those near its two ends first, and those that sound like a constraint sooner."""
     binding = {place for place, text in enumerate(sentences) if _BINDING.search(text)}
 
     def order(place: int) -> tuple[bool, bool, int]:
@@ -95,7 +95,7 @@ def _joined(sentences: list[str], kept: set[int]) -> str:
 
 
 def _safe(text: str, most_characters: int) -> str:
-    """Credentials go before the middle does, since a cut could part one from the name that gives it away."""
+    """Withhold credentials, then cut the middle. Cutting first could part a value from the name that reveals it."""
     text, half = _KEY_BLOCK.sub(WITHHELD, text), most_characters // 2
     if len(text) <= most_characters + 2 * _CONTEXT:
         return _without_credentials(text)
@@ -104,7 +104,7 @@ def _safe(text: str, most_characters: int) -> str:
 
 
 def _without_credentials(text: str) -> str:
-    """Word by word, since the sentence around a credential may be a constraint."""
+    """Withhold only the credential's words, since the sentence around it may be a constraint."""
     line = one_line(text, len(text) + 1)
     if not credential_in(line):
         return line

@@ -9,7 +9,7 @@ _LEAST_PART = 500
 
 
 def message_part(message: Message, room: int) -> tuple[str, int]:
-    """What is left of it, in at most `room` characters, and how much is told then. Only a long one is split."""
+    """The line for the message's untold part, within `room`, and the offset that it reaches. Only a long one splits."""
     start, end = message.characters_told, len(message.text)
     while (excess := size_of(line := _line(message, start, end)) - room) > 0:
         end -= (excess + 1) // 2  # An escape, or a character outside the basic plane, counts twice.
@@ -31,5 +31,5 @@ def _line(message: Message, start: int, end: int) -> str:
 
 
 def size_of(line: str) -> int:
-    """As JavaScript counts, and so as the agents do."""
+    """The length in UTF-16 units, which is how the agents measure their limits."""
     return len(line.encode("utf-16-le")) // 2

@@ -34,7 +34,7 @@ def titles(providers: list[Provider]) -> str:
 
 
 def lacking_setup(providers: list[Provider]) -> str:
-    """Empty if there are none."""
+    """A warning about these agents, or '' if there are none."""
     remedy = "run `majordomus agents setup --write`"
     return f"{titles(providers)} will not see a local layer yet; {remedy}" if providers else ""
 

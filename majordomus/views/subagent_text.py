@@ -17,7 +17,7 @@ def not_announced(task: Task | None) -> str:
 
 
 def way_back(earlier: EarlierTask, task: Task) -> str:
-    """One that has landed or was dropped cannot be taken again, so the command opens another in its words."""
+    """How to restore the task. A landed or dropped one cannot be taken, so the command then opens a new one."""
     words = [] if task.landed_at or task.outcome == "abandoned" else ["--task", str(task.id)]
     words += [f"--scope={pattern}" for pattern in earlier.scope or ["."]]
     command = shlex.join(["majordomus", "announce", *words, "--", earlier.intent])

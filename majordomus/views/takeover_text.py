@@ -54,7 +54,7 @@ def requests_in(state: str) -> list[str]:
 
 
 def without_repeats(inherited: list[str], requests: list[str]) -> list[str]:
-    """Each stands where it was last made. An inherited one may have been cut, so it is known by how it begins."""
+    """Keep only the last of each repeated request. An inherited one may be cut, so its beginning is compared."""
     beginnings = {one_line(text[:1000], 80) for text in requests} if inherited else set()
     earlier = [line for line in inherited if one_line(line, 80) not in beginnings]
     return [*earlier, *reversed(dict.fromkeys(reversed(requests)))]

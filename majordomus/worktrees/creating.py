@@ -75,7 +75,7 @@ def _is_known(root: str, branch: str) -> bool:
 
 
 def _reserve(space: Workspace, task: int, root: str) -> str:
-    """Why it could not: somebody may have taken the task while git made the checkout."""
+    """Reserve the task, or return why not: somebody may have taken it while git made the checkout."""
     try:
         reserving.reserve(Plan(space), task, root)
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The files of branches that the trunk was seen to lack. It still lacks one until it changes some of them."""
+"""A cache of each unlanded branch's files. Until the trunk changes one of them, the branch is still unlanded."""
 
 import functools
 

@@ -63,7 +63,7 @@ def progress_of(branches: Branches, worktrees: list[Worktree]) -> list[Progress]
 
 
 def _history(branches: Branches, worktree: Worktree) -> _History | Progress:
-    """Or the answer, where the reflog alone gives it. The graph cannot tell a new branch from a merged one."""
+    """The branch's history, or its progress if the reflog settles that. Commits alone cannot tell new from merged."""
     name, head = worktree.branch, worktree.head
     checkout = checkout_at(worktree.path) if name == DETACHED else None
     if checkout:  # A rebase or a bisect has not left its branch.

@@ -54,7 +54,7 @@ def prune(space: Workspace, callers_folders: list[str]) -> list[Pruned]:
 
 
 def _prune(space: Workspace, seen: Survey) -> Pruned:
-    """It is judged again, with no cache: removing the others took time."""
+    """Remove one worktree, after judging it again with no cache: removing the others took time."""
     try:
         if seen.worktree not in (every := list_worktrees(space.checkout)):
             raise Refusal("it has changed meanwhile; try again")

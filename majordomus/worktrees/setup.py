@@ -19,7 +19,7 @@ class SetUp(NamedTuple):
 
 
 def set_up(space: Workspace, checkout: Checkout, author: str, approves: Callable[[list[str]], bool]) -> SetUp:
-    """By that checkout's policy, which is read once: what runs is what was approved. A failure ends it."""
+    """Run the set-up until a command fails. The policy is read once, so what runs is what was approved."""
     settings = load_settings(checkout)
     commands = [settings.commands.get(entry, entry) for entry in settings.setup]
     if commands and not approvals.is_approved(checkout, commands):

@@ -63,7 +63,7 @@ def survey(space: Workspace, *, only_landed: bool = False) -> list[Survey]:
 
 
 class _Memo:
-    """Answers whose key holds all that they depend on. None is not kept."""
+    """A cache of git's answers, each under a key that holds all it depends on. None is not kept."""
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
