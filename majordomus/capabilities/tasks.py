@@ -69,7 +69,7 @@ def finish(
         handover, finding = None, passed("handover", "none is needed to give up a task that you do not hold")
     elif not chosen.begun_at:
         handover, finding = None, failed("task", f"nobody has begun it; take it with `announce --task {chosen.id}`")
-    elif handover := finishing.last_word(space, session, chosen):
+    elif handover := finishing.closing_handover(space, session, chosen):
         finding = passed("handover", f"handover {handover.id} says where it stands")
     else:
         finding = failed("handover", "this task has no handover; write one with `majordomus handover`")
@@ -84,7 +84,7 @@ def finish(
 
 
 def _for_a_subagent(call: Call, scope: Sequence[str]) -> Announcement:
-    """It is doing as the bootstrap says, so it is not refused. It learns who holds its paths, and claims nothing."""
+    """A subagent announces because its instructions say so. It is told of overlaps, and claims nothing."""
     task = own_task(call.space.db, call.session)
     return {
         "task": task_json(Plan(call.space), task) if task else None,

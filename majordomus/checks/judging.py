@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from majordomus.checks.changed_files import Movement, movement_since
 from majordomus.checks.rule_checks import RuleCheck, check_rules
-from majordomus.checks.stillness import Movement, movement_since
 from majordomus.errors import Refusal
 from majordomus.git.checkout import find_checkout, way_to_end
 from majordomus.notes import questions
@@ -105,7 +105,7 @@ def _is_near(space: Workspace, question: Question, task: Task | None) -> bool:
 def _proofs(space: Workspace, task: Task) -> tuple[tuple[str, str], ...]:
     if not task.proves:
         return ()
-    from majordomus.runs.evidence import verdicts  # The evidence, which only a goal needs.
+    from majordomus.runs.evidence import verdicts  # Loaded late: only a task with guarantees needs it.
 
     found = {proof.promise.id: proof.verdict for proof in verdicts(space)}
     return tuple((name, found.get(name, "unknown")) for name in task.proves)

@@ -3,7 +3,7 @@
 import time
 
 from majordomus.daemon.lease import Lease, lock_holder
-from majordomus.processes import Process, look_up
+from majordomus.processes import Process, look_up, pid_of
 
 # How long it may be silent while it uses no processor time, and while it does.
 _IDLE_SECONDS = 5
@@ -12,7 +12,7 @@ _BUSY_SECONDS = 30
 
 
 class Silence:
-    """One spell in which a server does not answer. A slow call is none: the server answers beside it."""
+    """Times how long a server has not answered. A slow call does not count: the server answers others meanwhile."""
 
     def __init__(self, state_dir: str) -> None:
         self._state_dir = state_dir
@@ -44,7 +44,7 @@ class Silence:
 
 
 def is_stopped(holder: str) -> bool:
-    """As by SIGSTOP."""
+    """Whether the process is suspended, as by SIGSTOP."""
     process = _process_of(holder)
     return process is not None and process.is_stopped
 
@@ -52,7 +52,7 @@ def is_stopped(holder: str) -> bool:
 def _process_of(holder: str) -> Process | None:
     """None if it has gone, or cannot be seen from here."""
     try:
-        process = look_up(int(holder.partition("|")[0]))
+        process = look_up(pid_of(holder))
     except OSError:
         return None
     return process if process and process.identity == holder else None

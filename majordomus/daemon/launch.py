@@ -15,7 +15,7 @@ from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal, describe
 from majordomus.files import read_bytes
 from majordomus.git.checkout import Checkout
-from majordomus.processes import is_alive
+from majordomus.processes import is_alive, pid_of
 from majordomus.state.folder import private_folder
 from majordomus.text import one_line
 
@@ -78,7 +78,7 @@ def ensure(checkout: Checkout, host: str | None = None, seconds: float = 60) -> 
 
 
 def end_if_hung(state_dir: str, silence: Silence) -> None:
-    """For a client whose call is taking long."""
+    """For a client whose call is taking long: stop the server if it has hung."""
     holder = lock_holder(state_dir)
     if read_server(state_dir)[1]:
         silence.end()
@@ -106,7 +106,7 @@ def stop(state_dir: str, holder: str = "", grace: float = _GRACE_SECONDS) -> Non
         if alive is None or waited > 2 * _GRACE_SECONDS:
             raise _out_of_reach(state_dir)
         try:
-            pid = int(holder.partition("|")[0] or 0)
+            pid = pid_of(holder) if holder else 0
             if alive and waited >= grace:
                 os.kill(pid, signal.SIGKILL)
             elif alive and not asked:

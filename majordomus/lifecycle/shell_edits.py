@@ -19,16 +19,14 @@ from majordomus.sessions import edits, shell_changes, tool_calls
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
-from majordomus.state import events
 from majordomus.views.shell_note import shell_note
 from majordomus.workspace import Workspace
 
 _MOST_JUDGED = 100
-_MOST_PATHS_IN_AN_EVENT = 50
 
 
 def count_shell_edits(space: Workspace, worktrees: Iterable[str], seconds: float) -> list[Exception]:
-    """Returns what failed. The commands of such a checkout still await their look."""
+    """Record the files that commands changed. Returns the failures; those checkouts are tried again later."""
     failures: list[Exception] = []
     callers_end = callers_deadline()
     with on_behalf_of(callers_variables(), min(callers_end, time.monotonic() + seconds)):
@@ -70,7 +68,7 @@ def _count_in(space: Workspace, root: str) -> None:
 
 
 def _judge(space: Workspace, session: Session, changes: list[EditedFile]) -> Verdict:
-    """Of very many files only some, and first those that a peer has edited."""
+    """Judge the changed files up to a limit, starting with those that a peer has edited."""
     peers = [peer.id for peer in sessions.unclosed(space.db) if peer.id != session.id]
     theirs = {edit.path for edit in edits.of_sessions(space.db, peers)}
     paths = sorted((change.path for change in changes), key=lambda path: path not in theirs)
@@ -91,7 +89,7 @@ def _as_edit(path: str) -> Edit:
 
 
 def _record(space: Workspace, session: Session, changes: list[EditedFile], verdict: Verdict) -> None:
-    """Another process may have taken the same look meanwhile."""
+    """Store the changes and their notices, skipping those that another process has stored meanwhile."""
     db = space.db
     known = {(edit.worktree, edit.path): edit.edited_at for edit in edits.of_sessions(db, [session.id])}
     if not (changes := [one for one in changes if one.edited_at > known.get((one.worktree, one.path), 0)]):
@@ -101,8 +99,8 @@ def _record(space: Workspace, session: Session, changes: list[EditedFile], verdi
     # A subagent may be over by now, so its session is told. Only the first subject counts as told,
     # so that an edit tool is still held back once.
     concerns = [one for one in verdict.concerns if not notices.was_given(db, session.id, one.subjects[0])]
-    note = shell_note(space, verdict._replace(concerns=concerns, subagent=""))
+    untold = verdict._replace(concerns=concerns, subagent="")
+    note = shell_note(space, untold)
     for concern in concerns:
         notices.give(db, Notice(session.id, concern.subjects[0], note))
-    kind = "overlap.found" if any(concern.kind == "overlap" for concern in concerns) else "session.edited"
-    events.emit(db, kind, peer=session.name, paths=[change.path for change in changes[:_MOST_PATHS_IN_AN_EVENT]])
+    edits.emit_event(db, session.name, [change.path for change in changes], has_overlap=untold.has_overlap)
