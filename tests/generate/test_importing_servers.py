@@ -67,6 +67,11 @@ def test_what_is_off_or_limited_stays_with_its_agent(bare):
     assert entries(bare, "gemini")["few"] == {"command": "newer", "includeTools": []}
 
 
+def test_geminis_empty_list_of_allowed_servers_is_no_limit(bare):
+    adopt(bare, {".gemini/settings.json": servers(docs={}) | {"mcp": {"allowed": []}}}, ["claude-code", "gemini"])
+    assert "docs" in entries(bare, "claude-code")
+
+
 def test_extras_stay_in_their_entry_and_each_agent_gets_a_server_once(bare):
     extras = {"type": "stdio", "disabled": False, "env": {}, "autoApprove": ["x"], "cwd": "${workspaceFolder}"}
     theirs = {

@@ -15,7 +15,7 @@ def _choose(start: Start) -> Choices:
     names = [*settings._replace(strongest_first=files).context_files(personal=True), "GEMINI.md"]
     groups = [[name] for name in dict.fromkeys(names)]
     servers = servers_in([project], mcp_json.KEY, names_in(files, "mcp", "excluded"))
-    allowed = servers if readable_value(files, "mcp", "allowed") is None else names_in(files, "mcp", "allowed")
+    allowed = names_in(files, "mcp", "allowed") or servers  # An empty list sets no limit.
     switches = [settings.enablement] if start.personal else []
     on = [name for name in servers if name in allowed and readable_value(switches, name, "enabled") is not False]
     return Choices(groups, groups, servers={name: servers[name] for name in on})

@@ -28,6 +28,6 @@ def restriction(root: str, name: str) -> str | None:
     file = find_settings(root).project
     if name in file.items("mcp", "excluded"):
         return f"switched off by `mcp.excluded` in {file.name}"
-    if (allowed := file.get(list, "mcp", "allowed")) is not None and name not in allowed:
+    if (allowed := file.items("mcp", "allowed")) and name not in allowed:
         return f"switched off by `mcp.allowed` in {file.name}"
     return None
