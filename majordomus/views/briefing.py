@@ -12,7 +12,7 @@ from majordomus.overlap.holders import Holders
 from majordomus.overlap.pairs import find_overlaps
 from majordomus.owed import notes as owed_notes
 from majordomus.owed.next_task import Chooser
-from majordomus.owed.offer import Proposal, proposed_first, unheld_first
+from majordomus.owed.offer import proposed_first, unheld_first
 from majordomus.owed.proposal import Proposal, propose
 from majordomus.sessions.records import Session
 from majordomus.state import facts
