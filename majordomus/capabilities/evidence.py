@@ -37,6 +37,6 @@ def _as_json(space: Workspace, proofs: list[Proof]) -> Evidence:
                 "run": run.id if run else None,
                 "failure": failure_text(space, run) if run and verdict == "failing" else None,
             }
-            for promise, verdict, missing, ran_at, run in proofs
+            for promise, verdict, missing, ran_at, run, _ in proofs
         ]
     }

@@ -31,12 +31,17 @@ def run_list(call: Call, limit: int = 20) -> Runs:
 
 
 @capability("read", ROUTE)
-def run_show(call: Call, id: int, offset: Annotated[int, "An earlier answer's next_offset"] = 0) -> RunOutput:
+def run_show(
+    call: Call,
+    id: int,
+    offset: Annotated[int, "An earlier answer's next_offset"] = 0,
+    redraws: Annotated[bool, "Keep the carriage returns with which a line is drawn again"] = False,
+) -> RunOutput:
     """One run, with its output as plain text."""
-    return output_json(call.space.db, id, offset)
+    return output_json(call.space.db, id, offset, redraws=redraws)
 
 
-@capability("process", TYPED)
+@capability("state", ROUTE)
 def run_cancel(call: Call, id: int) -> Run:
-    """End a run and every process in its group."""
-    return run_json(cancel(call.space.db, id))
+    """Ask a run's caller to end it, with every process in its group. Over HTTP it may come back still running."""
+    return run_json(cancel(call.space.db, id, waits=call.door == "cli"))

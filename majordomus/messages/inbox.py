@@ -1,13 +1,14 @@
 """The `messages` table: the one inbox. A message is for a session, for whoever has a task, or for either."""
 
 import time
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
-from majordomus.state.table import Table
+from majordomus.state.table import IN_LIST, Table, as_list
 
 US = "majordomus"  # The author of news, whose words are ours and need no quoting.
 
@@ -114,6 +115,12 @@ def sent_by(db: Database, author: str, delivered_since: float, limit: int) -> li
     """The latest of those that wait or have lately arrived, the oldest first."""
     clause = "(delivered_at IS NULL OR delivered_at > ?) AND author = ? ORDER BY id DESC LIMIT ?"
     return _MESSAGES.where(db, clause, delivered_since, author, limit)[::-1]
+
+
+def for_task_or_sessions(db: Database, task_id: int, session_ids: Iterable[int]) -> list[Message]:
+    """The latest first, without answers, which are their questions', and without those for another task."""
+    clause = f"question_id IS NULL AND (task_id = ? OR (task_id IS NULL AND session_id {IN_LIST})) ORDER BY id DESC"
+    return _MESSAGES.where(db, clause, task_id, as_list(session_ids))
 
 
 def forget_answer(db: Database, question_id: int) -> None:

@@ -16,13 +16,30 @@ def listed(plan: Plan, *, only_ready: bool, everything: bool) -> list[Task]:
         needed = (plan.task(uid) for uid in {uid for task in found for uid in task.after})
         plan.landings.look_for(task for task in needed if task and task.outcome == "completed")
         return [task for task in found if plan.state(task) == "ready"]
-    found = tasks.TASKS.everything(db) if everything else [*tasks.unclosed(db), *tasks.done(db, MOST_WATCHED)]
-    plan.remember(found)
-    plan.landings.look_for(task for task in found if task.outcome == "completed")
+    found = _studied(plan, tasks.TASKS.everything(db)) if everything else _not_known_to_have_landed(plan)
     states = {task.id: plan.state(task) for task in found}
     if not everything:
         found = [*(task for task in found if states[task.id] != "landed"), *_landed_unverified(plan)]
     return sorted(found, key=lambda task: (get_args(State).index(states.get(task.id, "landed")), task.id))
+
+
+def by_state(plan: Plan) -> dict[str, list[Task]]:
+    """The tasks that have yet to land, under each state that one can have."""
+    found: dict[str, list[Task]] = {state: [] for state in get_args(State)}
+    for task in _not_known_to_have_landed(plan):
+        found[plan.state(task)].append(task)
+    return {state: those for state, those in found.items() if state not in ("landed", "dropped")}
+
+
+def _not_known_to_have_landed(plan: Plan) -> list[Task]:
+    return _studied(plan, [*tasks.unclosed(plan.space.db), *tasks.done(plan.space.db, MOST_WATCHED)])
+
+
+def _studied(plan: Plan, found: list[Task]) -> list[Task]:
+    """Git is asked about them all at once."""
+    plan.remember(found)
+    plan.landings.look_for(task for task in found if task.outcome == "completed")
+    return found
 
 
 def _landed_unverified(plan: Plan) -> list[Task]:

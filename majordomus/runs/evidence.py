@@ -15,7 +15,7 @@ from majordomus.git.tree import Tree
 from majordomus.globs import anchor, covers, is_literal
 from majordomus.layer.guarantees import load_guarantees
 from majordomus.layer.reader import Reader
-from majordomus.layer.rules import load_rules
+from majordomus.layer.rules import Rule, load_rules
 from majordomus.runs import outcomes, records, runner
 from majordomus.runs.outcomes import Outcome
 from majordomus.runs.records import Run
@@ -39,12 +39,13 @@ class Proof(NamedTuple):
     missing: list[str]
     ran_at: float | None
     run: Run | None = None  # Unless it has been pruned.
+    written_since: Sequence[str] = ()  # Of a stale one: its files that are newer than its run.
 
 
-def promises(reader: Reader) -> list[Promise]:
-    """The guarantees, and the rules that name tests."""
+def promises(reader: Reader, rules: list[Rule] | None = None) -> list[Promise]:
+    """The guarantees, and the rules that name tests. By default, those are all the layer's rules."""
     found = [Promise(one.id, one.statement, one.files, one.test) for one in load_guarantees(reader)]
-    for rule in load_rules(reader):
+    for rule in load_rules(reader) if rules is None else rules:
         if rule.tests and rule.is_active:
             files = [test.partition("::")[0] for test in rule.tests if _is_path(test)]
             command = " && ".join(_command_for(test) if _is_path(test) else f"({test})" for test in rule.tests)
@@ -53,9 +54,9 @@ def promises(reader: Reader) -> list[Promise]:
     return found
 
 
-def verdicts(space: Workspace) -> list[Proof]:
+def verdicts(space: Workspace, rules: list[Rule] | None = None) -> list[Proof]:
     tree = _Tree(space.root)
-    return [_proof(space, tree, promise) for promise in promises(Reader(space.root))]
+    return [_proof(space, tree, promise) for promise in promises(Reader(space.root), rules)]
 
 
 def promises_named(root: str, names: Sequence[str]) -> list[Promise]:
@@ -94,16 +95,23 @@ class _Tree:
 
     def inputs(self, promise: Promise) -> tuple[str, list[str]]:
         """A digest of the command and the files, the test's own among them; and the names that are gone."""
-        words = [word.partition("::")[0].strip("'\"") for word in re.split(r"[\s;&|()]+", promise.test)]
-        elsewhere = "cd" in words  # Then its paths are not from the root.
-        named = [word for word in words if _TEST_FILE.fullmatch(word) and not elsewhere and ".." not in word]
-        matches = {
-            name: [name] if name == promise.local_source else self._files(name) for name in (*promise.files, *named)
-        }
+        matches = self._matches(promise)
         digest = hashlib.sha256(promise.test.encode())
         for path in sorted({path for paths in matches.values() for path in paths}):
             digest.update(f"\0{path}\0{self._hash(path)}".encode(errors="surrogateescape"))
         return digest.hexdigest(), [name for name, paths in matches.items() if not paths]
+
+    def written_since(self, promise: Promise, when: float) -> list[str]:
+        found = {path for paths in self._matches(promise).values() for path in paths}
+        return sorted(path for path in found if os.path.getmtime(os.path.join(self._root, path)) > when)
+
+    def _matches(self, promise: Promise) -> dict[str, list[str]]:
+        words = [word.partition("::")[0].strip("'\"") for word in re.split(r"[\s;&|()]+", promise.test)]
+        elsewhere = "cd" in words  # Then its paths are not from the root.
+        named = [word for word in words if _TEST_FILE.fullmatch(word) and not elsewhere and ".." not in word]
+        return {
+            name: [name] if name == promise.local_source else self._files(name) for name in (*promise.files, *named)
+        }
 
     def _matching(self, name: str) -> list[str]:
         pattern = os.path.normpath(name)
@@ -123,9 +131,11 @@ def _proof(space: Workspace, tree: _Tree, promise: Promise) -> Proof:
     ran_at = outcome.ran_at if outcome else None
     if missing or not outcome:
         return Proof(promise, "dangling" if missing else "not_run", missing, ran_at)
-    verdict: Literal["proven", "failing"] = "proven" if outcome.passed else "failing"
     run = records.find(space.db, outcome.run_id) if outcome.run_id else None
-    return Proof(promise, verdict if outcome.digest == digest else "stale", missing, ran_at, run)
+    if outcome.digest != digest:
+        newer = tree.written_since(promise, run.started_at if run else outcome.ran_at)
+        return Proof(promise, "stale", missing, ran_at, run, newer)
+    return Proof(promise, "proven" if outcome.passed else "failing", missing, ran_at, run)
 
 
 def _is_path(test: str) -> bool:

@@ -66,6 +66,11 @@ def latest(db: Database, most: int) -> list[Run]:
     return [_as_it_is(db, run) for run in _RUNS.where(db, clause, most)]
 
 
+def kept(db: Database) -> list[Run]:
+    """All that pruning leaves, newest first."""
+    return latest(db, KEPT + _PRUNED_AT_A_TIME)
+
+
 def passed_on(db: Database, command: str, tree: str, worktree: str) -> Run | None:
     """The command's latest verdict on this tree, if that is a pass which left the tree as it found it."""
     clause = "command = ? AND tree = ? AND worktree = ? AND state IN ('passed', 'failed') ORDER BY id DESC"

@@ -28,7 +28,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 # Routes that libraries add have no description of their own.
 _LIBRARY_ROUTES = {
-    "custom_swagger_ui_html": ("Swagger UI", "Try the API in the browser."),
+    "swagger": ("Swagger UI", "Try the API in the browser."),
     "openapi": ("OpenAPI", "The API's schema."),
     "mcp": ("MCP", "Streamable HTTP, for clients that cannot start `majordomus mcp`."),
 }

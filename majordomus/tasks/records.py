@@ -147,6 +147,16 @@ def done(db: Database, limit: int) -> list[Task]:
     return TASKS.where(db, "outcome = 'completed' AND landed_at IS NULL ORDER BY finished_at DESC LIMIT ?", limit)
 
 
+def closed(db: Database, outcome: str, without: Iterable[int], offset: int, limit: int) -> list[Task]:
+    """The last closed first."""
+    clause = f"outcome = ? AND id NOT {IN_LIST} ORDER BY finished_at DESC, id DESC LIMIT ? OFFSET ?"
+    return TASKS.where(db, clause, outcome, as_list(without), limit, offset)
+
+
+def count_closed(db: Database, outcome: str, without: Iterable[int]) -> int:
+    return TASKS.count(db, f"outcome = ? AND id NOT {IN_LIST}", outcome, as_list(without))
+
+
 def lately_unverified(db: Database) -> list[Task]:
     clause = "outcome = 'completed' AND NOT verified AND finished_at > ? ORDER BY finished_at DESC LIMIT 10"
     return TASKS.where(db, clause, time.time() - 86400)
@@ -163,6 +173,10 @@ def children_of(db: Database, goal: Task) -> list[Task]:
 def following(db: Database, task: Task) -> list[Task]:
     """The unclosed ones that come after it."""
     return TASKS.where(db, f"instr(after, ?) AND {_UNCLOSED}", f'"{task.uid}"')
+
+
+def all_following(db: Database, task: Task) -> list[Task]:
+    return TASKS.where(db, "instr(after, ?) ORDER BY id", f'"{task.uid}"')
 
 
 def beside(db: Database, task: Task, since: float) -> list[Task]:

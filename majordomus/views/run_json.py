@@ -7,7 +7,7 @@ from majordomus.runs import folders, logs, records
 from majordomus.runs.records import Run
 from majordomus.state.database import Database
 from majordomus.views import json_types
-from majordomus.views.run_text import plain
+from majordomus.views.run_text import plain, with_redraws
 from majordomus.workspace import age
 
 # The start of an escape, a line end or a character, whose rest is yet to be printed.
@@ -31,14 +31,14 @@ def run_json(run: Run) -> json_types.Run:
     }
 
 
-def output_json(db: Database, number: int, offset: int) -> json_types.RunOutput:
+def output_json(db: Database, number: int, offset: int, *, redraws: bool = False) -> json_types.RunOutput:
     run = records.by_id(db, number)  # Before its log, so that an ended run comes with all of it.
     start, content = logs.read(folders.path_of(db.state_dir, number), offset)
     if run.state == "running" and (unfinished := re.search(_UNFINISHED, content[-32:])):
         content = content[: -len(unfinished[0])]
     return {
         **run_json(run),
-        "output": plain(content),
+        "output": with_redraws(content) if redraws else plain(content),
         "skipped_bytes": start - offset,
         "next_offset": start + len(content),
     }

@@ -27,4 +27,5 @@ def test_a_run_is_read_and_followed_but_never_started(repo, url):
     assert [next(changes), next(changes)] == ["started", "ended"]
     everything.close()
     assert fetch(f"{url}/events?run=9")[0] == 409
-    assert [fetch(f"{url}/api/v1/{name}", {})[0] for name in ("run_start", "run_cancel")] == [404, 404]
+    assert fetch(f"{url}/api/v1/run_start", {})[0] == 404
+    assert fetch(f"{url}/api/v1/run_cancel", {"id": 1})[1]["state"] == "passed"
