@@ -1,5 +1,6 @@
 """The commits that a task's branch gained while it was worked on."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from majordomus.git.branches import Branches
@@ -20,7 +21,7 @@ def commits_of(branches: Branches, task: Task) -> list[Commit]:
         return []
     if task.outcome == "completed":
         tip, base = task.work.get("tip"), task.work.get("base")
-        trunk = [base] if base != tip else []
+        trunk: Sequence[object] = [base] if base != tip else []
     else:
         name = branches.name_now(task.mark)
         tip = branches.tips.local.get(name or "")

@@ -42,7 +42,7 @@ def test_what_needs_a_person_is_first_with_the_longest_wait_on_top(repo, page):
     assert all(badge.get_attribute("title") for badge in page.locator(".badge").all())
 
 
-def test_answering_telling_releasing_and_dropping_by_keyboard_during_updates(repo, page):
+def test_answering_telling_releasing_and_dropping_by_keyboard_during_updates(repo, page, url):
     agent, answer = repo.session("asker"), "金額は\u3000セント、10\u202f000 € " * 75 + "end"
     agent.announce("Refunds", "src")
     agent.run("question", "add", "Which?")
@@ -67,6 +67,7 @@ def test_answering_telling_releasing_and_dropping_by_keyboard_during_updates(rep
         tab_to(page, page.get_by_label("Release task 1"))
         page.keyboard.press("Enter")
         expect(said).to_contain_text("Task 1 is released.")
+        page.goto(f"{url}/cockpit/plan/1")
         tab_to(page, page.get_by_label("Drop task 1"))
         page.keyboard.press("Enter")
         tab_to(page, page.locator("#task_drop-1 button"))
