@@ -1,7 +1,7 @@
 """Who holds a path."""
 
 from majordomus.overlap.holders import Hold, Holder
-from majordomus.text import ago, path_text, quoted
+from majordomus.text import ago, path_text, quoted, tilde
 from majordomus.views.overlap_types import Overlap, Side
 from majordomus.workspace import Workspace, age
 
@@ -12,7 +12,7 @@ def whereabouts(space: Workspace, holder: Holder) -> str:
     branch = path_text(holder.branch)
     if holder.task and holder.machine:
         return f"{branch}, machine {holder.machine}, {ago(age(holder.task.attended_at))}"
-    place = "this checkout" if holder.worktree == space.root else path_text(holder.worktree)
+    place = "this checkout" if holder.worktree == space.root else path_text(tilde(holder.worktree))
     if holder.session and holder.session.ended_at:
         return f"{branch}, {place}, gone and left it uncommitted"
     return f"{branch}, {place}, unattended" if holder.task and not holder.session else f"{branch}, {place}"

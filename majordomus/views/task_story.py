@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from majordomus.messages import inbox
 from majordomus.notes import handovers, questions
 from majordomus.notes.authored import A_PERSON
+from majordomus.owed.branch_places import Places
 from majordomus.runs import records as runs
 from majordomus.runs.records import Run
 from majordomus.sessions.records import Session
@@ -16,8 +17,9 @@ from majordomus.tasks.commits import commits_of
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
 from majordomus.tasks.stints import Stint
-from majordomus.views.as_json import handover_json, question_json
+from majordomus.views.as_json import question_json
 from majordomus.views.message_json import message_json
+from majordomus.views.placed_handovers import placed_json
 from majordomus.views.run_json import run_json
 from majordomus.views.task_json import task_json
 from majordomus.workspace import age
@@ -47,6 +49,7 @@ def task_story(plan: Plan, task: Task, *, whole: bool) -> dict[str, Any]:
         if one.task_id or any(turn.session_id == one.session_id and turn.includes(one.created_at) for turn in turns)
     ]
     ran = [one for one in runs.kept(db) if _is_its_run(one, task, turns, sessions)] if task.begun_at else []
+    places = Places(space)
     goal = plan.task(task.parent) if task.parent else None
 
     def part(found: list[Any], word: Callable[[Any], object], most: int = _FIRST_SHOWN) -> Part:
@@ -63,7 +66,9 @@ def task_story(plan: Plan, task: Task, *, whole: bool) -> dict[str, Any]:
         "children": part(tasks.children_of(db, task), line),
         "followers": part(tasks.all_following(db, task), line),
         "sessions": part(turns, lambda one: _stint_json(plan, one, sessions[one.session_id])),
-        "handovers": part(left, lambda one: handover_json(space, one), _HANDOVERS_FIRST_SHOWN),
+        "handovers": part(
+            left, lambda one: (placed_json(space, places, one), places.of(one.mark)), _HANDOVERS_FIRST_SHOWN
+        ),
         "questions": part(asked, lambda one: question_json(db, one)),
         "messages": part(messages, lambda one: message_json(db, one)),
         "commits": part(commits_of(space.branches, task), lambda one: (one.hash, one.title, age(one.made_at))),

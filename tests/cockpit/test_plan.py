@@ -89,6 +89,7 @@ def test_a_tasks_page_has_its_whole_story(repo, page, url):
         "runs": "Run 1 · test",
     }.items():
         expect(page.locator(f"#{part}")).to_contain_text(text)
+    expect(page.locator("#handovers")).to_contain_text("compared with side in")
     expect(page.get_by_label("Copy majordomus land 1")).to_be_visible()
 
 
