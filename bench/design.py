@@ -4,6 +4,7 @@ import checkouts
 import generating
 import globbing
 import hooks
+import idling
 import personal
 import planning
 import running
@@ -29,6 +30,7 @@ def run(lab, timer):
         table.measure([hooks.edit(small), *hooks.warning_edits(small), hooks.prompt(small), hooks.start(small)])
         table.measure(hooks.activity(small))
         table.measure(_entering(small))
+        idling.run(small, timer, table)
         personal.run(lab, small, timer, table)
         if timer.wants((first := FirstReply(small)).name):
             table.add(*timer.measure(first, seconds=_SECONDS), first.limit, most_megabytes=20)

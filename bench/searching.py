@@ -1,4 +1,4 @@
-"""Search and the pages of history, through HTTP, with 50,000 records."""
+"""Search and the Cockpit's pages, through HTTP, with 50,000 records."""
 
 from types import SimpleNamespace
 
@@ -16,6 +16,11 @@ _ROWS = {
     "/api/v1/search?text=route": "route",
     "/cockpit/search?q=the+route+migration": "<mark>",
     "/cockpit/search?q=src/p0&kind=task&page=9": "<mark>",
+    "/cockpit": "away-1",
+    "/cockpit/plan": "The work of beside",
+    "/cockpit/plan?state=landed&page=20": "landed",
+    "/cockpit/plan/1": "Task 1",
+    "/cockpit/runs": "Runs",
     "/cockpit/sessions": "beside",
     "/cockpit/sessions?q=past&state=ended&page=200": "past-",
     "/cockpit/sessions/1": "Majordomus briefing",
