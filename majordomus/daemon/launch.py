@@ -156,6 +156,7 @@ def _detach(module: list[str], output: int, *descriptors: int) -> None:
         subprocess.run(
             ["/bin/sh", "-c", '"$@" &', "sh", *PYTHON, *module],
             cwd="/",
+            env={"MALLOC_ARENA_MAX": "1", **os.environ},  # glibc would keep a heap for each of the server's threads.
             pass_fds=descriptors,
             start_new_session=True,
             stdin=subprocess.DEVNULL,
