@@ -2,6 +2,7 @@
 
 import shutil
 
+import actions
 import running
 from hooks import FREE_FILE
 from lab import require
@@ -30,6 +31,7 @@ _READS = {
     "context": "Next Action",
     "handover --show": "Write the route",
     "decision": "Amounts are in cents",
+    "search cents": "Amounts are in cents",
     "question list": "need approval",
     "session list": "claude-code:beside",
     "session show": "claude-code:me",
@@ -70,6 +72,7 @@ def everyday(scene, limit, once):
     yield row(ANNOUNCE, "Add invoices", name="`announce`, same task")
     yield row(ANNOUNCE, "Add invoices", name="`announce`, new task", prepare=lambda: _drop_task(scene))
     yield from _plan(scene, row)
+    yield from actions.on_records(scene, limit)
     with running.with_a_command(scene):
         yield running.start(scene, limit=limit)
     yield row(["run", "cancel", "1"], "exited 0", name="`run cancel`, ended")
@@ -101,8 +104,9 @@ def occasional(scene, once):
     yield scene.command(["doctor"], "hooks run", once=once)
     yield scene.command(["doctor", "--repository-only"], "every generated file is current", once=once)
     yield _init(scene, once)
+    yield _init_local(scene, once)
     yield _import(scene)
-    yield from _worktrees(scene, once)
+    yield from actions.on_checkouts(scene, once)
     yield from _continuity(scene)
     ensure, stop = ("serve", "ensure"), ("serve", "stop")
     yield scene.command(ensure, "ready", name="`serve ensure`, running", prepare=lambda: scene.majordomus(*ensure))
@@ -139,7 +143,25 @@ def _init(scene, once):
         for name in ("manifest.yaml", "repo/policy.yaml", "repo/prompts/session-start.md"):
             (scene.root / ".ai" / name).unlink()
 
-    return scene.command(INIT, "policy.yaml", "CLAUDE.md", name="`init`, 5 providers", prepare=prepare, once=once)
+    return scene.command(INIT, "policy.yaml", ".claude/hooks", name="`init`, 5 providers", prepare=prepare, once=once)
+
+
+def _init_local(scene, once):
+    """The shared layer is put aside meanwhile, since a repository that has one needs no other."""
+    shared, aside = scene.root / ".ai", scene.lab.kept / "layer-aside"
+
+    def prepare():
+        scene.majordomus("remove")
+        if shared.exists():
+            shutil.rmtree(aside, ignore_errors=True)
+            shared.rename(aside)
+
+    def restore(_):
+        scene.majordomus("remove")
+        aside.rename(shared)
+        scene.majordomus("generate")
+
+    return scene.command(["init", "--local"], "policy.yaml", prepare=prepare, verify=restore, once=once)
 
 
 def _import(scene):
@@ -155,25 +177,6 @@ def _import(scene):
         scene.majordomus("generate")
 
     return scene.command(["import"], name="`import`, one rule", prepare=prepare, verify=verify)
-
-
-def _worktrees(scene, once):
-    path = scene.root.parent / "repo-wt/extra"
-
-    def clear(_=None):
-        if path.exists():
-            scene.git("worktree", "remove", "--force", path)
-        scene.git("update-ref", "-d", "refs/heads/extra")
-
-    def create():
-        if not path.exists():
-            scene.majordomus("worktree", "create", "extra")
-
-    try:
-        yield scene.command(["worktree", "create", "extra"], str(path), prepare=clear, once=once)
-        yield scene.command(["worktree", "remove", "extra"], "Removed", prepare=create, once=once)
-    finally:
-        clear()
 
 
 def _continuity(scene):

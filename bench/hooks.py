@@ -25,39 +25,60 @@ OWN_FILE, FREE_FILE = source_file(0), source_file(199)
 FILE_CLAIMED_BESIDE, FILE_CLAIMED_AWAY = source_file(40), source_file(60)
 FULL_BRIEFING = ("changed file", "Owed: paused task", "Open question", "Next Action", "advanced", "Peer")
 
-_SETTINGS = {"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
+_SETTINGS = {
+    "claude-code": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "copilot": ".github/hooks/majordomus.json",
+    "cursor": ".cursor/hooks.json",
+}
+# What marks a payload as that agent's own.
+_MARKS = {"copilot": {"timestamp": "2025-01-01T12:00:00Z"}, "cursor": {"cursor_version": "2.0"}}
+AGENTS = (*_SETTINGS, "opencode")
 
 
 class Session:
     def __init__(self, scene, name, provider="claude-code", folder=None, pid=None):
         self.name, self.provider = name, provider
         self._lab, self._folder = scene.lab, str(folder or scene.root)
-        self._hooks = json.loads((scene.root / _SETTINGS[provider]).read_text())["hooks"]
+        settings = _SETTINGS.get(provider)
+        self._hooks = json.loads((scene.root / settings).read_text())["hooks"] if settings else None
         self._variables = {
             "claude-code": {"CLAUDE_PROJECT_DIR": self._folder, "CLAUDE_PID": str(pid or os.getpid())},
             "gemini": {"GEMINI_PROJECT_DIR": self._folder},
+            "copilot": {"COPILOT_PROJECT_DIR": self._folder},
+            "cursor": {"CURSOR_PROJECT_DIR": self._folder},
         }.get(provider)
 
     def send(self, event, gauge=(), path=OWN_FILE):
-        shim = "activity" if event in ACTIVITY else event
-        name, command = next(
-            (name, hook["command"])
-            for name, groups in self._hooks.items()
-            for hook in groups[0]["hooks"]
-            if f"majordomus-session-{shim}" in hook["command"] and name != "AfterTool"
-        )
+        name, command = self._hook("activity" if event in ACTIVITY else event)
         details = {
             "start": {"source": "startup"},
             "prompt": {"prompt": "Add refunds to the billing module."},
-            "edit": {"tool_input": self._edit(path)},
+            "edit": {"args" if self.provider == "opencode" else "tool_input": self._edit(path)},
             "compact": {"trigger": "manual"},
             "end": {"reason": "other"},
             **ACTIVITY,
         }
         payload = {"session_id": self.name, "cwd": self._folder, "hook_event_name": name, **details[event]}
+        payload |= _MARKS.get(self.provider, {})
         return self._lab.run([*gauge, "sh", "-c", command], self._folder, json.dumps(payload), self._variables)
 
+    def _hook(self, shim):
+        """The agent's name for the event, and the command that it runs."""
+        if self.provider == "opencode":  # As our plugin does.
+            return shim, f"exec majordomus capture session --provider opencode --event {shim}"
+        commands = (
+            (name, hook.get("command") or hook["bash"])
+            for name, groups in self._hooks.items()
+            for hook in groups[0].get("hooks", groups)
+            if name != "AfterTool"
+        )
+        return next((name, command) for name, command in commands if f"majordomus-session-{shim}" in command)
+
     def _edit(self, path):
+        if self.provider in ("copilot", "opencode"):
+            return {"path": f"{self._folder}/{path}"}
         if self.provider == "codex":
             return {"command": f"*** Begin Patch\n*** Update File: {path}\n@@\n-VALUE\n+AMOUNT\n*** End Patch"}
         return {"file_path": f"{self._folder}/{path}", "old_string": "VALUE", "new_string": "AMOUNT"}
@@ -80,8 +101,8 @@ def start(scene, provider="claude-code"):
         # Deleting it also keeps the number of peers the same for the next sample.
         require(scene.sql("DELETE FROM sessions WHERE session = ? AND briefed RETURNING id", session.name), "no record")
 
-    # Gemini does not wait for this hook, and is told at its first prompt.
-    expected = () if provider == "gemini" else (f"Server: {scene.server_state}", *FULL_BRIEFING, "Decision")
+    is_told_at_first_prompt = provider in ("gemini", "copilot")
+    expected = () if is_told_at_first_prompt else (f"Server: {scene.server_state}", *FULL_BRIEFING, "Decision")
     return _case(scene, session, "start", ", full briefing", *expected, prepare=lambda: _renew(session), verify=verify)
 
 

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import design
+import growth
 import report
 import survey
 import sync
@@ -19,6 +20,7 @@ SECTIONS = {
     "design": design.run,
     "small": survey.small,
     "large": survey.large,
+    "growth": growth.run,
     "sync": sync.run,
     "transcripts": transcripts.run,
 }

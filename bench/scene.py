@@ -29,9 +29,9 @@ class Scene:
         variables = {"MAJORDOMUS_SESSION": session} if session else {}
         return self.lab.run([*gauge, "majordomus", *arguments], folder or self.root, variables=variables, code=code)
 
-    def command(self, arguments, *expected, name=None, code=0, **options):
+    def command(self, arguments, *expected, name=None, code=0, session="me", **options):
         def call(gauge):
-            return self.majordomus(*arguments, gauge=gauge, code=code)
+            return self.majordomus(*arguments, session=session, gauge=gauge, code=code)
 
         return Case(name or f"`{' '.join(arguments)}`", call, *expected, repo=self, **options)
 

@@ -55,6 +55,9 @@ _PAGES = {
     "/cockpit": "away-1",
     "/cockpit/handovers": "Write the route",
     "/cockpit/decisions": "Amounts are in cents",
+    "/cockpit/handovers/1": "Write the route",
+    "/cockpit/decisions/1": "Choice 0",
+    "/cockpit/questions/1": "need approval",
     "/cockpit/search": "Words to look for",
     "/cockpit/sessions": "beside",
     "/cockpit/sessions/1": "Majordomus briefing",
@@ -64,7 +67,21 @@ _PAGES = {
     "/cockpit/evidence": "builds",
     "/cockpit/health": "every generated file is current",
     "/manual": "Manual",
+    "/manual/commands.md": "majordomus land",
     "/docs": "swagger",
+}
+
+# The Cockpit's forms, which take the arguments above, and what each confirms.
+_ACTIONS = {
+    "answer": "is answered",
+    "decision": "is recorded",
+    "pin": "is pinned",
+    "retract": "is retracted",
+    "tell": "is sent",
+    "task_add": "is added",
+    "task_edit": "is changed",
+    "task_release": "is released",
+    "task_drop": "is dropped",
 }
 
 
@@ -96,6 +113,8 @@ def routes(scene, url):
     require(linked <= _PAGES.keys(), f"no row for {linked - _PAGES.keys()}; add one to serving.py")
     for path, expected in _PAGES.items():
         yield row("GET", path, {}, expected)
+    for name, expected in _ACTIONS.items():
+        yield row("POST", f"/cockpit/do/{name}", _CAPABILITIES[name][0], expected, scene.rewind)
 
 
 def peak_megabytes(pid):

@@ -22,8 +22,8 @@ def large(lab, timer):
 def _survey(lab, timer, name, size):
     title = f"{name.title()} repository"
     with staged(lab, name, size) as scene:
-        events = [*hooks.every_event(scene), *hooks.warning_edits(scene)]
-        events += [*hooks.every_event(scene, "codex"), *hooks.every_event(scene, "gemini"), FirstReply(scene)]
+        events = [case for agent in hooks.AGENTS for case in hooks.every_event(scene, agent)]
+        events += [*hooks.warning_edits(scene), *hooks.activity(scene), FirstReply(scene)]
         if size is LARGE:
             for case in events:
                 case.limit = None  # The design section has their limits, some of which add `git status`.

@@ -54,11 +54,15 @@ def _as_a_person(scene, kind, arguments, *expected):
     return Case(f"`{arguments[0]}`, a transcript of {kind}", call, *expected, repo=scene, prepare=scene.rewind)
 
 
-def _write(path, filling):
+def write_short(path):
+    _write(path, _FILLINGS["small tool results"], 10_000)
+
+
+def _write(path, filling, size=_SIZE):
     reply = {"message": {"role": "assistant", "content": [{"type": "text", "text": "LAST-WORDS"}]}, "type": "assistant"}
     first, middle, *last = (
         json.dumps(entry, separators=(",", ":")) + "\n"
         for entry in (_user("FIRST-REQUEST"), filling, _user("LAST-REQUEST"), reply)
     )
     with path.open("w") as file:
-        file.writelines([first, middle * (_SIZE // len(middle)), *last])
+        file.writelines([first, middle * (size // len(middle)), *last])
