@@ -12,7 +12,7 @@ class Refusal(Exception):
 
 
 class OutOfTime(Exception):
-    """A hook's time is up. Neither a Refusal nor an OSError, which its work may catch and carry on from."""
+    """A hook's time is up. It is not a Refusal or an OSError, so that code which catches those lets it pass."""
 
     def __init__(self) -> None:
         super().__init__("ran out of time")
@@ -30,6 +30,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"choose from {', '.join(known[:15])}" + (", ..." if len(known) > 15 else "")
 
 
-def describe(error: OSError) -> str:
+def describe(error: Refusal | OSError) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
     cause = error.strerror or str(error)
     return f"{error.filename}: {cause}" if error.filename else cause

@@ -19,7 +19,7 @@ from majordomus.generate.merge.whole_files import give_back, plan_file
 from majordomus.generate.originals import as_given_back, original_in
 from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES, package_of
-from majordomus.generate.record import Line, kept_file
+from majordomus.generate.record import Line, has_earlier_format, kept_file
 from majordomus.git.tree import Tree
 from majordomus.guard.copying import modes_of_copies, private
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
@@ -52,6 +52,11 @@ class Plan(Struct, dict=True):
     def ignored(self) -> set[str]:
         """The changing files that git ignores, which need not exist."""
         return self.tree.ignored([change.path for change in self.changes])
+
+    @functools.cached_property
+    def raises_format(self) -> bool:
+        """Whether the record needs today's header, even if its lines stay as they are."""
+        return bool(self.changes and self.new_lines) and has_earlier_format(f"{self.root}/{self.record_path}")
 
     def refuse_conflicts(self) -> None:
         if conflicts := [(change.path, change.conflict) for change in self.changes if change.conflict]:
@@ -131,7 +136,7 @@ def _place_of(tree: Tree, artifact: Artifact) -> str:
 
 
 def _is_due(root: str, change: Change, allowed_mode: Callable[[tuple[str, ...]], int]) -> bool:
-    """Its content differs, it has lost its execute bit, or it is more readable than its sources."""
+    """Whether to write the file: its content differs, it lost its execute bit, or more can read it than its sources."""
     if change.before != change.after:
         return True
     if change.shared or not change.sources:
@@ -192,7 +197,10 @@ def _yield_to_imports(root: str, wanted: dict[str, list[Artifact]], ours: Owners
 
 
 def is_only_a_placeholder(file: File, path: str) -> bool:
-    """A single rule file has no front matter in which to be switched off. The output then keeps its own place too."""
+    """Whether a single rule file becomes a placeholder, since it has no front matter that could switch it off.
+
+    The rule is then written to its usual place as well.
+    """
     return path in SINGLE_RULE_FILES and file.would_repeat
 
 

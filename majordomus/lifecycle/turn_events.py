@@ -15,14 +15,14 @@ def at_dialog(hook: Hook) -> Reply:
 
 
 def at_turn_end(hook: Hook) -> Reply:
-    """A person's message that has come too late for this turn keeps the agent going. An agent's never does."""
+    """Keep the agent going if a person's message is waiting. An agent's message never does that."""
     space, event, manners = hook.space, hook.event, hook.agent.manners
     session = hook.arrived()
     with space.db as db:
         if earlier := receipts.earlier_reply(db, hook.call_id):
             return earlier
         can_go_on = event.may_go_on and not event.subagent
-        due = [one for one in inbox.waiting_for(db, session) if one.may_wake] if can_go_on else []
+        due = inbox.due_to_wake(db, session) if can_go_on else []
         if due and (manners.hears_at_turn_end or manners.prompts_again_at_turn_end):
             return _prolong(hook._replace(event=event._replace(status=Status("working"))), due)
         session = hook.seen()

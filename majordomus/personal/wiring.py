@@ -83,13 +83,8 @@ def wiring_of(provider: Provider) -> Wiring | None:
 
 
 def shim_command(shim: str) -> str:
-    """It names no variable, since Gemini would put the value in before the shell sees it."""
+    """Shell that runs the shim. It uses no variable, since Gemini would expand one before the shell sees it."""
     return f"[ ! -r {shell_word(shim)} ] || . {shell_word(shim)}"
-
-
-def agents_lacking_setup() -> list[Provider]:
-    """Of the agents that this person has."""
-    return [wiring.provider for wiring in wirings() if wiring.is_used() and not wiring.is_in_place()]
 
 
 def _has(values: Any, setting: Setting) -> bool:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
+from majordomus.processes import pid_of
 from majordomus.providers import AGENTS
 from majordomus.providers.events import IDLE, UNKNOWN, WORKING, Event, Status
 from majordomus.providers.outside import Sighting
@@ -21,7 +22,7 @@ _LATE_START_SECONDS = 10
 _LONGEST_SILENCE_SECONDS = 600
 
 
-class Standing(NamedTuple):
+class CurrentStatus(NamedTuple):
     status: Status
     since: float
 
@@ -29,7 +30,7 @@ class Standing(NamedTuple):
 def note(db: Database, session: Session, event: Event) -> Session:
     """Call it in the hook's transaction."""
     status = _after(session, event)
-    # What came before a prompt or a dialog may have ended unheard, so each starts the clock again.
+    # The earlier status may have ended with no hook, so a prompt or a dialog restarts the clock.
     if not status or (status == _stored(session) and event.kind not in ("prompt", "dialog")):
         return session
     events.emit(db, "session.status", peer=session.name, status=status.name)
@@ -38,22 +39,22 @@ def note(db: Database, session: Session, event: Event) -> Session:
     return sessions.change(db, session, changed)
 
 
-def current(roster: Roster, session: Session) -> Standing:
-    """Of an attached session. It writes nothing."""
+def current(roster: Roster, session: Session) -> CurrentStatus:
+    """What an attached session is doing now, and since when. It writes nothing."""
     last = sighting(roster, session)
     if last.transcript and (agent := AGENTS.get(session.provider)):
         with suppress(OSError, Refusal):  # Then there is only the hooks' word.
             if seen := agent.outside().look(last):
-                return Standing(*seen)
+                return CurrentStatus(*seen)
     if last.status.name in ("working", "waiting"):
         doubted_since = _last_sign(last) + _LONGEST_SILENCE_SECONDS
         if doubted_since < time.time():
-            return Standing(UNKNOWN, doubted_since)
-    return Standing(last.status, last.since)
+            return CurrentStatus(UNKNOWN, doubted_since)
+    return CurrentStatus(last.status, last.since)
 
 
 def sighting(roster: Roster, session: Session) -> Sighting:
-    pid = int(session.process.partition("|")[0]) if session.process and roster.is_seen_alive(session) else None
+    pid = pid_of(session.process) if session.process and roster.is_seen_alive(session) else None
     return Sighting(
         session.session,
         _stored(session),
@@ -84,7 +85,7 @@ def _after(session: Session, event: Event) -> Status | None:
 
 
 def _after_dialog(session: Session, event: Event) -> Status | None:
-    """Other tools and subagents go on while a dialog is open."""
+    """The status after an event during a dialog. Other tools and subagents go on, and do not end the wait."""
     if event.subagent != _asker(session):
         return event.status if event.status and event.status.name == "stalled" and not event.subagent else None
     if event.kind in ("turn_end", "subagent_done"):

@@ -34,7 +34,7 @@ class Task(NamedTuple):
     proves: list[str] = []
     begun_at: float | None = None
     finished_at: float | None = None
-    outcome: str | None = None  # Or "released". Taking the task again clears it.
+    outcome: str | None = None  # How it was finished, or "released". Taking the task again clears it.
     awaited: list[str] = []  # The questions and tasks that blocked it.
     verified: bool = False
     work: dict[str, Any] = {}  # A `landing.Work`, once it is completed.
@@ -69,7 +69,7 @@ _UNCLOSED = "(outcome IS NULL OR outcome IN ('partial', 'blocked', 'released'))"
 _NOT_BEGUN = "outcome IS NULL AND begun_at IS NULL"
 _UNFINISHED = "outcome IS NULL AND begun_at > 0"
 _PAGE = 100
-TAKEN = "taken"  # A stamp. Taking a task again may change no column but its attendance.
+TAKEN = "taken"  # The name of a stamp, needed because taking a task again may change no other column.
 TASKS = SharedTable("tasks", Task)
 _CLAIMS = Table("claims", Claim, ("task_id", "pattern"))
 
@@ -138,13 +138,23 @@ def unfinished(db: Database, fetched_since: float, limit: int) -> list[Task]:
 
 
 def held(db: Database, attended_now: Iterable[int]) -> list[Task]:
-    """By a session here, or on another machine."""
+    """The unfinished tasks that a session holds, here or on another machine."""
     return TASKS.where(db, f"{_UNFINISHED} AND (id {IN_LIST} OR held_by != '')", as_list(attended_now))
 
 
 def done(db: Database, limit: int) -> list[Task]:
     """Completed, and not known to have landed. The latest first."""
     return TASKS.where(db, "outcome = 'completed' AND landed_at IS NULL ORDER BY finished_at DESC LIMIT ?", limit)
+
+
+def closed(db: Database, outcome: str, without: Iterable[int], offset: int, limit: int) -> list[Task]:
+    """The last closed first."""
+    clause = f"outcome = ? AND id NOT {IN_LIST} ORDER BY finished_at DESC, id DESC LIMIT ? OFFSET ?"
+    return TASKS.where(db, clause, outcome, as_list(without), limit, offset)
+
+
+def count_closed(db: Database, outcome: str, without: Iterable[int]) -> int:
+    return TASKS.count(db, f"outcome = ? AND id NOT {IN_LIST}", outcome, as_list(without))
 
 
 def lately_unverified(db: Database) -> list[Task]:
@@ -163,6 +173,10 @@ def children_of(db: Database, goal: Task) -> list[Task]:
 def following(db: Database, task: Task) -> list[Task]:
     """The unclosed ones that come after it."""
     return TASKS.where(db, f"instr(after, ?) AND {_UNCLOSED}", f'"{task.uid}"')
+
+
+def all_following(db: Database, task: Task) -> list[Task]:
+    return TASKS.where(db, "instr(after, ?) ORDER BY id", f'"{task.uid}"')
 
 
 def beside(db: Database, task: Task, since: float) -> list[Task]:
