@@ -47,7 +47,7 @@ def on_checkouts(scene, once):
 
     try:
         yield row("worktree create extra", str(extra.path), extra.clear)
-        yield row("worktree setup extra --approve", "true", extra.add_setup)
+        yield row("worktree setup extra --approve", "The set-up passed", extra.add_setup)
         yield Case("`land`", extra.land, "has landed", repo=scene, prepare=extra.finish_a_task, once=once)
         yield row("worktree prune --dry-run", "Would remove", extra.ensure_landed)
         yield row("worktree prune", "Removed", extra.ensure_landed, verify=extra.require_gone)
