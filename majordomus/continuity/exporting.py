@@ -39,8 +39,12 @@ def export(space: Workspace, remote: str, earlier: list[Published], branch: str 
     own = choose(rows, is_on_a_chosen_branch, {*(one["uid"] for one in earlier), *(row.uid for row in fetched)})
     # Other clones drop what a ref no longer holds.
     own = [row for row in own if not (isinstance(row, Decision) and is_discarded(space, row))]
-    lost = [one for one in earlier if branch and one["uid"] not in exporter.uids and _outlives_its_row(one)]
+    lost = [one for one in earlier if branch and _outlives_its_row(one) and not _is_stored(space, one)]
     return [*lost, *map(exporter.whole, own), *exporter.amendments(fetched)]
+
+
+def _is_stored(space: Workspace, record: Published) -> bool:
+    return any(table.by_uid(space.db, record["uid"]) for table in TABLES.values())
 
 
 def _outlives_its_row(record: Published) -> bool:
@@ -53,7 +57,6 @@ class _Exporter:
         self._space, self._me = space, ledger.clone_id(space.db)
         self._scrubber, self._attendances = Scrubber(space.checkout), Attendances(space)
         self.name_now = functools.cache(space.branches.name_now)
-        self.uids: set[str] = set()
         self.rows: list[Row] = []
         self.histories: dict[str, History] = {}
         self._tasks: dict[int | None, Task] = {}
@@ -62,8 +65,9 @@ class _Exporter:
     def load(self) -> None:
         """Read rows and their versions in one transaction, so that they agree. Git is asked only after it."""
         with self._space.db as db:
-            stored = [row for table in TABLES.values() for row in table.everything(db)]
-            self.uids, self.rows = {row.uid for row in stored}, list(filter(_may_be_ours_to_tell, stored))
+            for table in TABLES.values():
+                found = table.everything(db) if table.record is Task else table.made_or_changed_here(db)
+                self.rows += [row for row in found if not (isinstance(row, Handover) and row.private)]
             self.histories = {row.uid: histories.of(db, row, self._me) for row in self.rows}
             self._tasks = {row.id: row for row in self.rows if isinstance(row, Task)}
             self._scopes = {task.id: scope_of(db, task) for task in self._tasks.values()}
@@ -137,15 +141,6 @@ class _Exporter:
         heads = "".join(f"{row.head}\n" for row in self.rows if isinstance(row, Handover) and not row.origin)
         arguments = ("rev-list", "--ignore-missing", "--stdin", "--not", "--remotes")
         return set(git_with_input(self._space.root, *arguments, content=heads.encode()).text().split())
-
-
-def _may_be_ours_to_tell(row: Row) -> bool:
-    """Whether we may have something to publish about this row. Release 0.1.0 changed rows without a stamp."""
-    if isinstance(row, Handover) and row.private:
-        return False
-    if not row.origin or row.stamps or isinstance(row, Task):
-        return True
-    return any(getattr(row, name, None) for name in ("answer", "settled"))
 
 
 def _is_here(task: Task) -> bool:

@@ -47,7 +47,7 @@ def of(db: Database, row: Row, me: str) -> History:
 
 
 def store(db: Database, history: History) -> None:
-    _HISTORIES.put(db, history)
+    _HISTORIES.write(db, history)
 
 
 def remove(db: Database, uid: str) -> None:

@@ -39,6 +39,11 @@ class SharedTable(Table[Record]):
     def everything(self, db: Database) -> list[Record]:
         return self.where(db, "1")
 
+    def made_or_changed_here(self, db: Database) -> list[Record]:
+        """Release 0.1.0 could answer or settle a fetched record without a stamp, so all of those count."""
+        unstamped = [f"{name} != ''" for name in ("answer", "settled") if name in self.record._fields]
+        return self.where(db, " OR ".join(["origin = ''", "stamps != '{}'", *unstamped]) + " ORDER BY id")
+
     def fetched(self, db: Database, origin: str, uids: Iterable[str]) -> list[Record]:
         """That clone's, and any other's with one of these uids."""
         return self.where(db, f"origin = ? OR (origin != '' AND uid {IN_LIST})", origin, as_list(uids))

@@ -1,5 +1,6 @@
 """A table whose rows are typed records. Only the module that owns a table makes one of these for it."""
 
+import functools
 import json
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, NamedTuple, TypeVar, get_origin
@@ -37,13 +38,13 @@ class Table(Generic[Record]):
 
     def put(self, db: Database, record: Record, unique: tuple[str, ...] = ()) -> Record:
         """Insert it, or replace the row that has the same `unique` columns or key. An id of 0 gets the next."""
-        columns = {name: value for name, value in record._asdict().items() if (name, value) != ("id", 0)}
-        updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
-        sql = (
-            f"INSERT INTO {self.name} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-            f" ON CONFLICT ({', '.join(unique or self._key)}) DO UPDATE SET {updates} RETURNING {self._columns}"
-        )
-        return self._records(db, sql, *map(_encoded, columns.values()))[0]
+        sql, values = self._upsert(record, unique)
+        return self._records(db, f"{sql} RETURNING {self._columns}", *values)[0]
+
+    def write(self, db: Database, record: Record) -> None:
+        """Like `put`, and quicker, for a caller that does not need the stored row."""
+        sql, values = self._upsert(record, ())
+        db.run(sql, *values)
 
     def change(self, db: Database, old: Record, new: Record) -> Record:
         """Write only the columns that differ, so that another's change to the rest stands."""
@@ -58,6 +59,12 @@ class Table(Generic[Record]):
     def delete(self, db: Database, clause: str, *values: object) -> int:
         return db.run(f"DELETE FROM {self.name} WHERE {clause}", *values)
 
+    def _upsert(self, record: Record, unique: tuple[str, ...]) -> tuple[str, list[object]]:
+        columns = record._asdict()
+        if columns.get("id") == 0:
+            del columns["id"]
+        return _upsert_sql(self.name, tuple(columns), unique or self._key), [*map(_encoded, columns.values())]
+
     def _records(self, db: Database, sql: str, *values: object) -> list[Record]:
         records = []
         for row in db.rows(sql, *values):
@@ -66,6 +73,15 @@ class Table(Generic[Record]):
                 fields[index] = decode(fields[index])
             records.append(self.record._make(fields))
         return records
+
+
+@functools.cache
+def _upsert_sql(table: str, columns: tuple[str, ...], unique: tuple[str, ...]) -> str:
+    updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
+    return (
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        f" ON CONFLICT ({', '.join(unique)}) DO UPDATE SET {updates}"
+    )
 
 
 def _list(text: str) -> object:
@@ -80,4 +96,4 @@ _DECODERS: dict[object, Callable[[Any], object]] = {bool: bool, list: _list, dic
 
 
 def _encoded(value: object) -> object:
-    return json.dumps(value) if isinstance(value, list | dict) else value
+    return json.dumps(value) if isinstance(value, (list, dict)) else value
