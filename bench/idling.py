@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lab import require
 from report import verdict_of
-from serving import _request, peak_megabytes
+from serving import _request, server_megabytes
 
 _PAGES, _SECONDS, _MOST_PERCENT, _MOST_MEGABYTES = 20, 15, 2, 100
 _NAME = f"an idle server with {_PAGES} open pages"
@@ -31,7 +31,7 @@ def run(scene, timer, table):
         before = _processor_seconds(server["pid"])
         time.sleep(_SECONDS)
         percent = (_processor_seconds(server["pid"]) - before) / _SECONDS * 100
-    megabytes = peak_megabytes(server["pid"])
+        megabytes = server_megabytes(server["pid"], "VmRSS")
     table.line(
         f"{_NAME}: {percent:.1f}% of a core",
         ("", "", f"{megabytes:.0f}", 1),

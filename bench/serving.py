@@ -122,9 +122,10 @@ def routes(scene, url):
         yield row("POST", f"/cockpit/do/{name}", _CAPABILITIES[name][0], expected, scene.rewind)
 
 
-def peak_megabytes(pid):
+def server_megabytes(pid, field="VmHWM"):
+    """By default its peak. "VmRSS" gives what it holds now."""
     status = Path(f"/proc/{pid}/status")
-    return int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1024 if status.exists() else None
+    return int(re.search(rf"{field}:\s*(\d+)", status.read_text())[1]) / 1024 if status.exists() else None
 
 
 def _known(names):

@@ -36,10 +36,10 @@ def _survey(lab, timer, name, size):
 
 def _server(scene, table):
     server = scene.server()
-    before = serving.peak_megabytes(server["pid"])
+    before = serving.server_megabytes(server["pid"])
     with Relay(scene) as relay:
         table.measure(serving.tools(scene, relay))
     table.measure(serving.routes(scene, server["url"]))
     if before and not table.is_empty:
-        after = serving.peak_megabytes(server["pid"])
+        after = serving.server_megabytes(server["pid"])
         print(f"\nThe server's peak memory: {before:.0f} MB before these rows, {after:.0f} MB after them.")

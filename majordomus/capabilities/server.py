@@ -7,6 +7,7 @@ from contextlib import suppress
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.daemon import launch, wire
+from majordomus.daemon.address import forget_address
 from majordomus.daemon.lease import Lease
 from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
@@ -47,8 +48,10 @@ def serve_open(place: Place) -> tuple[str, str]:
 
 
 @capability("process", TYPED)
-def serve_stop(place: Place) -> None:
+def serve_stop(place: Place, new_address: bool = False) -> None:
     """Stop the server."""
+    if new_address:
+        forget_address(place.checkout.state_dir)  # First, since an agent may start the next one at once.
     launch.stop(place.checkout.state_dir)
 
 

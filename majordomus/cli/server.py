@@ -41,9 +41,10 @@ def ensure(host: str | None) -> None:
 
 
 @serve.command()
-def stop() -> None:
+@click.option("--new-address", is_flag=True, help="Give the next server another port and secret.")
+def stop(new_address: bool) -> None:
     """Stop the server. An agent that still needs it starts another."""
-    server.serve_stop(place())
+    server.serve_stop(place(), new_address)
     say("Stopped.")
 
 

@@ -6,7 +6,7 @@ import secrets
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
-from majordomus.files import read_bytes, write_atomically
+from majordomus.files import discard, read_bytes, write_atomically
 
 _TOKEN_BYTES = 20
 
@@ -34,6 +34,10 @@ def kept_address(state_dir: str) -> Address | None:
 
 def keep_address(state_dir: str, address: Address) -> None:
     write_atomically(_path(state_dir), json.dumps(address._asdict()).encode())
+
+
+def forget_address(state_dir: str) -> None:
+    discard(_path(state_dir))
 
 
 def _path(state_dir: str) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from fastapi import HTTPException, Request
 from fastapi.responses import FileResponse, HTMLResponse, Response
-from markdown_it import MarkdownIt
 
 from majordomus.resources import DOCS
 from majordomus.server.pages import Pages
@@ -21,6 +20,8 @@ class _Heading(NamedTuple):
 
 def _rendered(text: str) -> tuple[str, list[_Heading]]:
     """Headings get the anchors that GitHub gives them, since the pages link to those."""
+    from markdown_it import MarkdownIt  # Most servers never show the manual.
+
     markdown, headings = MarkdownIt("js-default"), []
     tokens = markdown.parse(text)
     for token, following in itertools.pairwise(tokens):

@@ -7,7 +7,12 @@ const OURS = { DETAILS: ["open"], FORM: ["aria-busy"], TEXTAREA: ["style"] };
 
 export function morph(root, next) {
   const byId = new Map([...root.querySelectorAll("[id]")].map((element) => [idOf(element), element]));
+  const scrolled = [...root.querySelectorAll("*")].filter((one) => one.scrollLeft || one.scrollTop);
+  const positions = scrolled.map((one) => [one.scrollLeft, one.scrollTop]);
   morphChildren(root, next, byId);
+  scrolled.forEach((one, index) => {
+    if (!one.scrollLeft && !one.scrollTop) one.scrollTo(...positions[index]); // It has been moved.
+  });
 }
 
 function morphNode(node, next, byId) {

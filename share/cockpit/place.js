@@ -2,6 +2,7 @@
 const main = document.getElementById("main");
 const LONGEST_PRESS = 10_000; // A release can go unreported, as behind a menu.
 const AIMING = 2000;
+const REACTION = 700;
 
 let press = null;
 let release = () => {};
@@ -21,7 +22,13 @@ addEventListener("pointermove", ({ target }) => {
   aim = { target: target.closest?.("main :is(button, summary, a, input, textarea)"), at: performance.now() };
 });
 
+// A pointer that has just reached a control is about to press it, and at the top of a page no scrolling can
+// make up for what goes from above.
 export async function afterPress() {
+  const began = performance.now();
+  while (aim.target && performance.now() - aim.at < REACTION && performance.now() - began < AIMING) {
+    await new Promise((resume) => setTimeout(resume, 50));
+  }
   for (let awaited = null; awaited !== press; ) await (awaited = press);
 }
 

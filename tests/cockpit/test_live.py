@@ -87,6 +87,17 @@ def test_the_address_stays_and_a_tab_comes_back_by_itself(repo, page, url, troub
     trouble.clear()  # A server that is stopping answers 503.
 
 
+def test_a_tab_loads_nothing_from_another_listener_on_its_port(repo, page, trouble):
+    pulse, asked, fetched = 'data: {"seal": "another", "last": 0, "events": []}\nretry: 50\n\n', [], []
+    page.route("**/events/pulse*", lambda to: asked.append(to.fulfill(body=pulse, content_type="text/event-stream")))
+    repo.run("serve", "stop")
+    expect(page.locator("#live")).to_have_text("offline")
+    page.on("request", lambda request: request.url.endswith("/cockpit") and fetched.append(request))
+    eventually(lambda: page.title() and len(asked) > 2)  # Asking for the title lets Playwright run its handlers.
+    assert not fetched
+    trouble.clear()
+
+
 def test_swagger_ui_alone_keeps_the_server_up(repo, page, url):
     page.goto(f"{url}/docs")
     expect(page.get_by_text("/api/v1/announce")).to_be_visible()

@@ -40,9 +40,10 @@ def test_who_gets_in(repo, url):
 
     told = repo.session("s").briefing + repo.run("doctor", "--repository-only").out
     holding = [path for path in repo.state.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
-    assert secret not in told and [(path.name, path.stat().st_mode & 0o777) for path in holding] == [
-        ("server.json", 0o600)
-    ]
+    assert secret not in told and {path.name: path.stat().st_mode & 0o777 for path in holding} == {
+        "server.json": 0o600,
+        "server.address": 0o600,
+    }
 
 
 def test_host_binds_another_address_too(repo, url):
@@ -87,3 +88,11 @@ def test_open_keeps_the_secret_out_of_the_browsers_arguments(repo, home):
     (home / "browser").chmod(0o755)
     address = repo.run("serve", "open", env={"BROWSER": str(home / "browser")}).out.strip()
     assert (home / "opened").read_text().startswith("file://") and address in (repo.state / "open.html").read_text()
+
+
+def test_a_browser_gets_a_page_for_a_wrong_address_and_a_program_gets_json(url):
+    for path, status in {"/cockpit/nope": 404, "/manual/nope.md": 404, "/api/v1/task_show?id=x": 422}.items():
+        code, page = fetch(url + path, Accept="text/html")
+        assert code == status and f'href="/{url.rpartition("/")[2]}/cockpit"' in page
+        code, error = fetch(url + path)
+        assert code == status and error["detail"]

@@ -2,9 +2,11 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -97,3 +99,18 @@ def test_it_ends_when_the_repository_is_deleted(repo):
     pid = repo.json("serve", "ensure")["pid"]
     shutil.rmtree(repo.state)
     eventually(lambda: not look_up(pid))
+
+
+def test_the_address_stays_unless_it_is_taken_given_up_or_for_other_machines(repo):
+    def restart(*options):
+        repo.run("serve", "stop", *options)
+        return urlsplit(repo.json("serve", "ensure")["url"])
+
+    first = restart()
+    assert urlsplit(repo.json("serve", "ensure", "--host", "127.0.0.2")["url"]).path != first.path
+    assert restart() == first
+    repo.run("serve", "stop")
+    with socket.create_server((first.hostname, first.port)):
+        moved = restart()
+    assert moved.port != first.port and moved.path != first.path
+    assert restart("--new-address").path != moved.path
