@@ -25,11 +25,16 @@ addEventListener("pointermove", ({ target }) => {
 // A pointer that has just reached a control is about to press it, and at the top of a page no scrolling can
 // make up for what goes from above.
 export async function afterPress() {
-  const began = performance.now();
-  while (aim.target && performance.now() - aim.at < REACTION && performance.now() - began < AIMING) {
-    await new Promise((resume) => setTimeout(resume, 50));
+  let awaited, releasedAt = performance.now();
+  const isAiming = () => aim.target && performance.now() - aim.at < REACTION && performance.now() - releasedAt < AIMING;
+  while (awaited !== press || isAiming()) {
+    if (awaited === press) {
+      await new Promise((resume) => setTimeout(resume, 50));
+    } else {
+      await (awaited = press);
+      releasedAt = performance.now();
+    }
   }
-  for (let awaited = null; awaited !== press; ) await (awaited = press);
 }
 
 // What the pointer has just reached, or else the field in use, stays where it is on the screen.

@@ -130,3 +130,20 @@ def test_a_new_need_raises_one_notification(repo, page):
     with stream_of_updates(repo):
         await_updates(page, 2)
     assert page.evaluate("() => raised") == ["claude-code:asker asks: New?"]
+
+
+def test_a_button_that_the_pointer_has_just_reached_is_not_moved_away(repo, page):
+    for text in ("First?", "Second?"):
+        repo.run("question", "add", text)
+    page.get_by_label("Answer to question 2").fill("This")
+    place, held = page.locator("#answer-2 button").bounding_box(), []
+    page.route("**/cockpit", lambda route: held.append(route))
+    repo.run("question", "answer", "1", "Gone")
+    eventually(lambda: page.title() and held)
+    page.mouse.move(place["x"] + 5, place["y"] + 5)
+    with page.expect_request_finished():
+        held[0].continue_()
+    page.wait_for_timeout(100)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.locator("#confirmations")).to_contain_text("Question 2 is answered.")
