@@ -68,6 +68,10 @@ class Branches:
         self.lineage = functools.cache(self._lineage)
         self._head_log = functools.cache(functools.partial(reflog.of_head, checkout))
         self._is_taken_up = functools.cache(self._takes_up)
+        # Thousands of records can share one commit, and each of these questions starts git.
+        self._is_present = functools.cache(functools.partial(is_present, checkout.root))
+        self._is_copied = functools.cache(functools.partial(is_copied, checkout.root))
+        self._is_in_trunk = functools.cache(self._has_reached_trunk)
         self._is_left_behind = functools.cache(self._leaves_behind)
 
     @functools.cached_property
@@ -174,17 +178,17 @@ class Branches:
             return not any(int(mark.at) <= at for at in renamed_at)
         if mark.began_at(head):  # The commits that came after the record say more.
             head = (self._trail_of_head(mark) or [head])[-1]
-        if not is_present(root, head):
+        if not self._is_present(head):
             return is_fetched
         if not is_fetched:
-            return not mark.began_at(head) and is_copied(root, head, start.commit) and not self._is_in_trunk(head)
+            return not mark.began_at(head) and self._is_copied(head, start.commit) and not self._is_in_trunk(head)
         if is_ancestor(root, head, trunk):  # Either it had no commit yet, or it was merged.
             had_none = mark.began_at(head) if mark.birth else not came_by_merge(root, head, trunk)
             return had_none or is_ancestor(root, start.commit, trunk)
         shared = fork_point(root, head, [start.commit])
         if shared and not is_ancestor(root, shared, trunk):
             return True
-        return is_copied(root, head, start.commit) and not self._is_in_trunk(head)
+        return self._is_copied(head, start.commit) and not self._is_in_trunk(head)
 
     def _leaves_behind(self, name: str, head: str) -> bool:
         """For a branch of unknown age: whether it lacks that commit, of which the trunk has a squash."""
@@ -193,9 +197,9 @@ class Branches:
         root, tip = self.checkout.root, self.tips.local.get(name, UNBORN)
         if name == self.tips.trunk or is_ancestor(root, head, [tip]):
             return False
-        return is_present(root, head) and self._is_in_trunk(head)
+        return self._is_present(head) and self._is_in_trunk(head)
 
-    def _is_in_trunk(self, commit: str) -> bool:
+    def _has_reached_trunk(self, commit: str) -> bool:
         root, trunk = self.checkout.root, self.tips.trunk_tips
         from majordomus.git.landing import describe_work, has_arrived  # Only a name that is used again needs it.
 
