@@ -10,7 +10,8 @@ ruff check .
 ruff format --check .
 mypy
 lint-imports --no-logo
-shellcheck bin/majordomus .ci/run test/*.sh bench/*.sh test/cases/* share/shell/*.sh share/hooks/*/majordomus-*
+shellcheck bin/majordomus .ci/run test/*.sh bench/*.sh test/cases/* share/shell/*.sh
+find share/hooks -name "majordomus-*" ! -name "*.js" -exec shellcheck {} +
 python tools/derive.py --check
 majordomus generate --check
 # Among much else, this fails on a dangling guarantee.
