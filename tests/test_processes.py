@@ -17,7 +17,7 @@ def source(request, monkeypatch):
 
 def test_a_process_is_alive_until_it_is_a_zombie(sleepers):
     child = sleepers.start()
-    eventually(lambda: processes.arguments(child.pid))  # Linux shows none until the program is loaded.
+    eventually(lambda: any(processes.arguments(child.pid)))  # Linux shows none until the program is loaded.
     found = processes.look_up(child.pid)
     assert (found.parent, found.name, processes.arguments(child.pid)[:2]) == (os.getpid(), "sleep", ["sleep", "600"])
     assert processes.is_alive(found.identity)
