@@ -1,5 +1,6 @@
 """The board follows each real agent in a terminal, also where it fires no hook."""
 
+import contextlib
 import time
 
 import pytest
@@ -24,8 +25,13 @@ def test_the_status_follows_a_session_through_prompts_esc_and_a_limit(repo, laun
     def prompt(*steps):
         agent.model.abandon_script()
         agent.script(*steps)
-        terminal.send(CLEAR_LINE)  # Esc may have put the last prompt back.
-        terminal.type("go on")
+        expected = len(agent.requests) + 1
+        for _ in range(3):  # Copilot drops a prompt that is typed while it is still cancelling.
+            terminal.send(CLEAR_LINE)  # Esc may have put the last prompt back.
+            terminal.type("go on")
+            with contextlib.suppress(TimeoutError):
+                return agent.wait_for(expected, timeout=20)
+        raise AssertionError(f"no prompt was taken:\n{terminal.text[-2000:]}")
 
     def interrupt():
         terminal.send(ESC)

@@ -22,7 +22,10 @@ def started_by(owner):
 
 def program_paths(pid):
     """The executable of a process and, if that is node, the script that it runs."""
-    executable = Path(os.path.realpath(f"/proc/{pid}/exe"))
+    try:
+        executable = Path(os.readlink(f"/proc/{pid}/exe"))
+    except OSError:  # It has just ended.
+        return []
     if not executable.name.startswith("node"):
         return [executable]
     operands = [word for word in _read(pid, "cmdline").split("\0")[1:] if not word.startswith("-")]
