@@ -107,7 +107,7 @@ adds_the_settings_in_a_subfolder() {
   launch claude
   same "$launched$output" "claude 1 [--settings] [$REPO/.claude/settings.json] [$PROMPT]"
   launch gemini
-  same "$output" "majordomus: gemini loads hooks and MCP servers only when started at the repository's root"
+  same "$output" "majordomus: gemini loads hooks and MCP servers only when started at the repository's root; 'majordomus agents setup --write' mends that"
 }
 
 works_in_a_linked_worktree() {
