@@ -7,7 +7,7 @@ from contextlib import suppress
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.daemon import launch, wire
-from majordomus.daemon.address import forget_address
+from majordomus.daemon.address import forget_address, start_keeping
 from majordomus.daemon.lease import Lease
 from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
@@ -48,10 +48,14 @@ def serve_open(place: Place) -> tuple[str, str]:
 
 
 @capability("process", TYPED)
-def serve_stop(place: Place, new_address: bool = False) -> None:
+def serve_stop(place: Place, keep_address: bool | None = None) -> None:
     """Stop the server."""
-    if new_address:
-        forget_address(place.checkout.state_dir)  # First, since an agent may start the next one at once.
+    # First, since an agent may start the next one at once.
+    if keep_address:
+        require_layer(place.checkout.root)
+        start_keeping(place.checkout.state_dir)
+    elif keep_address is not None:
+        forget_address(place.checkout.state_dir)
     launch.stop(place.checkout.state_dir)
 
 

@@ -41,10 +41,14 @@ def ensure(host: str | None) -> None:
 
 
 @serve.command()
-@click.option("--new-address", is_flag=True, help="Give the next server another port and secret.")
-def stop(new_address: bool) -> None:
+@click.option(
+    "--keep-address/--new-address",
+    default=None,
+    help="From now on, keep one address across restarts; or take a new one at each start, as by default.",
+)
+def stop(keep_address: bool | None) -> None:
     """Stop the server. An agent that still needs it starts another."""
-    server.serve_stop(place(), new_address)
+    server.serve_stop(place(), keep_address)
     say("Stopped.")
 
 

@@ -1,12 +1,17 @@
-"""The address that a repository's server keeps from one start to the next, for bookmarks and open tabs."""
+"""The address that a repository's server keeps from one start to the next, once its user has asked for that.
+
+By default none is kept: another user could take the port while the server is down, and be reached by a bookmark.
+"""
 
 import json
+import os
 import re
 import secrets
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
 from majordomus.files import discard, read_bytes, write_atomically
+from majordomus.state.folder import private_folder
 
 _TOKEN_BYTES = 20
 
@@ -32,8 +37,16 @@ def kept_address(state_dir: str) -> Address | None:
         return None
 
 
-def keep_address(state_dir: str, address: Address) -> None:
-    write_atomically(_path(state_dir), json.dumps(address._asdict()).encode())
+def start_keeping(state_dir: str) -> None:
+    """An empty file is the request, which the next server fills in."""
+    if not os.path.exists(_path(state_dir)):
+        private_folder(state_dir)
+        write_atomically(_path(state_dir), b"")
+
+
+def keep_if_asked(state_dir: str, address: Address) -> None:
+    if os.path.exists(_path(state_dir)):
+        write_atomically(_path(state_dir), json.dumps(address._asdict()).encode())
 
 
 def forget_address(state_dir: str) -> None:

@@ -10,7 +10,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from majordomus import __version__
 from majordomus.capabilities.sessions import sweep
-from majordomus.daemon.address import Address, keep_address, kept_address, new_token
+from majordomus.daemon.address import Address, keep_if_asked, kept_address, new_token
 from majordomus.daemon.lease import LOOPBACK, Lease, lock_path, withdraw_lease
 from majordomus.daemon.status import note_own_lease
 from majordomus.errors import Refusal
@@ -100,7 +100,7 @@ def _take_address(state_dir: str, host: str) -> tuple[socket.socket, Address]:
     listener = _listen(host, 0)
     address = Address(listener.getsockname()[1], new_token(), new_token())
     if is_private:
-        keep_address(state_dir, address)
+        keep_if_asked(state_dir, address)
     return listener, address
 
 

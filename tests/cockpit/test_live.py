@@ -4,6 +4,7 @@ import os
 import signal
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from majordomus.server.repository import LINGER_SECONDS
@@ -77,7 +78,12 @@ def test_ten_tabs_stay_live_and_all_notice_a_hang(repo, page, url):
         expect(tab.locator("#live")).to_have_text("live")
 
 
-def test_the_address_stays_and_a_tab_comes_back_by_itself(repo, page, url, trouble):
+@pytest.fixture
+def kept_address(repo):
+    repo.run("serve", "stop", "--keep-address")
+
+
+def test_a_kept_address_stays_and_a_tab_comes_back_by_itself(repo, kept_address, page, url, trouble):
     repo.run("serve", "stop")
     expect(page.locator("#offline")).to_be_visible()
     repo.session("asker").run("question", "add", "Asked meanwhile?")

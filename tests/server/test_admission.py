@@ -198,5 +198,5 @@ def test_the_servers_files_are_private_whatever_they_were(repo):
     repo.run("serve", "open", env={"BROWSER": "true"})
     files = [*repo.state.glob("server.*"), repo.state / "open.html"]
     assert {path.name: path.stat().st_mode & 0o777 for path in files} == dict.fromkeys(
-        ["server.log", "server.lock", "server.json", "server.key", "server.address", "open.html"], 0o600
+        ["server.log", "server.lock", "server.json", "server.key", "open.html"], 0o600
     )

@@ -42,7 +42,6 @@ def test_who_gets_in(repo, url):
     holding = [path for path in repo.state.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
     assert secret not in told and {path.name: path.stat().st_mode & 0o777 for path in holding} == {
         "server.json": 0o600,
-        "server.address": 0o600,
     }
 
 

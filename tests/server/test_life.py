@@ -101,12 +101,14 @@ def test_it_ends_when_the_repository_is_deleted(repo):
     eventually(lambda: not look_up(pid))
 
 
-def test_the_address_stays_unless_it_is_taken_given_up_or_for_other_machines(repo):
+def test_an_address_is_kept_only_on_request_and_unless_it_is_taken_given_up_or_for_other_machines(repo):
     def restart(*options):
         repo.run("serve", "stop", *options)
         return urlsplit(repo.json("serve", "ensure")["url"])
 
-    first = restart()
+    assert restart().path != restart().path
+    first = restart("--keep-address")
+    assert (repo.state / "server.address").stat().st_mode & 0o777 == 0o600
     assert urlsplit(repo.json("serve", "ensure", "--host", "127.0.0.2")["url"]).path != first.path
     assert restart() == first
     repo.run("serve", "stop")
@@ -114,3 +116,4 @@ def test_the_address_stays_unless_it_is_taken_given_up_or_for_other_machines(rep
         moved = restart()
     assert moved.port != first.port and moved.path != first.path
     assert restart("--new-address").path != moved.path
+    assert restart().path != restart().path
