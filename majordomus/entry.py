@@ -3,6 +3,7 @@
 Every hook passes through here, so each branch imports its own subsystem.
 """
 
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`, which takes longer than a hook.
 import gc
 import os
 import sys
@@ -14,6 +15,7 @@ def main() -> None:
         folder, arguments = arguments[1], arguments[2:]
     if arguments[:1] != ["mcp"]:
         gc.disable()  # The process is short-lived, so collecting garbage would only slow its imports.
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
     # Python makes a closed stream None.
     sys.stdout, sys.stderr = (stream or open(os.devnull, "w") for stream in (sys.stdout, sys.stderr))  # noqa: SIM115
     try:

@@ -52,8 +52,7 @@ def forked_worker(prepare: Callable[[], None], job: Callable[..., str]) -> Itera
             yield worker
         finally:
             worker.dismiss()
-            with suppress(ChildProcessError):  # Reaped already, if our caller ignores SIGCHLD.
-                os.waitpid(child, 0)
+            os.waitpid(child, 0)
             with suppress(BrokenPipeError):  # A request to a dead worker is still in the buffer.
                 requests.close()
 

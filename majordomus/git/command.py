@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import Self
 
 from majordomus.errors import OutOfTime, Refusal
+from majordomus.git.process import GitProcess
 from majordomus.on_behalf import callers_deadline, callers_variables
 from majordomus.text import legible, one_line
 
@@ -15,6 +16,7 @@ _LOCATING = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GI
 # A file monitor is a program that the repository names, and hooks run none of those.
 _OPTIONS = ["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"]
 _MOST_PATHSPECS = 200
+_ENDED = -9  # The code of a git that we gave up on.
 
 
 class GitTimeout(Refusal):
@@ -25,58 +27,24 @@ class Git:
     """A git command that starts at once and is read later, so that other work can run beside it."""
 
     def __init__(self, folder: str, *arguments: str, stdin: int | None = None) -> None:
-        import subprocess  # Slow to load, and most hooks and many commands run no git.
-
         self._verb = next(word for word in arguments if not word.startswith("-"))
         self._started = time.monotonic()
         self.code = 0
         self.output = self.errors = b""
-        try:
-            self._process = subprocess.Popen(
-                ["git", *_OPTIONS, "-C", folder, *arguments],
-                env=_environment(),
-                stdin=subprocess.DEVNULL if stdin is None else stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-            )
-        except FileNotFoundError:
-            raise Refusal("git is not on PATH; install it") from None
+        self._process: GitProcess | None = GitProcess([*_OPTIONS, "-C", folder, *arguments], _environment(), stdin)
 
     def wait(self, seconds: float = 60) -> Self:
         """Collect the result, or end git and raise GitTimeout `seconds` after it started."""
-        if self._process.returncode is None:
+        if process := self._process:
+            self._process, self.code = None, _ENDED
+            deadline = min(self._started + seconds, callers_deadline())
             try:
-                with self._process:
-                    self.output, self.errors = self._read(seconds)
-            finally:
-                self.code = self._process.wait()
+                self.code, self.output, self.errors = process.collect(deadline)
+            except TimeoutError:
+                if deadline == callers_deadline():
+                    raise OutOfTime from None
+                raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again") from None
         return self
-
-    def _read(self, seconds: float) -> tuple[bytes, bytes]:
-        """Not `communicate`, which discards a finished git's answer if we come to read it late."""
-        assert self._process.stdout and self._process.stderr
-        output, errors = bytearray(), bytearray()
-        deadline = min(self._started + seconds, callers_deadline())
-        unfinished = {self._process.stdout.fileno(): output, self._process.stderr.fileno(): errors}
-        pipes = select.poll()
-        for pipe in unfinished:
-            pipes.register(pipe, select.POLLIN)
-        try:
-            while unfinished:
-                if not (ready := pipes.poll(max(0, deadline - time.monotonic()) * 1000)):
-                    if deadline == callers_deadline():
-                        raise OutOfTime
-                    raise GitTimeout(f"git {self._verb} gave no answer within {seconds:g} s; try again")
-                for pipe, _ in ready:
-                    if chunk := os.read(pipe, 1 << 16):
-                        unfinished[pipe].extend(chunk)
-                    else:
-                        pipes.unregister(pipe)
-                        del unfinished[pipe]
-        except BaseException:
-            self._process.kill()
-            raise
-        return bytes(output), bytes(errors)
 
     def answer(self, seconds: float = 60) -> str | None:
         """What git printed, or None if it failed."""

@@ -1,7 +1,6 @@
 """The server process. Whoever started it took the lock, and handed it over as a descriptor."""
 
 import os
-import signal
 import sys
 
 from majordomus.git.checkout import find_checkout
@@ -10,7 +9,6 @@ from majordomus.processes import own_identity
 
 def main(root: str, host: str, lock: int) -> None:
     os.set_inheritable(lock, False)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
     os.pwrite(lock, own_identity().encode(), 0)
 
     from majordomus.server.lifetime import serve

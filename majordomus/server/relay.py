@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -90,7 +89,6 @@ class Relay(Session):
 
 
 def relay(folder: str, *, anywhere: bool = False) -> None:
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is inherited as ignored, no exit code can be read.
     session = Session() if anywhere and not _is_wired(folder) else Relay(folder)
     reply: dict[str, Any] | None
     while line := sys.stdin.buffer.readline(MOST_BODY + 1):
