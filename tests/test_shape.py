@@ -13,6 +13,8 @@ from majordomus.capabilities.checks import check
 from majordomus.capabilities.registry import TOOL, capabilities, capability
 from majordomus.errors import Refusal
 from majordomus.sessions.caller import Caller
+from majordomus.state import database
+from majordomus.state.schema import MIGRATIONS
 from majordomus.state.search_schema import is_of_the_index
 from majordomus.state.table import Table
 from tests.support import PROJECT
@@ -43,6 +45,10 @@ def test_each_table_has_one_typed_record_with_all_its_columns(repo):
         }
     del tables["sqlite_sequence"]
     assert sorted(owners) == sorted(tables.items())
+
+
+def test_the_databases_version_counts_its_migrations():
+    assert len(MIGRATIONS) == database.VERSION
 
 
 def test_sql_is_only_in_the_module_that_owns_its_table():

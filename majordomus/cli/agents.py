@@ -2,7 +2,7 @@
 
 import click
 
-from majordomus.capabilities import machine
+from majordomus.capabilities import agents as settings
 from majordomus.cli.common import Group, place
 from majordomus.personal.agents import Action
 from majordomus.views.setup_text import report
@@ -25,5 +25,5 @@ def agents_setup(write: bool, remove: bool) -> None:
     if write and remove:
         raise click.UsageError("choose one of --write and --remove")
     action: Action = "write" if write else "remove" if remove else "show"
-    for line in report(machine.agents_setup(place(), action), action):
+    for line in report(settings.agents_setup(place(), action), action):
         say(line)

@@ -18,8 +18,8 @@ JOBS = {
         "import": "generating",
         "remove": "generating",
         "agents": "agents",
-        "shell": "machine",
-        "doctor": "machine",
+        "shell": "shell_setup",
+        "doctor": "doctor",
     },
     "The layer": {"prompt": "layer", "rules": "layer", "env": "layer", "evidence": "evidence"},
     "Sessions": {

@@ -67,3 +67,9 @@ def short(head: str) -> str:
 def position_text(branch: str, head: str) -> str:
     place = "a detached head" if branch == DETACHED else f"branch {path_text(branch)}"
     return f"{place} with {short(head)}" if head == UNBORN else f"{place} at {short(head)}"
+
+
+def movement_text(checkout: Checkout, branch: str, head: str) -> str:
+    """How the checkout has moved from that position."""
+    distance = label_text(*label(checkout, branch, head))
+    return f"git has moved from {position_text(branch, head)} to {position_text(*checkout.position())} ({distance})"

@@ -6,8 +6,8 @@ import yaml
 
 from majordomus.errors import Refusal
 from majordomus.layer.documents import Document
+from majordomus.layer.fields import Command, Name, Section, Text
 from majordomus.layer.paths import GUARANTEES
-from majordomus.layer.policy import Command, Name, Section, Text
 from majordomus.layer.reader import Reader
 
 

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from majordomus.errors import Refusal
 from majordomus.guard.overwriting import require_checked_out
 from majordomus.layer.documents import Document
+from majordomus.layer.fields import Command, Name, Positive, Section, Text, Variable
 from majordomus.layer.paths import MANIFEST, POLICY, require_layer
 from majordomus.layer.reader import Reader
 from majordomus.providers import DEFAULT_PROVIDERS
@@ -22,19 +23,7 @@ if TYPE_CHECKING:  # mypy takes no Literal that is computed.
 else:
     ProviderId = Literal[tuple(PROVIDERS)]
 
-_END = r"$(?!\n)"
-Name = Annotated[str, Meta(pattern=rf"^\w[\w.:-]*{_END}", description="a name: letters, digits and _.:-")]
-Variable = Annotated[
-    str, Meta(pattern=rf"^[A-Za-z_][A-Za-z0-9_]*{_END}", description="a variable name, such as APP_ENV")
-]
-Text = Annotated[str, Meta(pattern=r"^[^\u0000]*$", description="text with no NUL character")]
-Command = Annotated[str, Meta(pattern=r"^[^\u0000]+$", description="a shell command")]
 InstructionFile = Annotated[str, Meta(pattern=INSTRUCTION_FILE, description="an instruction file, such as AGENTS.md")]
-Positive = Annotated[int, Meta(ge=1, le=1_000_000, description="a whole number from 1 up")]
-
-
-class Section(Struct, forbid_unknown_fields=True, kw_only=True):
-    pass
 
 
 class Project(Section):

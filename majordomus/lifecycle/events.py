@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from majordomus.files import signature
 from majordomus.git.checkout import checkout_at
-from majordomus.git.label import label
+from majordomus.git.label import movement_text
 from majordomus.lifecycle import subagent_events, tool_events, turn_events
 from majordomus.lifecycle.hook import Hook
 from majordomus.messages import notices
@@ -18,7 +18,6 @@ from majordomus.sessions import edits, first_briefing, receipts
 from majordomus.sessions import records as sessions
 from majordomus.sessions.edits import EditedFile
 from majordomus.sessions.records import Session
-from majordomus.views.git_text import movement_line
 from majordomus.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -144,8 +143,8 @@ def _owe_briefing(space: Workspace, session: Session) -> None:
 
 
 def _movement(space: Workspace, session: Session) -> str:
-    was, now = (session.branch, session.head), space.checkout.position()
-    return "" if was == now else movement_line(was, now, *label(space.checkout, *was))
+    was = session.branch, session.head
+    return "" if was == space.checkout.position() else f"majordomus: {movement_text(space.checkout, *was)}."
 
 
 def _record(space: Workspace, session: Session, verdict: "Verdict") -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from majordomus.messages import inbox, notices
 from majordomus.providers import Agent
 from majordomus.providers.events import Event, Origin, Reply
-from majordomus.sessions import baselines, receipts, status
+from majordomus.sessions import baselines, receipts, reported_status
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.sessions.roster import Roster
@@ -72,4 +72,4 @@ class Hook(NamedTuple):
         if not self.event.subagent:
             transcript, address = self.event.transcript or session.transcript, self.agent.address(self.origin)
             session = sessions.change(self.space.db, session, session._replace(transcript=transcript, address=address))
-        return status.note(self.space.db, session, self.event)
+        return reported_status.note(self.space.db, session, self.event)

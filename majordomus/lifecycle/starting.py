@@ -9,8 +9,8 @@ from majordomus.sessions import baselines, first_briefing
 from majordomus.sessions import records as sessions
 from majordomus.sessions.records import Session
 from majordomus.state import facts
+from majordomus.state.damage import DAMAGE_FACT
 from majordomus.state.faults import log_fault
-from majordomus.state.schema import DAMAGE_FACT
 from majordomus.workspace import Workspace
 
 _STATUS_SECONDS = 1.5

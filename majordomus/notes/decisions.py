@@ -8,8 +8,7 @@ from majordomus.git.branches import Branches, Mark
 from majordomus.git.checkout import DETACHED
 from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
-from majordomus.state import browsing, events
-from majordomus.state.browsing import Listing, Wanted
+from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
 from majordomus.state.verdicts import about_the_trunk
@@ -40,6 +39,16 @@ class Decision(NamedTuple):
 
 
 DECISIONS = SharedTable("decisions", Decision)
+# For browsing: the condition of each state, and the order. They leave out what only git knows: a discarded branch.
+_IS_REPLACED = "uid IN (SELECT replaces FROM decisions WHERE replaces IS NOT NULL)"
+_IS_CURRENT = f"retracted_at IS NULL AND NOT {_IS_REPLACED}"
+STATES = {
+    "current": _IS_CURRENT,
+    "pinned": f"pinned AND {_IS_CURRENT}",
+    "replaced": f"retracted_at IS NULL AND {_IS_REPLACED}",
+    "retracted": "retracted_at IS NOT NULL",
+}
+PINNED_FIRST = f"CASE WHEN pinned THEN {_IS_CURRENT} ELSE 0 END DESC, created_at DESC"
 
 
 class Choice(NamedTuple):
@@ -130,20 +139,6 @@ def note_head(db: Database, branches: Branches, session_id: int | None) -> None:
 
 def latest(db: Database, limit: int) -> list[Decision]:
     return DECISIONS.where(db, "1 ORDER BY pinned AND retracted_at IS NULL DESC, created_at DESC LIMIT ?", limit)
-
-
-def browse(db: Database, wanted: Wanted) -> Listing[Decision]:
-    """The pinned first, and then the latest. The states leave out what only git knows: a discarded branch."""
-    is_replaced = "uid IN (SELECT replaces FROM decisions WHERE replaces IS NOT NULL)"
-    is_current = f"retracted_at IS NULL AND NOT {is_replaced}"
-    states = {
-        "current": is_current,
-        "pinned": f"pinned AND {is_current}",
-        "replaced": f"retracted_at IS NULL AND {is_replaced}",
-        "retracted": "retracted_at IS NOT NULL",
-    }
-    order = f"CASE WHEN pinned THEN {is_current} ELSE 0 END DESC, created_at DESC"
-    return browsing.browse(db, DECISIONS, "decision", wanted, states, order)
 
 
 def of_session(db: Database, session_id: int) -> list[Decision]:

@@ -10,8 +10,7 @@ from majordomus.git.checkout import DETACHED
 from majordomus.notes.authored import required, signature
 from majordomus.sessions import baselines
 from majordomus.sessions.records import Session
-from majordomus.state import browsing, events
-from majordomus.state.browsing import Listing, Wanted
+from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
 from majordomus.text import legible
@@ -128,11 +127,11 @@ def latest(db: Database, limit: int) -> list[Handover]:
     return HANDOVERS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
 
 
-def browse(db: Database, wanted: Wanted, open_tasks: Iterable[int]) -> Listing[Handover]:
+def states(open_tasks: Iterable[int]) -> dict[str, str]:
+    """For browsing: the condition of each state."""
     numbers = ", ".join(f"{number:d}" for number in open_tasks)
     is_open = f"iif(task_id IS NULL, settled IS NULL OR settled NOT IN {SETTLING}, task_id IN ({numbers}))"
-    states = {"open": is_open, "settled": f"NOT {is_open}", "derived": "derived"}
-    return browsing.browse(db, HANDOVERS, "handover", wanted, states)
+    return {"open": is_open, "settled": f"NOT {is_open}", "derived": "derived"}
 
 
 def of_session(db: Database, session_id: int) -> list[Handover]:

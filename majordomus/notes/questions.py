@@ -7,8 +7,7 @@ from majordomus.errors import Refusal
 from majordomus.git.branches import Mark
 from majordomus.notes.authored import author, required, signature
 from majordomus.sessions.records import Session
-from majordomus.state import browsing, events
-from majordomus.state.browsing import Listing, Wanted
+from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
 from majordomus.text import one_line
@@ -40,6 +39,9 @@ class Question(NamedTuple):
 
 
 QUESTIONS = SharedTable("questions", Question)
+# For browsing: the condition of each state, and the order.
+STATES = {"open": "answered_at IS NULL", "answered": "answered_at IS NOT NULL"}
+OPEN_FIRST = "answered_at IS NULL DESC, id DESC"
 
 
 def ask(space: Workspace, session: Session | None, task_id: int | None, text: str, uid: str | None = None) -> Question:
@@ -77,12 +79,6 @@ def unanswered(db: Database) -> list[Question]:
 
 def last_answered(db: Database, limit: int) -> list[Question]:
     return QUESTIONS.where(db, "answered_at IS NOT NULL ORDER BY answered_at DESC LIMIT ?", limit)
-
-
-def browse(db: Database, wanted: Wanted) -> Listing[Question]:
-    """The open first, and then the latest."""
-    states = {"open": "answered_at IS NULL", "answered": "answered_at IS NOT NULL"}
-    return browsing.browse(db, QUESTIONS, "question", wanted, states, "answered_at IS NULL DESC, id DESC")
 
 
 def stands_before(space: Workspace, question: Question, task_id: int) -> bool:

@@ -1,18 +1,41 @@
 """The coding tools that we wire: `registry.py` lists them all, with their files.
 
-Those whose hooks call us are also agents. Every hook, the relay and the wrapper load these, and need no file format.
+Those whose hooks call us are also agents. Hooks, the relay and the wrapper use these, and need no file format.
 """
 
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+
 from majordomus.providers.agent import Agent
-from majordomus.providers.claude_code.agent import ClaudeCode
-from majordomus.providers.codex.agent import Codex
-from majordomus.providers.copilot.agent import Copilot
-from majordomus.providers.cursor.agent import Cursor
-from majordomus.providers.gemini.agent import Gemini
-from majordomus.providers.opencode.agent import OpenCode
 
 __all__ = ["AGENTS", "DEFAULT_PROVIDERS", "Agent"]
 
-_AGENTS: tuple[Agent, ...] = (ClaudeCode(), Codex(), Gemini(), Cursor(), Copilot(), OpenCode())
-AGENTS = {agent.id: agent for agent in _AGENTS}
-DEFAULT_PROVIDERS = (ClaudeCode.id, Codex.id, Gemini.id)
+_FOLDERS = {
+    "claude-code": "claude_code",
+    "codex": "codex",
+    "gemini": "gemini",
+    "cursor": "cursor",
+    "copilot": "copilot",
+    "opencode": "opencode",
+}
+DEFAULT_PROVIDERS = ("claude-code", "codex", "gemini")
+
+
+class _Agents(Mapping[str, Agent]):
+    """By id. Each is loaded when it is first asked for, since a hook waits for every import and needs only its own."""
+
+    def __getitem__(self, name: str) -> Agent:
+        agent: Agent = import_module(f"{__name__}.{_FOLDERS[name]}.agent").AGENT
+        return agent
+
+    def __contains__(self, name: object) -> bool:
+        return name in _FOLDERS
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_FOLDERS)
+
+    def __len__(self) -> int:
+        return len(_FOLDERS)
+
+
+AGENTS = _Agents()

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from majordomus.errors import Refusal
-from majordomus.state import browsing, events
-from majordomus.state.browsing import Listing, Wanted
+from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.table import IN_LIST, Table, as_list
 from majordomus.text import one_line
@@ -30,7 +29,7 @@ class Session(NamedTuple):
     owed_briefing: str | None = "first"  # Or "again", or None.
     ended_at: float | None = None
     end_reason: str | None = None
-    status: str = "unknown"  # As its hooks last reported it: see `status.py`.
+    status: str = "unknown"  # As its hooks last reported it: see `reported_status.py`.
     status_reason: str = ""
     status_at: float = 0
     awaited: str = ""  # Stands for the tool call that a dialog is open for.
@@ -49,67 +48,61 @@ class Session(NamedTuple):
         return self.provider == PERSON
 
 
-_SESSIONS = Table("sessions", Session)
+SESSIONS = Table("sessions", Session)
+# For browsing: the condition of each state, and the order.
+STATES = {"attached": "ended_at IS NULL", **{why: f"end_reason = '{why}'" for why in ("ended", "died", "timed out")}}
+ATTACHED_FIRST = "ended_at IS NULL DESC, id DESC"
 
 
 def find(db: Database, provider: str, session: str) -> Session | None:
-    return _SESSIONS.first(db, "session = ? AND provider = ?", session, provider)
+    return SESSIONS.first(db, "session = ? AND provider = ?", session, provider)
 
 
 def by_id(db: Database, number: int | None) -> Session | None:
-    return _SESSIONS.first(db, "id = ?", number)
+    return SESSIONS.first(db, "id = ?", number)
 
 
 def by_ids(db: Database, numbers: Iterable[int]) -> list[Session]:
-    return _SESSIONS.where(db, f"id {IN_LIST}", as_list(numbers))
+    return SESSIONS.where(db, f"id {IN_LIST}", as_list(numbers))
 
 
 def named(db: Database, name: str) -> Session:
     """By the provider's id, the name that the board shows, or the number."""
     provider, _, tail = name.partition(":")
-    found = _SESSIONS.first(db, "session = ? ORDER BY seen_at DESC", name)
+    found = SESSIONS.first(db, "session = ? ORDER BY seen_at DESC", name)
     if not found and tail:
-        candidates = _SESSIONS.where(db, "provider = ? ORDER BY seen_at DESC", provider)
+        candidates = SESSIONS.where(db, "provider = ? ORDER BY seen_at DESC", provider)
         found = next((one for one in candidates if one.name == name or one.session == tail), None)
     if not found and name.removeprefix("#").isdecimal():
-        found = _SESSIONS.first(db, "id = ?", name.removeprefix("#"))
+        found = SESSIONS.first(db, "id = ?", name.removeprefix("#"))
     if not found:
         raise Refusal(f"no session is named '{one_line(name)}'; `majordomus session list` shows them")
     return found
 
 
 def unclosed(db: Database) -> list[Session]:
-    return _SESSIONS.where(db, "ended_at IS NULL ORDER BY id")
+    return SESSIONS.where(db, "ended_at IS NULL ORDER BY id")
 
 
 def latest(db: Database, limit: int) -> list[Session]:
-    return _SESSIONS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
-
-
-def browse(db: Database, wanted: Wanted) -> Listing[Session]:
-    """The attached first, and then the latest."""
-    states = {
-        "attached": "ended_at IS NULL",
-        **{why: f"end_reason = '{why}'" for why in ("ended", "died", "timed out")},
-    }
-    return browsing.browse(db, _SESSIONS, "session", wanted, states, "ended_at IS NULL DESC, id DESC")
+    return SESSIONS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
 
 
 def closed_since(db: Database, when: float, limit: int = -1) -> list[Session]:
-    return _SESSIONS.where(db, "ended_at > ? ORDER BY ended_at DESC LIMIT ?", when, limit)
+    return SESSIONS.where(db, "ended_at > ? ORDER BY ended_at DESC LIMIT ?", when, limit)
 
 
 def of_task(db: Database, task_id: int) -> list[Session]:
     """Those that have it, attached or not. The latest first."""
-    return _SESSIONS.where(db, "task_id = ? ORDER BY seen_at DESC", task_id)
+    return SESSIONS.where(db, "task_id = ? ORDER BY seen_at DESC", task_id)
 
 
 def last_briefed_in(db: Database, worktree: str) -> Session | None:
-    return _SESSIONS.first(db, "briefed AND worktree = ? ORDER BY ended_at IS NULL DESC, id DESC", worktree)
+    return SESSIONS.first(db, "briefed AND worktree = ? ORDER BY ended_at IS NULL DESC, id DESC", worktree)
 
 
 def change(db: Database, old: Session, new: Session) -> Session:
-    return _SESSIONS.change(db, old, new)
+    return SESSIONS.change(db, old, new)
 
 
 def touch(db: Database, session: Session) -> Session:
@@ -123,7 +116,7 @@ def attach(space: Workspace, provider: str, session: str, process: str | None, o
         known = find(db, provider, session)
         record = known or Session(provider, session, space.root, branch, head, started_at=now, seen_at=now)
         record = record._replace(process=process, owns_process=owns_process, worktree=space.root)
-        record = _SESSIONS.put(db, record._replace(seen_at=now, ended_at=None, end_reason=None))
+        record = SESSIONS.put(db, record._replace(seen_at=now, ended_at=None, end_reason=None))
         if not known or known.ended_at:
             events.emit(db, "session.attached", peer=record.name)
     return record
@@ -141,6 +134,6 @@ def close(db: Database, session: Session, reason: str) -> Session | None:
 
 
 def delete_closed_before(db: Database, when: float, limit: int) -> list[Session]:
-    gone = _SESSIONS.where(db, "ended_at < ? LIMIT ?", when, limit)
-    _SESSIONS.delete(db, f"id {IN_LIST}", as_list(session.id for session in gone))
+    gone = SESSIONS.where(db, "ended_at < ? LIMIT ?", when, limit)
+    SESSIONS.delete(db, f"id {IN_LIST}", as_list(session.id for session in gone))
     return gone

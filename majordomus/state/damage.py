@@ -4,6 +4,7 @@ import sqlite3
 
 SET_ASIDE = "state.db.corrupt-"
 SALVAGED = f"{SET_ASIDE}salvaged-"  # All that could be read of such a copy is in the database. 0.1.0 saved nothing.
+DAMAGE_FACT = "damage"  # Set by a repair, and dropped once a briefing has told of it.
 
 
 class DamagedText(sqlite3.DatabaseError):

@@ -13,12 +13,12 @@ from majordomus.errors import Refusal
 from majordomus.state.damage import error_code, is_damage, strict_text
 from majordomus.state.errors import ReadOnlyState
 from majordomus.state.folder import private_folder
-from majordomus.state.schema import MIGRATIONS
 from majordomus.state.spare import file_identity, leave_spare, take_spare
 
 Result = TypeVar("Result")
 
 FILE_NAME = "state.db"
+VERSION = 9  # The number of migrations in `schema.py`, which is loaded only to apply them.
 _SHORT_WAIT = 0.03
 
 
@@ -110,7 +110,7 @@ class Database:
         else:
             self._connect(self.path if os.path.exists(self.path) or self._create() else ":memory:")
         self._opened_as = identity if self.writable else None
-        if self._version() < len(MIGRATIONS):
+        if self._version() < VERSION:
             if self._read_only or not self.writable:
                 self.go_on_with_a_copy()
             with self:
@@ -142,15 +142,17 @@ class Database:
 
     def _version(self) -> int:
         version: int = self.rows("PRAGMA user_version")[0][0]
-        if version > len(MIGRATIONS):
+        if version > VERSION:
             raise Refusal(f"{self.path}: written by a newer release (schema {version}); upgrade majordomus")
         return version
 
     def _migrate(self) -> None:
+        from majordomus.state.schema import MIGRATIONS
+
         for migration in MIGRATIONS[self._version() :]:  # Read again, now that the lock is held.
             for statement in _statements(migration):
                 self.run(statement)
-        self.run(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        self.run(f"PRAGMA user_version = {VERSION}")
 
     def _patiently(self, action: Callable[[], Result]) -> Result:
         """Retry while the database is locked.

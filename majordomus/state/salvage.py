@@ -7,8 +7,9 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 
+from majordomus.state.damage import DAMAGE_FACT
 from majordomus.state.pages import Cell, Cut, Pages, Value
-from majordomus.state.schema import AUTHORED_TABLES, BEFORE_THE_PLAN, DAMAGE_FACT, JSON_COLUMNS, MIGRATIONS
+from majordomus.state.schema import AUTHORED_TABLES, BEFORE_THE_PLAN, JSON_COLUMNS, MIGRATIONS
 from majordomus.state.search_schema import FILLING, is_of_the_index
 
 _LOST = "[the rest was lost when the database was damaged]"

@@ -12,7 +12,6 @@ JSON_COLUMNS = {
     **dict.fromkeys(("changed_files", "after", "proves", "awaited", "rivals"), "[]"),
     **dict.fromkeys(("work", "stamps"), "{}"),
 }
-DAMAGE_FACT = "damage"  # Set by a repair, and dropped once a briefing has told of it.
 BEFORE_THE_PLAN = 2  # The last version whose tasks have their first shape.
 
 MIGRATIONS = [

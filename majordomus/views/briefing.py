@@ -16,7 +16,7 @@ from majordomus.owed.offer import proposed_first, unheld_first
 from majordomus.owed.proposal import Proposal, propose
 from majordomus.sessions.records import Session
 from majordomus.state import facts
-from majordomus.state.schema import DAMAGE_FACT
+from majordomus.state.damage import DAMAGE_FACT
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task, own_task
 from majordomus.text import count, listing, one_line, path_text, quoted

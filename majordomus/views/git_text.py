@@ -1,14 +1,8 @@
-"""Where git stands, and how it has moved."""
+"""How git has moved since a session's first briefing."""
 
-from majordomus.git.label import label_text, position_text
+from majordomus.git.label import label_text
 from majordomus.text import path_text
 from majordomus.views.note_types import FrozenBriefing
-
-
-def movement_line(was: tuple[str, str], now: tuple[str, str], label: str, commits: int | None) -> str:
-    return (
-        f"majordomus: git has moved from {position_text(*was)} to {position_text(*now)} ({label_text(label, commits)})."
-    )
 
 
 def first_briefing_line(briefing: FrozenBriefing) -> str:

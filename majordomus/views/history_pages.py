@@ -12,13 +12,13 @@ from majordomus.owed.branch_places import Place, Places
 from majordomus.owed.notes import is_settled, outcome_of
 from majordomus.owed.offer import for_the_next_session
 from majordomus.providers import AGENTS
+from majordomus.search import listings
 from majordomus.search.finding import find
 from majordomus.search.snippets import marked
 from majordomus.sessions import records as session_table
 from majordomus.sessions.roster import Roster
 from majordomus.state.browsing import PAGE_SIZE, Paging, Wanted
 from majordomus.state.search_schema import KINDS
-from majordomus.tasks import records as tasks
 from majordomus.tasks import stints
 from majordomus.tasks.attendance import Attendances
 from majordomus.tasks.plan import Plan
@@ -34,7 +34,7 @@ _BRANCHES_AT_A_TIME = 12
 
 
 def sessions(space: Workspace, wanted: Wanted) -> dict[str, Any]:
-    listing, roster = session_table.browse(space.db, wanted), Roster(space)
+    listing, roster = listings.sessions(space.db, wanted), Roster(space)
     rows = [
         {**peer_json(space, roster, one, None, edited=[]), "stints": stints.of_session(space.db, one.id)}
         for one in listing.records
@@ -54,7 +54,7 @@ def session(space: Workspace, story: json_types.SessionStory) -> dict[str, Any]:
 
 
 def handovers(space: Workspace, wanted: Wanted, branch_page: int) -> dict[str, Any]:
-    listing = handover_table.browse(space.db, wanted, tasks.unclosed_ids(space.db))
+    listing = listings.handovers(space.db, wanted)
     places, attendances = Places(space), Attendances(space)
     is_filtered = wanted._replace(branch="") != Wanted()
     chosen = [] if is_filtered else [one for one in places.all if wanted.branch in ("", one.branch)]
@@ -77,7 +77,7 @@ def handover(space: Workspace, number: int) -> dict[str, Any]:
 
 
 def decisions(space: Workspace, wanted: Wanted, asked: Wanted) -> dict[str, Any]:
-    decided, questions = decision_table.browse(space.db, wanted), question_table.browse(space.db, asked)
+    decided, questions = listings.decisions(space.db, wanted), listings.questions(space.db, asked)
     return {
         "decided": decided,
         "decisions": [decision_json(space, one) for one in decided.records],

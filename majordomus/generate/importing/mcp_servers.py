@@ -15,8 +15,9 @@ from majordomus.generate.importing.policy_text import with_servers
 from majordomus.generate.importing.server_files import ServerFile, committed_servers, server_files
 from majordomus.generate.outputs.mcp_servers import can_have, means_the_same, server_outputs
 from majordomus.guard.copying import private
+from majordomus.layer.fields import Name
 from majordomus.layer.paths import POLICY
-from majordomus.layer.policy import McpServer, Name, parse_policy
+from majordomus.layer.policy import McpServer, parse_policy
 from majordomus.providers.parts import Server
 from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS

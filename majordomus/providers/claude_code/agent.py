@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from majordomus.processes import Process, look_up
-from majordomus.providers.agent import Payload, calling_process
+from majordomus.providers.agent import Agent, Payload, calling_process
 from majordomus.providers.events import Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
 
@@ -83,3 +83,6 @@ class ClaudeCode:
         from majordomus.providers.outside import Outside
 
         return Outside(signs.look, transcript.last_words, transcript.recall, waking.wake)
+
+
+AGENT: Agent = ClaudeCode()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from majordomus.processes import Process, arguments
-from majordomus.providers.agent import Payload, calling_process
+from majordomus.providers.agent import Agent, Payload, calling_process
 from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
 from majordomus.providers.formats.patches import patch_edits
@@ -84,3 +84,6 @@ class Codex:
         from majordomus.providers.outside import Outside
 
         return Outside(signs.look, transcript.last_words, transcript.recall, waking.wake)
+
+
+AGENT: Agent = Codex()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from majordomus.processes import Process
-from majordomus.providers.agent import Payload, calling_process
+from majordomus.providers.agent import Agent, Payload, calling_process
 from majordomus.providers.copilot.sessions import session_of_subagent, transcript_of
 from majordomus.providers.events import IDLE, Edit, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
@@ -124,3 +124,6 @@ def _edits(tool: Any, folder: str) -> list[Edit]:
         return patch_edits(tool, folder)
     path = text_at(tool, "path")
     return [Edit(os.path.join(folder, path), text_at(tool, "old_str"), tool.get("file_text"))] if path else []
+
+
+AGENT: Agent = Copilot()

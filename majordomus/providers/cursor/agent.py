@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from majordomus.errors import Refusal
 from majordomus.processes import Process
-from majordomus.providers.agent import Payload
+from majordomus.providers.agent import Agent, Payload
 from majordomus.providers.events import IDLE, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
 from majordomus.providers.formats.claude_payloads import text_at
@@ -91,3 +91,6 @@ def _as_claude_code_has_it(payload: Payload) -> Payload:
 
 def _unreadable(path: str) -> "Recollection":
     raise Refusal(f"{path}: the format of Cursor's transcripts is not known")
+
+
+AGENT: Agent = Cursor()

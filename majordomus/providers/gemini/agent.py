@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from majordomus.processes import Process
-from majordomus.providers.agent import Payload, calling_process
+from majordomus.providers.agent import Agent, Payload, calling_process
 from majordomus.providers.events import SOME_SUBAGENT, Event, Kind, Manners, Origin, Reply, Status, ToolKind
 from majordomus.providers.formats import claude_payloads
 from majordomus.providers.gemini import subagents
@@ -104,3 +104,6 @@ class Gemini:
         from majordomus.providers.outside import Outside
 
         return Outside(signs.look, transcript.last_words, transcript.recall)
+
+
+AGENT: Agent = Gemini()

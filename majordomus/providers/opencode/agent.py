@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, cast
 
 from majordomus.processes import Process, arguments
-from majordomus.providers.agent import Payload, calling_process
+from majordomus.providers.agent import Agent, Payload, calling_process
 from majordomus.providers.events import Edit, Event, Kind, Manners, Origin, Reply, ToolCall
 from majordomus.providers.formats.claude_payloads import parse_event, text_at
 from majordomus.providers.formats.patches import patch_edits
@@ -108,3 +108,6 @@ def _tool_call(payload: Payload) -> ToolCall:
     if name in ("bash", "shell"):
         return ToolCall(call, "command", text_at(payload.get("args"), "command"))
     return ToolCall(call, "other")
+
+
+AGENT: Agent = OpenCode()

@@ -1,13 +1,10 @@
-"""This person's own machine: their shell, and `doctor`."""
-
-import functools
+"""This person's own shell."""
 
 import click
 from click.shell_completion import get_completion_class
 
-from majordomus.capabilities import machine
-from majordomus.cli.common import Command, Group, exit_with, formats, place, show
-from majordomus.cli.resolve import problem_with
+from majordomus.capabilities import shell as setup
+from majordomus.cli.common import Group, place
 from majordomus.shell.setup import SHELLS, Shell, detect_shell
 from majordomus.text import tilde
 from majordomus.views import terminal
@@ -40,7 +37,7 @@ def shell_setup(context: click.Context, name: str | None, write: bool, remove: b
     completer = get_completion_class(chosen.name)
     assert completer
     completion = completer(context.find_root().command, {}, "majordomus", "_MAJORDOMUS_COMPLETE")
-    was_added = machine.shell_setup(place(), chosen, completion.source_template % completion.source_vars(), write=write)
+    was_added = setup.shell_setup(place(), chosen, completion.source_template % completion.source_vars(), write=write)
     if not write:
         say("\n".join(chosen.lines()))
         say(f"Add these lines to {tilde(chosen.rc_file)}, or run `majordomus shell setup --write`.", err=True)
@@ -51,22 +48,7 @@ def shell_setup(context: click.Context, name: str | None, write: bool, remove: b
 
 
 def _remove(shells: list[Shell]) -> None:
-    removal = machine.shell_remove(place(), shells)
+    removal = setup.shell_remove(place(), shells)
     rows = [(edit.action, tilde(edit.path)) for edit in removal.edits]
     terminal.table([*rows, *(("keep", f"{tilde(path)}: {reason}") for path, reason in removal.kept.items())])
     say("Removed. Shells that are open keep the wrapper until they end." if rows else "Nothing to remove.")
-
-
-@click.command(cls=Command)
-@click.option("--repository-only", is_flag=True, help="Skip your own set-up, and run no hook or shell. For CI.")
-@formats
-@click.pass_context
-def doctor(context: click.Context, repository_only: bool) -> None:
-    """Check that the wiring works, and say how to mend what does not.
-
-    A fault of the repository exits 1. A gap in your own set-up is a warning.
-    """
-    resolve = functools.partial(problem_with, context.find_root().command)
-    result = machine.doctor(place(), resolve, repository_only=repository_only)
-    show(result, terminal.findings)
-    exit_with(result["passed"])
