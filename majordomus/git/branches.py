@@ -14,7 +14,8 @@ from majordomus.git.reflog import Move, Reflog
 from majordomus.git.worktrees import USUAL_TRUNKS, BranchTips, branch_tips
 from majordomus.text import legible
 
-_BIRTH = r"branch: Created from |Branch: copied |fetch\b.*: storing "
+_BIRTHS = ("branch: Created from ", "Branch: copied ")
+_FETCH, _FIRST_FETCH = "fetch", ": storing "  # A fetch is a birth only where it stores a new branch.
 _RESTART = "branch: Reset to "  # By `checkout -B`, `worktree add -B` or `branch -f`.
 _RENAME = "Branch: renamed refs/heads/"
 _LEAVING = "checkout: moving from "
@@ -57,7 +58,7 @@ class Lineage(NamedTuple):
     def is_fetched(self, move: Move) -> bool:
         """Whether that move took it from a remote's branch of the same name."""
         source = move.action.rpartition(" ")[2].removeprefix("refs/remotes/")
-        return move.action.startswith("fetch") or source.partition("/")[2] in self.names
+        return move.action.startswith(_FETCH) or source.partition("/")[2] in self.names
 
 
 class Branches:
@@ -119,12 +120,13 @@ class Branches:
     def _lineage(self, name: str) -> Lineage:
         log = Reflog() if name == DETACHED else reflog.of_branch(self.checkout, name)
         birth, restart, former = None, None, {}
-        for move in log.moves(f"{_BIRTH}|{_RESTART}|{_RENAME}"):
+        for move in log.moves(*_BIRTHS, _FETCH, _RESTART, _RENAME):
             if move.action.startswith(_RENAME):
                 former[move.action.removeprefix(_RENAME).partition(" ")[0]] = move.at
             elif move.action.startswith(_RESTART):
                 restart = move
-            else:  # A copy starts with the reflog of its original.
+            elif move.action.startswith(_BIRTHS) or _FIRST_FETCH in move.action:
+                # A copy starts with the reflog of its original.
                 birth, restart, former = move, None, {}
         return Lineage(name, former, birth, restart, log)
 
@@ -215,7 +217,7 @@ class Branches:
             name = legible(os.fsdecode(read_bytes(f"{git_dir}/{file}") or b"")).strip().removeprefix("refs/heads/")
             if name and self._exists(name):
                 return name
-        for move in reversed(self._head_log(git_dir).moves(f"{_LEAVING}|commit")):
+        for move in reversed(self._head_log(git_dir).moves(_LEAVING, "commit")):
             if not move.action.startswith(_LEAVING):
                 return None
             if not is_commit_id(name := move.action.removeprefix(_LEAVING).partition(" ")[0]):

@@ -10,7 +10,6 @@ from majordomus.git.command import Git
 from majordomus.text import legible
 
 _END_BYTES = 128 * 1024  # About 800 moves. Of a longer log, only so much is read from each end.
-_LINE = re.compile(r"(\w+) (\w+) [^\t]* (\d+) [+-]\d+(?:\t(.*))?")
 
 
 class Move(NamedTuple):
@@ -25,10 +24,10 @@ class Reflog(NamedTuple):
     text: str = ""
     written_at: float = 0
 
-    def moves(self, action: str) -> list[Move]:
-        """Those whose action starts as this pattern does."""
-        starts = (self.text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(f"\t(?:{action})", self.text))
-        return [move for start in starts if (move := self._move_at(start))]
+    def moves(self, *actions: str) -> list[Move]:
+        """Those whose action starts with one of these."""
+        starts = {self.text.rfind("\n", 0, place) + 1 for action in actions for place in self._places(f"\t{action}")}
+        return [move for start in sorted(starts) if (move := self._move_at(start))]
 
     def since(self, commit: str = "") -> Iterator[Move]:
         """From the first line that names this commit or, with none, from the start."""
@@ -42,25 +41,39 @@ class Reflog(NamedTuple):
 
     def commits_between(self, old: str, tip: str) -> int | None:
         """If the log ends with nothing but plain commits from `old` to `tip`, their number."""
-        for number, text in enumerate(reversed(self.text.splitlines()), 1):
-            line = _LINE.match(text)
-            if not line or line[2] != tip or not (line[4] or "").startswith("commit: "):
+        for number, line in enumerate(reversed(self.text.splitlines()), 1):
+            move = _parse(line)
+            if not move or move.commit != tip or not move.action.startswith("commit: "):
                 break
-            if (tip := line[1]) == old:
+            if (tip := line.partition(" ")[0]) == old:
                 return number
         return None
 
+    def _places(self, text: str) -> Iterator[int]:
+        place = -1
+        while (place := self.text.find(text, place + 1)) >= 0:
+            yield place
+
     def _move_at(self, start: int) -> Move | None:
-        if not (line := _LINE.match(self.text, start)):
-            return None
+        end = self.text.find("\n", start)
+        move = _parse(self.text[start:end] if end >= 0 else self.text[start:])
         # A reflog counts whole seconds, but the file's own time dates its last line exactly.
-        at = int(line[3])
-        is_exact = line.end() + 1 == len(self.text) and at == int(self.written_at)
-        return Move(line[2], self.written_at if is_exact else at, line[4] or "")
+        is_exact = move and end + 1 == len(self.text) and move.at == int(self.written_at)
+        return move._replace(at=self.written_at) if move and is_exact else move
+
+
+def _parse(line: str) -> Move | None:
+    stamp, _, action = line.partition("\t")
+    match stamp.split(" "):
+        case [_old, new, _who, *_, seconds, _zone] if new.isalnum() and seconds.isdecimal():
+            return Move(new, int(seconds), action)
+    return None
 
 
 def of_branch(checkout: Checkout, name: str) -> Reflog:
-    ref = re.sub(r"\\x([0-9a-f]{2})", lambda escape: os.fsdecode(bytes.fromhex(escape[1])), f"refs/heads/{name}")
+    ref = f"refs/heads/{name}"
+    if "\\" in ref:  # No branch has one, so it stands for a byte that is not UTF-8.
+        ref = re.sub(r"\\x([0-9a-f]{2})", lambda escape: os.fsdecode(bytes.fromhex(escape[1])), ref)
     is_safe = ".." not in ref and "\0" not in ref  # A fetched record may name anything.
     return _read(checkout, checkout.common_dir, ref) if is_safe else Reflog()
 

@@ -1,6 +1,6 @@
 """The validated policy from a cache, for callers that cannot afford to import a YAML parser."""
 
-from importlib.util import source_hash
+from binascii import crc32
 from typing import Any, NamedTuple
 
 from majordomus.errors import Refusal
@@ -41,7 +41,7 @@ def load_settings(checkout: Checkout, *, forgiving: bool = False) -> Settings:
             read_bytes(f"{home}/{path}", MEGABYTE, path if home == root else "") or b"" for path in (MANIFEST, POLICY)
         ]
         # Not the text, which may hold secrets, and not `hashlib`, which loads OpenSSL.
-        current = source_hash(b"\0".join(sources)).hex()
+        current = f"{crc32(b''.join(sources)):x} {[*map(len, sources)]}"
         if earlier and digest == current:
             return earlier
         policy = _validated(root)

@@ -89,8 +89,8 @@ def _edit(hook: Hook) -> Reply:
                 db, Notice(session.id, notices.subject_for(verdict.subagent, subject), note if must_wait else None)
             )
         _record(space, session, verdict)
-        reply = Reply("" if must_wait else note, verdict.denies)
-        return receipts.keep(db, hook.call_id, reply if must_wait or reply.denies else hook.told(session, note))
+        text = note if verdict.denies else "" if must_wait else hook.take_text(session, note)
+        return receipts.keep(db, hook.call_id, Reply(text, verdict.denies))
 
 
 def _edited(hook: Hook) -> Reply:

@@ -49,14 +49,17 @@ class Hook(NamedTuple):
         return self._noted(sessions.touch(self.space.db, session))
 
     def told(self, session: Session, *lines: str | None) -> Reply:
+        """`take_text` as the reply. With nothing to tell, a repeated call changes nothing, and needs no receipt."""
+        text = self.take_text(session, *lines)
+        return receipts.keep(self.space.db, self.call_id, Reply(text)) if text else Reply()
+
+    def take_text(self, session: Session, *lines: str | None) -> str:
         """These lines, and whatever waits for the session. Call it in the transaction that stores what the call did."""
         told = [line for line in lines if line]
         told += notices.take_untold(self.space.db, session.id, self.event.subagent, self._room_after(told))
         if not self.event.subagent:  # A message given to a subagent would never reach its session.
             told += self._messages(session, self._room_after(told))
-        text = "\n".join(told)
-        # With nothing to tell, doing the same again would change nothing, and needs no receipt.
-        return receipts.keep(self.space.db, self.call_id, Reply(text)) if text else Reply()
+        return "\n".join(told)
 
     def _messages(self, session: Session, room: int) -> list[str]:
         if not (waiting := inbox.waiting_for(self.space.db, session)):

@@ -21,7 +21,7 @@ def was_given(db: Database, session_id: int, subject: str) -> bool:
 
 
 def give(db: Database, notice: Notice) -> None:
-    _NOTICES.put(db, notice)
+    _NOTICES.write(db, notice)
 
 
 def subject_for(subagent: str, about: str) -> str:

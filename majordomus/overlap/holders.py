@@ -94,7 +94,8 @@ class Holders:
 
     def edits(self, path: str | None = None) -> list[Hold]:
         """What attached sessions have edited, whether or not it still counts."""
-        sessions = {session.id: session for session in self.roster.unclosed}
+        edited = edits.of_sessions(self._space.db, self.roster.task_ids, path)
+        editors = {one.id: self.of_session(one) for one in self.roster.among({edit.session_id for edit in edited})}
         return [
             Hold(
                 _editor(holder, edit),
@@ -105,8 +106,8 @@ class Holders:
                 edit.signature_before,
                 edit.head,
             )
-            for edit in edits.of_sessions(self._space.db, sessions, path)
-            if (holder := self.of_session(sessions[edit.session_id]))
+            for edit in edited
+            if (holder := editors.get(edit.session_id))
         ]
 
     def _of_session(self, session: Session) -> Holder | None:

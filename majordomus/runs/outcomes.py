@@ -23,7 +23,7 @@ _OUTCOMES = Table("outcomes", Outcome, ("promise", "digest"))
 
 def record(db: Database, outcome: Outcome) -> None:
     with db:
-        _OUTCOMES.put(db, outcome)
+        _OUTCOMES.write(db, outcome)
         for old in _OUTCOMES.where(db, "promise = ? ORDER BY ran_at DESC", outcome.promise)[_KEPT:]:
             _OUTCOMES.delete(db, "promise = ? AND digest = ?", old.promise, old.digest)
         events.emit(db, "evidence.recorded", id=outcome.promise, passed=outcome.passed)

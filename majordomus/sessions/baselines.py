@@ -44,7 +44,7 @@ def find(db: Database, session_id: int, worktree: str) -> Baseline | None:
 
 def take(db: Database, session_id: int, checkout: Checkout, snapshot: str) -> None:
     branch, head = checkout.position()
-    _BASELINES.put(db, Baseline(session_id, checkout.root, branch, head, dirty=snapshot, taken_at=time.time()))
+    _BASELINES.write(db, Baseline(session_id, checkout.root, branch, head, dirty=snapshot, taken_at=time.time()))
 
 
 def take_first(db: Database, session_id: int, checkout: Checkout) -> None:

@@ -24,7 +24,7 @@ _EDITS = Table("edits", EditedFile, ("session_id", "path", "worktree"))
 
 
 def record(db: Database, edit: EditedFile) -> None:
-    _EDITS.put(db, edit)
+    _EDITS.write(db, edit)
 
 
 def emit_event(db: Database, peer: str, paths: list[str], *, has_overlap: bool) -> None:

@@ -28,7 +28,7 @@ def earlier_reply(db: Database, call_id: str) -> Reply | None:
 def keep(db: Database, call_id: str, reply: Reply) -> Reply:
     """Call it in the transaction that stores what the call did."""
     _RECEIPTS.delete(db, "given_at < ?", time.time() - _KEPT_SECONDS)
-    _RECEIPTS.put(db, Receipt(call_id=call_id, text=reply.text, denies=reply.denies, given_at=time.time()))
+    _RECEIPTS.write(db, Receipt(call_id=call_id, text=reply.text, denies=reply.denies, given_at=time.time()))
     return reply
 
 

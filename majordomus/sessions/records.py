@@ -84,6 +84,11 @@ def unclosed(db: Database) -> list[Session]:
     return SESSIONS.where(db, "ended_at IS NULL ORDER BY id")
 
 
+def tasks_of_unclosed(db: Database) -> dict[int, int | None]:
+    """By the id of each unclosed session, that of its task."""
+    return dict(db.rows("SELECT id, task_id FROM sessions WHERE ended_at IS NULL"))
+
+
 def latest(db: Database, limit: int) -> list[Session]:
     return SESSIONS.where(db, "1 ORDER BY id DESC LIMIT ?", limit)
 

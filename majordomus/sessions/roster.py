@@ -2,6 +2,7 @@
 
 import functools
 import time
+from collections.abc import Collection
 
 from majordomus.processes import is_alive
 from majordomus.sessions import records as sessions
@@ -18,10 +19,23 @@ class Roster:
     def __init__(self, space: Workspace) -> None:
         self._space = space
         self._is_alive = functools.cache(is_alive)
+        self._read: dict[int, Session] = {}
 
     @functools.cached_property
     def unclosed(self) -> list[Session]:
-        return sessions.unclosed(self._space.db)
+        found = sessions.unclosed(self._space.db)
+        self._read.update((session.id, session) for session in found)
+        return found
+
+    @functools.cached_property
+    def task_ids(self) -> dict[int, int | None]:
+        """By the id of each unclosed session. With `among`, a hook reads only the peers that its file concerns."""
+        return sessions.tasks_of_unclosed(self._space.db)
+
+    def among(self, numbers: Collection[int]) -> list[Session]:
+        if unread := [number for number in numbers if number not in self._read]:
+            self._read.update((session.id, session) for session in sessions.by_ids(self._space.db, unread))
+        return [self._read[number] for number in numbers if number in self._read]
 
     @property
     def attached(self) -> list[Session]:

@@ -28,7 +28,7 @@ _SUBAGENTS = Table("subagents", Subagent, ("session_id", "name"))
 
 def start(db: Database, session_id: int, name: str, *, is_named: bool) -> None:
     if all(one.name != name for one in under_way(db, session_id)):
-        _SUBAGENTS.put(db, Subagent(session_id, name, time.time(), is_named))
+        _SUBAGENTS.write(db, Subagent(session_id, name, time.time(), is_named))
 
 
 def stop(db: Database, subagent: Subagent) -> None:

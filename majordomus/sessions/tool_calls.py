@@ -33,7 +33,7 @@ _CALLS = Table("tool_calls", RecordedCall)
 
 
 def begin(db: Database, call: RecordedCall) -> None:
-    _CALLS.put(db, call)
+    _CALLS.write(db, call)
 
 
 def end(db: Database, session_id: int, subagent: str, tool: ToolCall, worktree: str) -> None:

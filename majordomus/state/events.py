@@ -22,7 +22,7 @@ _EVENTS = Table("events", Happening)
 
 def emit(db: Database, kind: str, **data: object) -> None:
     """Call it in the transaction that makes the change."""
-    _EVENTS.put(db, Happening(kind=kind, data=data, happened_at=time.time()))
+    _EVENTS.write(db, Happening(kind=kind, data=data, happened_at=time.time()))
 
 
 def newest_id(db: Database) -> int:

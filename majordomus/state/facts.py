@@ -21,7 +21,7 @@ def recall(db: Database, name: str) -> Any:
 
 
 def remember(db: Database, name: str, value: object) -> None:
-    _FACTS.put(db, Fact(name=name, value=json.dumps(value)))
+    _FACTS.write(db, Fact(name=name, value=json.dumps(value)))
 
 
 def drop(db: Database, name: str) -> None:

@@ -24,16 +24,16 @@ class Attendances:
         self._space, self.roster = space, Roster(space)
 
     @functools.cached_property
-    def sessions_by_task(self) -> dict[int, list[Session]]:
-        """Unclosed ones, the last seen first."""
-        found: dict[int, list[Session]] = {}
-        for session in sorted(self.roster.unclosed, key=lambda one: -one.seen_at):
-            if session.task_id:
-                found.setdefault(session.task_id, []).append(session)
+    def sessions_by_task(self) -> dict[int, list[int]]:
+        """The ids of the unclosed ones."""
+        found: dict[int, list[int]] = {}
+        for session_id, task_id in self.roster.task_ids.items():
+            if task_id:
+                found.setdefault(task_id, []).append(session_id)
         return found
 
     def of(self, task: Task) -> Attendance:
-        sessions = self.sessions_by_task.get(task.id, [])
+        sessions = sorted(self.roster.among(self.sessions_by_task.get(task.id, [])), key=lambda one: -one.seen_at)
         attendant = next((session for session in sessions if not self.roster.departure(session)), None)
         seen_at = max([task.attended_at, *(session.seen_at for session in sessions)])
         settings = self._space.settings

@@ -215,7 +215,7 @@ def set_scope(db: Database, task: Task, scope: list[str], when: float) -> None:
     before = set(scope_of(db, task))
     _CLAIMS.delete(db, f"task_id = ? AND pattern {IN_LIST}", task.id, as_list(before - set(scope)))
     for pattern in set(scope) - before:
-        _CLAIMS.put(db, Claim(task_id=task.id, pattern=pattern, needle=needle(pattern), claimed_at=when))
+        _CLAIMS.write(db, Claim(task_id=task.id, pattern=pattern, needle=needle(pattern), claimed_at=when))
     if before != set(scope):
         TASKS.stamp(db, task.id, "scope")
 

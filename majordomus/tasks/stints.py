@@ -33,7 +33,7 @@ def begin(db: Database, session: Session, task: Task) -> None:
         _STINTS.change(db, current, current._replace(intent=task.intent))
         return
     _end(db, session, "left")
-    _STINTS.put(db, Stint(session.id, task.id, task.intent, taken_at=time.time()))
+    _STINTS.write(db, Stint(session.id, task.id, task.intent, taken_at=time.time()))
     sessions.change(db, session._replace(task_id=None), session._replace(task_id=task.id))
 
 

@@ -48,15 +48,6 @@ class Copilot:
     # It waits for the start hook, but may run the prompt's first. After a tool, it cuts text at 10 KiB.
     manners = Manners(waits_for_start=False, starts_again_after_compaction=False, prompts_again_at_turn_end=True)
 
-    def claim(self, payload: Payload, origin: Origin) -> Payload | None:
-        variables = origin.variables
-        if ROOT_VARIABLE not in variables or "timestamp" not in payload:
-            return None
-        # A subagent's events come under its own id, and few events name the transcript.
-        parent = text_at(payload, "parent_agent_id")
-        session = session_of_subagent(parent, variables) if parent else _session_in(payload)
-        return {**payload, "session_id": session, "transcript_path": transcript_of(session, variables)}
-
     def parse(self, hook: str, payload: Payload) -> Event | None:
         kind = _activity(payload) if hook == "activity" else claude_payloads.kind_of(hook, payload, {})
         is_stray_subagent = "parent_agent_id" in payload and not payload.get("session_id")
@@ -104,6 +95,17 @@ class Copilot:
         from majordomus.providers.outside import Outside
 
         return Outside(signs.look, transcript.last_words, transcript.recall)
+
+
+def claim(payload: Payload, origin: Origin) -> Payload | None:
+    """The payload, with what its origin adds to it, if Copilot CLI has run the hook."""
+    variables = origin.variables
+    if ROOT_VARIABLE not in variables:
+        return None
+    # A subagent's events come under its own id, and few events name the transcript.
+    parent = text_at(payload, "parent_agent_id")
+    session = session_of_subagent(parent, variables) if parent else _session_in(payload)
+    return {**payload, "session_id": session, "transcript_path": transcript_of(session, variables)}
 
 
 def _session_in(payload: Payload) -> str:

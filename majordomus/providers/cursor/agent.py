@@ -33,9 +33,6 @@ class Cursor:
     program = "cursor"
     manners = Manners(hears_before_edit=False, is_known_by_last_hook=True)
 
-    def claim(self, payload: Payload, origin: Origin) -> Payload | None:
-        return payload if "cursor_version" in payload else None
-
     def parse(self, hook: str, payload: Payload) -> Event | None:
         if not (kind := claude_payloads.kind_of(hook, payload, _ACTIVITY)):
             return None
