@@ -30,7 +30,8 @@ def check(call: Call, overlap: bool = False) -> Findings:
     space, session = call.with_sound_policy(), call.session
     judgement = judge(space, task := own_task(space.db, session), author(session))
     briefing = first_briefing_json(space, session_in_view(space, session))
-    offered = owed_notes.offered(space, task, Chooser(Plan(space), session).begun_here, judgement.changes.dirty)
+    loose = owed_notes.loose_handovers(space, judgement.changes.dirty)
+    offered = owed_notes.offered(space, task, Chooser(Plan(space), session).begun_here, loose)
     findings = [
         *check_findings.scope_and_questions(judgement, to_a_person=call.is_by_a_person),
         *check_findings.labels(briefing, [handover_json(space, one) for one in offered]),

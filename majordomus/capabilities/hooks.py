@@ -5,7 +5,7 @@ from collections.abc import Callable
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import capability
 from majordomus.layer.settings import load_settings
-from majordomus.lifecycle import tool_events
+from majordomus.lifecycle import open_calls
 from majordomus.lifecycle.events import handle
 from majordomus.lifecycle.hook import Hook
 from majordomus.lifecycle.sweeping import catch_up_on_commands
@@ -48,7 +48,7 @@ def session_event(
         if strayed and not hook.known():
             return Reply()
         reply = handle(hook)
-        if tool_events.leaves_a_look(hook):
+        if open_calls.leaves_a_look(hook):
             look_later(place)
         return reply
     except CorruptState:

@@ -13,7 +13,7 @@ from majordomus.notes import questions as question_table
 from majordomus.notes.decisions import Choice
 from majordomus.owed.branch_places import Places
 from majordomus.owed.next_task import Chooser
-from majordomus.owed.notes import offered
+from majordomus.owed.notes import loose_handovers, offered
 from majordomus.sessions.records import Session
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import own_task
@@ -41,7 +41,7 @@ def handovers(call: Call, recent: Annotated[int, "This many of any branch instea
     space = call.space
     if not recent:
         status, begun = Status(space.root), Chooser(Plan(space), call.session).begun_here
-        found = offered(space, own_task(space.db, call.session), begun, status.within(10))
+        found = offered(space, own_task(space.db, call.session), begun, loose_handovers(space, status.within(10)))
         return {"handovers": [handover_json(space, one) for one in found]}
     places = Places(space)
     return {"handovers": [placed_json(space, places, one) for one in handover_table.latest(space.db, recent)]}

@@ -38,6 +38,7 @@ def label(checkout: Checkout, branch: str | None, head: str | None) -> tuple[Lab
     return ("advanced", int(gained)) if int(gained) else ("exact", None)
 
 
+@functools.lru_cache(64)  # Several handovers may have one head.
 def is_rebased(checkout: Checkout, head: str) -> bool:
     """For a head that has diverged: whether each of its lost commits has a copy in this history."""
     return is_copied(checkout.root, head, checkout.head)

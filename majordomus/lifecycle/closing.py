@@ -93,11 +93,12 @@ def _as_done(space: Workspace, task: Task) -> Task | None:
         return None
     plan = Plan(space)
     is_asking = any(not question.answered_at for question in questions.of_task(space.db, task.id))
-    if is_asking or handovers.last_of_task(space.db, task.id, derived=False) or plan.prerequisites(task):
+    last = handovers.last_of_tasks(space.db, [task.id])
+    if is_asking or any(not one.derived for one in last) or plan.prerequisites(task):
         return None
     try:
         changes = changes_of(space, task)
-        compacted = handovers.last_of_task(space.db, task.id, derived=True)
+        compacted = next((one for one in last if one.is_plain_derived), None)
         loose_ends = changes.dirty.intersection([*changes.own, *(compacted.changed_files if compacted else ())])
         is_committed = changes.own and not loose_ends and not space.checkout.operation()
         return finishing.completed(plan, task, changes, verified=False) if is_committed else None

@@ -11,6 +11,7 @@ from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
+from majordomus.state.table import IN_LIST, as_list
 from majordomus.state.verdicts import about_the_trunk
 from majordomus.workspace import Workspace
 
@@ -118,12 +119,14 @@ def in_force(space: Workspace, limit: int) -> tuple[list[Decision], int]:
     """Those that still hold, the pinned first and then the latest; and how many there may be in all."""
     clause = "retracted_at IS NULL"
     read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 3 * limit)
+    later = DECISIONS.where(space.db, f"replaces {IN_LIST}", as_list(one.uid for one in read))
+    challenged = {one.replaces for one in later}
     holding: list[Decision] = []
     lapsed = 0
     for one in read:
         if len(holding) == limit:
             break
-        if is_discarded(space, one) or replacement(space, one):
+        if is_discarded(space, one) or (one.uid in challenged and replacement(space, one)):
             lapsed += 1
         else:
             holding.append(one)

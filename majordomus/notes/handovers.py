@@ -13,6 +13,7 @@ from majordomus.sessions.records import Session
 from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.shared_table import SharedTable
+from majordomus.state.table import IN_LIST, as_list
 from majordomus.text import legible
 from majordomus.workspace import Workspace
 
@@ -118,9 +119,16 @@ def give_to(db: Database, handover: Handover, task_id: int) -> None:
     HANDOVERS.change(db, handover, handover._replace(task_id=task_id, settled=None))
 
 
-def last_of_task(db: Database, task_id: int, *, derived: bool, private: bool = False) -> Handover | None:
-    clause = "task_id = ? AND +derived = ? AND private = ? ORDER BY created_at DESC"
-    return HANDOVERS.first(db, clause, task_id, derived, private)
+def last_of_tasks(db: Database, task_ids: Iterable[int]) -> list[Handover]:
+    """Each task's last authored handover, last plain derived one and last of a takeover. The newest first."""
+    # SQLite takes a bare column from the row that has the maximum.
+    last = f"SELECT id, max(created_at) FROM handovers WHERE task_id {IN_LIST} GROUP BY task_id, derived, private"
+    return HANDOVERS.where(db, f"id IN (SELECT id FROM ({last})) ORDER BY created_at DESC", as_list(task_ids))
+
+
+def of_takeovers(db: Database, task_ids: Iterable[int]) -> list[Handover]:
+    """The newest first."""
+    return HANDOVERS.where(db, f"task_id {IN_LIST} AND private ORDER BY created_at DESC", as_list(task_ids))
 
 
 def latest(db: Database, limit: int) -> list[Handover]:

@@ -75,9 +75,13 @@ class Holders:
     def __init__(self, space: Workspace) -> None:
         self._space, self.attendances = space, Attendances(space)
         self.roster = self.attendances.roster
-        self.task = functools.cache(functools.partial(TASKS.by_id, space.db))
+        self._tasks: dict[int, Task] = {}
         self.of_session = functools.cache(self._of_session)
         self._of_task = functools.cache(self._look_up_task)
+
+    def task(self, number: int) -> Task | None:
+        self._read_tasks({number})
+        return self._tasks.get(number)
 
     def everything(self) -> list[Hold]:
         return [*self.claims(), *self.edits()]
@@ -86,9 +90,11 @@ class Holders:
         """Every live claim or, with `path`, those that could cover it."""
         settings = self._space.settings
         oldest = time.time() - max(settings.claim_seconds, settings.fetched_claim_seconds)
+        claims = tasks.open_claims(self._space.db, path, oldest, self.attendances.sessions_by_task)
+        self._read_tasks({claim.task_id for claim in claims})
         return [
             Hold(holder, claim.pattern, "scope", claim.claimed_at, holder.worktree)
-            for claim in tasks.open_claims(self._space.db, path, oldest, self.attendances.sessions_by_task)
+            for claim in claims
             if (holder := self._of_task(claim.task_id))
         ]
 
@@ -109,6 +115,10 @@ class Holders:
             for edit in edited
             if (holder := editors.get(edit.session_id))
         ]
+
+    def _read_tasks(self, numbers: set[int]) -> None:
+        if unread := [number for number in numbers if number not in self._tasks]:
+            self._tasks.update((task.id, task) for task in TASKS.by_ids(self._space.db, unread))
 
     def _of_session(self, session: Session) -> Holder | None:
         if self.roster.departure(session):

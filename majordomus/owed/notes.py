@@ -21,12 +21,17 @@ def is_settled(db: Database, handover: Handover) -> bool:
     return outcome_of(db, handover) in handovers.SETTLING
 
 
-def handovers_of(db: Database, task: Task) -> list[Handover]:
-    """The last one written for it and a takeover's, the newer first; then a plain derived one if it is newer still."""
-    authored, derived = (handovers.last_of_task(db, task.id, derived=kind) for kind in (False, True))
-    taken_over = handovers.last_of_task(db, task.id, derived=True, private=True)
-    found = sorted(filter(None, (authored, taken_over)), key=lambda one: -one.created_at)
-    return [*found, derived] if derived and not (found and derived.created_at <= found[0].created_at) else found
+def handovers_of(db: Database, *tasks: Task) -> list[Handover]:
+    """For each: the last one written and a takeover's, the newer first; then a plain derived one if newer still."""
+    by_task: dict[int | None, list[Handover]] = {task.id: [] for task in tasks}
+    for one in handovers.last_of_tasks(db, [task.id for task in tasks]):
+        by_task[one.task_id].append(one)
+    found: list[Handover] = []
+    for last in by_task.values():
+        full = [one for one in last if not one.is_plain_derived]
+        since = full[0].created_at if full else -1
+        found += [*full, *(one for one in last if one.is_plain_derived and one.created_at > since)]
+    return found
 
 
 def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Handover]:
@@ -43,14 +48,12 @@ def has_loose_ends(space: Workspace, derived: Handover, dirty: Collection[str]) 
     return derived.worktree == space.root and not set(derived.changed_files).isdisjoint(dirty)
 
 
-def offered(
-    space: Workspace, own: Task | None, begun_here: Sequence[Task], dirty: Collection[str] | None
-) -> list[Handover]:
+def offered(space: Workspace, own: Task | None, begun_here: Sequence[Task], loose: list[Handover]) -> list[Handover]:
     """The handovers of one's own task; else all that are owed on this branch; else the last, settled one."""
     if own and (found := handovers_of(space.db, own)):
         return found
-    of_tasks = [] if own else [one for task in begun_here[:_MOST_TASKS] for one in handovers_of(space.db, task)]
-    if found := [*of_tasks, *loose_handovers(space, dirty)]:
+    of_tasks = [] if own else handovers_of(space.db, *begun_here[:_MOST_TASKS])
+    if found := [*of_tasks, *loose]:
         return sorted(found, key=lambda one: one.is_plain_derived)
     newest = handovers.newest_here(space)
     return [newest] if newest and is_settled(space.db, newest) else []

@@ -6,7 +6,7 @@ from majordomus.git.changes import Status
 from majordomus.notes import handovers
 from majordomus.notes.handovers import Handover
 from majordomus.owed.next_task import Chooser
-from majordomus.owed.notes import offered
+from majordomus.owed.notes import loose_handovers, offered
 from majordomus.owed.proposal import Proposal, propose
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
@@ -29,5 +29,6 @@ def for_the_next_session(plan: Plan, *, is_checked_out: bool) -> list[Handover]:
     dirty: Collection[str] | None = []
     if is_checked_out and any(one.is_plain_derived and one.changed_files for one in handovers.loose(space)):
         dirty = Status(space.root).within(10)
-    found = offered(space, None, unheld_first(plan, chooser), dirty)
-    return proposed_first(found, propose(plan, chooser, dirty)) if len(found) > 1 or chooser.reserved else found
+    loose = loose_handovers(space, dirty)
+    found = offered(space, None, unheld_first(plan, chooser), loose)
+    return proposed_first(found, propose(plan, chooser, loose, dirty)) if len(found) > 1 or chooser.reserved else found

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from majordomus.git.label import label
-from majordomus.notes.handovers import Handover, last_of_task
+from majordomus.notes.handovers import Handover, of_takeovers
 from majordomus.owed.next_task import Chooser
-from majordomus.owed.notes import handovers_of, has_loose_ends, loose_handovers
+from majordomus.owed.notes import handovers_of, has_loose_ends
 from majordomus.tasks.plan import Plan
 from majordomus.tasks.records import Task
 from majordomus.tasks.reserving import reservation
@@ -25,10 +25,9 @@ class Proposal(NamedTuple):
     doubts: list[Doubt]
 
 
-def propose(plan: Plan, chooser: Chooser, dirty: Collection[str] | None) -> Proposal | None:
+def propose(plan: Plan, chooser: Chooser, loose: list[Handover], dirty: Collection[str] | None) -> Proposal | None:
     """What `task next` would take. A handover with no task comes before a new task, unless it is in doubt."""
     space = plan.space
-    loose = loose_handovers(space, dirty)
     if taken_over := _taken_over(plan, chooser, loose):
         return taken_over
     if paused := chooser.paused_here():
@@ -49,9 +48,10 @@ def _taken_over(plan: Plan, chooser: Chooser, loose: list[Handover]) -> Proposal
     """What a person has just asked to be carried on comes before all else, until a session takes it."""
     space = plan.space
     waiting: list[tuple[Handover, Task | None]] = [(one, None) for one in loose if one.private]
-    for task in chooser.begun_here:
-        handover = last_of_task(space.db, task.id, derived=True, private=True)
-        if handover and handover.created_at >= task.attended_at and plan.state(task) == "paused":
+    begun: dict[int | None, Task] = {task.id: task for task in chooser.begun_here}
+    for handover in of_takeovers(space.db, [task.id for task in chooser.begun_here]):
+        task = begun[handover.task_id]
+        if handover.created_at >= task.attended_at and plan.state(task) == "paused":
             waiting.append((handover, task))
     if not waiting:
         return None

@@ -114,6 +114,10 @@ def touch(db: Database, session: Session) -> Session:
     return change(db, session, session._replace(seen_at=time.time()))
 
 
+def owe_briefing(db: Database, session: Session) -> None:
+    change(db, session, session._replace(owed_briefing="again"))
+
+
 def attach(space: Workspace, provider: str, session: str, process: str | None, owns_process: bool) -> Session:
     """Open the session, or keep the one that has this id."""
     now, (branch, head) = time.time(), space.checkout.position()

@@ -8,6 +8,7 @@ from majordomus.layer.settings import Settings
 from majordomus.lifecycle.sweeping import sweep
 from majordomus.overlap.holders import Holders
 from majordomus.owed.next_task import Chooser
+from majordomus.owed.notes import loose_handovers
 from majordomus.owed.proposal import Proposal, propose
 from majordomus.tasks.plan import Plan
 from majordomus.text import quoted
@@ -25,7 +26,8 @@ def state_values(checkout: Checkout, settings: Settings) -> dict[str, Any]:
     ]
     chooser = Chooser(plan, None)
     left = next((task for task in chooser.begun_here if not task.machine and not plan.holder(task)), None)
-    proposal = propose(plan, chooser, status.within(5))
+    dirty = status.within(5)
+    proposal = propose(plan, chooser, loose_handovers(space, dirty), dirty)
     return {
         "peers": peers,
         "task": {"id": left.id, "intent": quoted(left.intent)} if left else None,

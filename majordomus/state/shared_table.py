@@ -32,6 +32,9 @@ class SharedTable(Table[Record]):
     def by_id(self, db: Database, number: int | None) -> Record | None:
         return self.first(db, "id = ?", number)
 
+    def by_ids(self, db: Database, numbers: Iterable[int]) -> list[Record]:
+        return self.where(db, f"id {IN_LIST}", as_list(numbers))
+
     def by_uid(self, db: Database, uid: str) -> list[Record]:
         """More than one only where release 0.1.0 fetched it from several copies of one clone."""
         return self.where(db, "uid = ?", uid)

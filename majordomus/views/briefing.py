@@ -49,9 +49,10 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     holders, own, problem = Holders(space), own_task(space.db, session), space.settings.problem
     plan = Plan(space, attendances=holders.attendances)
     chooser = Chooser(plan, session)
-    proposal = None if own else propose(plan, chooser, dirty)
+    loose = owed_notes.loose_handovers(space, dirty)
+    proposal = None if own else propose(plan, chooser, loose, dirty)
     begun = unheld_first(plan, chooser)
-    offered = proposed_first(owed_notes.offered(space, own, begun, dirty), proposal)
+    offered = proposed_first(owed_notes.offered(space, own, begun, loose), proposal)
     standing, total = decisions.in_force(space, space.settings.briefing_lines)
     pinned = [one for one in standing if one.pinned]
     left = [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]
