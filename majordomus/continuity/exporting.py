@@ -68,7 +68,7 @@ class _Exporter:
             for table in TABLES.values():
                 found = table.everything(db) if table.record is Task else table.made_or_changed_here(db)
                 self.rows += [row for row in found if not (isinstance(row, Handover) and row.private)]
-            self.histories = {row.uid: histories.of(db, row, self._me) for row in self.rows}
+            self.histories = histories.of_all(db, self.rows, self._me)
             self._tasks = {row.id: row for row in self.rows if isinstance(row, Task)}
             self._scopes = {task.id: scope_of(db, task) for task in self._tasks.values()}
 

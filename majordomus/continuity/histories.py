@@ -1,6 +1,7 @@
 """The `histories` table: which clone made the last change to each part of a record, and who took a task."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from majordomus.continuity.parts import PARTS
@@ -8,7 +9,7 @@ from majordomus.continuity.records import Version
 from majordomus.continuity.tables import KINDS, Row
 from majordomus.notes.handovers import Handover
 from majordomus.state.database import Database
-from majordomus.state.table import Table
+from majordomus.state.table import IN_LIST, Table, as_list
 from majordomus.tasks.records import TAKEN, Task
 
 
@@ -37,26 +38,41 @@ _HISTORIES = Table("histories", History, ("uid",))
 
 def of(db: Database, row: Row, me: str) -> History:
     """The row's history, updated with local changes. Call it in the transaction that read the row."""
-    stored = _HISTORIES.first(db, "uid = ?", row.uid)
-    if stored:
-        stored = stored._replace(versions={part: Version(*one) for part, one in stored.versions.items()})
-    history = _with_local_changes(stored or _first(row, me), row, me)
-    if history != stored:
-        store(db, history)
-    return history
+    return _brought_up_to_date(db, _HISTORIES.first(db, "uid = ?", row.uid), row, me)
 
 
-def store(db: Database, history: History) -> None:
-    _HISTORIES.write(db, history)
+def of_all(db: Database, rows: list[Row], me: str) -> dict[str, History]:
+    """Like `of`, by uid."""
+    known = {one.uid: one for one in _HISTORIES.where(db, f"uid {IN_LIST}", as_list(row.uid for row in rows))}
+    for row in rows:
+        known[row.uid] = _brought_up_to_date(db, known.get(row.uid), row, me)
+    return known
+
+
+def as_fetched(uid: str, clone: str, versions: dict[str, Version]) -> History:
+    return History(uid, [clone], versions, latest=max(one.at for one in versions.values()))
+
+
+def store(db: Database, *histories: History) -> None:
+    _HISTORIES.write(db, *histories)
 
 
 def remove(db: Database, uid: str) -> None:
     _HISTORIES.delete(db, "uid = ?", uid)
 
 
-def published_by(db: Database, clone: str) -> set[str]:
-    clause = "EXISTS (SELECT 1 FROM json_each(sources) WHERE value = ?)"
-    return {history.uid for history in _HISTORIES.where(db, clause, clone)}
+def published_by(db: Database, clone: str, but_for: Iterable[str]) -> set[str]:
+    clause = f"instr(sources, ?) AND uid NOT {IN_LIST}"  # A clone's name needs no escape in JSON.
+    return {history.uid for history in _HISTORIES.where(db, clause, f'"{clone}"', as_list(but_for))}
+
+
+def _brought_up_to_date(db: Database, stored: History | None, row: Row, me: str) -> History:
+    if stored:
+        stored = stored._replace(versions={part: Version(*one) for part, one in stored.versions.items()})
+    history = _with_local_changes(stored or _first(row, me), row, me)
+    if history != stored:
+        store(db, history)
+    return history
 
 
 def _first(row: Row, me: str) -> History:

@@ -32,14 +32,34 @@ class Merger:
     def merge(self, clone: str, found: list[Published]) -> list[Published]:
         """Returns those that could not be applied in full, and may be once more is known."""
         wanted = [one for one in found if one["uid"] not in self._forgotten]
-        tasks_first = sorted(wanted, key=lambda one: one["kind"] != "task")
-        return [record for record in tasks_first if not self._merge(clone, record)]
+        tasks = [one for one in wanted if one["kind"] == "task"]
+        others = [one for one in wanted if one["kind"] != "task"]
+        return [*self._merge_all(clone, tasks), *self._merge_all(clone, others)]
+
+    def _merge_all(self, clone: str, found: list[Published]) -> list[Published]:
+        new = self._new_among(found)
+        for kind in TABLES:
+            self._add(clone, kind, [one for one in new.values() if one["kind"] == kind])
+
+        def is_applied(record: Published) -> bool:
+            return self._knows_the_task_of(record) if new.get(record["uid"]) is record else self._merge(clone, record)
+
+        return [record for record in found if not is_applied(record)]
+
+    def _new_among(self, found: list[Published]) -> dict[str, Published]:
+        uids = [one["uid"] for one in found]
+        known = {uid for table in TABLES.values() for uid in table.known_among(self._db, uids)}
+        new: dict[str, Published] = {}
+        for one in found:
+            if one["kind"] != "amendment" and one["uid"] not in known:
+                new.setdefault(one["uid"], one)
+        return new
 
     def _merge(self, clone: str, record: Published) -> bool:
         kind, fields = kind_of(record), record.get("fields", record)
-        is_whole, row = record["kind"] != "amendment", self._row(kind, record["uid"])
-        if not row:
-            return is_whole and self._add(clone, record)
+        is_whole: bool = record["kind"] != "amendment"
+        if not (row := self._row(kind, record["uid"])):
+            return is_whole  # Then another kind has its uid, and histories are keyed by that, so it is skipped.
         history = histories.of(self._db, row, self._me)
         values: dict[str, Any] = {}
         if is_whole and row.origin:
@@ -78,19 +98,16 @@ class Merger:
                 TABLES[kind].remove(self._db, copy.id)
         return rows[0] if rows else None
 
-    def _add(self, clone: str, record: Published) -> bool:
-        kind, versions = record["kind"], record["versions"]
-        table, others = TABLES[kind], (table for other, table in TABLES.items() if other != kind)
-        if any(other.by_uid(self._db, record["uid"]) for other in others):
-            return True  # Skipped: histories are keyed by uid, so two kinds cannot share one.
-        row = table.store(self._db, table.record(**self._as_columns(kind, None, record), origin=clone))
-        history = History(row.uid, [clone], versions, latest=max(one.at for one in versions.values()))
-        if isinstance(row, Task):
-            self._update(kind, row, progress.with_takings(history, record), {"scope": record["scope"]})
-        else:
-            histories.store(self._db, history)
-        self.changed.add(row.uid)
-        return self._knows_the_task_of(record)
+    def _add(self, clone: str, kind: str, new: list[Published]) -> None:
+        db, table = self._db, TABLES[kind]
+        table.write(db, *(table.record(**self._as_columns(kind, None, one), origin=clone) for one in new))
+        first = [histories.as_fetched(one["uid"], clone, one["versions"]) for one in new]
+        histories.store(db, *first)
+        self.changed.update(one["uid"] for one in new)
+        if kind == "task":
+            for record, history in zip(new, first, strict=True):
+                [row] = TASKS.by_uid(db, record["uid"])
+                self._update(kind, row, progress.with_takings(history, record), {"scope": record["scope"]})
 
     def _update(self, kind: str, old: Row, history: History, values: dict[str, Any]) -> None:
         db, table = self._db, TABLES[kind]

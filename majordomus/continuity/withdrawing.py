@@ -13,11 +13,9 @@ from majordomus.tasks.records import Task
 
 def withdraw(db: Database, me: str, clone: str, kept: Collection[str]) -> None:
     """Drop the records that `clone` used to publish and that are not in `kept`, unless another still has them."""
-    gone = histories.published_by(db, clone).difference(kept)
+    gone = histories.published_by(db, clone, but_for=kept)
     for table in TABLES.values():
-        for row in table.fetched(db, clone, gone):
-            if row.uid in kept:
-                continue
+        for row in table.fetched(db, clone, gone, but_for=kept):
             history = histories.of(db, row, me)
             sources = [source for source in history.sources if source != clone]
             if sources or _is_worked_on_here(row):

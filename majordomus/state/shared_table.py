@@ -47,9 +47,13 @@ class SharedTable(Table[Record]):
         unstamped = [f"{name} != ''" for name in ("answer", "settled") if name in self.record._fields]
         return self.where(db, " OR ".join(["origin = ''", "stamps != '{}'", *unstamped]) + " ORDER BY id")
 
-    def fetched(self, db: Database, origin: str, uids: Iterable[str]) -> list[Record]:
+    def known_among(self, db: Database, uids: Iterable[str]) -> set[str]:
+        return {uid for (uid,) in db.rows(f"SELECT uid FROM {self.name} WHERE uid {IN_LIST}", as_list(uids))}
+
+    def fetched(self, db: Database, origin: str, uids: Iterable[str], but_for: Iterable[str]) -> list[Record]:
         """That clone's, and any other's with one of these uids."""
-        return self.where(db, f"origin = ? OR (origin != '' AND uid {IN_LIST})", origin, as_list(uids))
+        clause = f"(origin = ? OR (origin != '' AND uid {IN_LIST})) AND uid NOT {IN_LIST}"
+        return self.where(db, clause, origin, as_list(uids), as_list(but_for))
 
     def store(self, db: Database, record: Record) -> Record:
         """A call that is sent again with the same `uid`, after a lost reply, is stored once."""

@@ -2,13 +2,14 @@
 
 import functools
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, get_origin
 
 from majordomus.state.database import Database
 
 Record = TypeVar("Record", bound=NamedTuple)
 IN_LIST = "IN (SELECT value FROM json_each(?))"  # Takes one value, made by `as_list`.
+_ROWS_AT_A_TIME = 250  # The search index is written out after each statement, and one takes 32,766 values.
 
 
 def as_list(values: Iterable[object]) -> str:
@@ -38,13 +39,14 @@ class Table(Generic[Record]):
 
     def put(self, db: Database, record: Record, unique: tuple[str, ...] = ()) -> Record:
         """Insert it, or replace the row that has the same `unique` columns or key. An id of 0 gets the next."""
-        sql, values = self._upsert(record, unique)
+        sql, values = self._upsert([record], unique)
         return self._records(db, f"{sql} RETURNING {self._columns}", *values)[0]
 
-    def write(self, db: Database, record: Record) -> None:
-        """Like `put`, and quicker, for a caller that does not need the stored row."""
-        sql, values = self._upsert(record, ())
-        db.run(sql, *values)
+    def write(self, db: Database, *records: Record) -> None:
+        """Like `put`, and quicker, for a caller that does not need the stored rows."""
+        for start in range(0, len(records), _ROWS_AT_A_TIME):
+            sql, values = self._upsert(records[start : start + _ROWS_AT_A_TIME], ())
+            db.run(sql, *values)
 
     def change(self, db: Database, old: Record, new: Record) -> Record:
         """Write only the columns that differ, so that another's change to the rest stands."""
@@ -59,11 +61,9 @@ class Table(Generic[Record]):
     def delete(self, db: Database, clause: str, *values: object) -> int:
         return db.run(f"DELETE FROM {self.name} WHERE {clause}", *values)
 
-    def _upsert(self, record: Record, unique: tuple[str, ...]) -> tuple[str, list[object]]:
-        columns = record._asdict()
-        if columns.get("id") == 0:
-            del columns["id"]
-        return _upsert_sql(self.name, tuple(columns), unique or self._key), [*map(_encoded, columns.values())]
+    def _upsert(self, records: Sequence[Record], unique: tuple[str, ...]) -> tuple[str, list[object]]:
+        values = [_encoded(value) for record in records for value in record]
+        return _upsert_sql(self.name, self.record._fields, unique or self._key, len(records)), values
 
     def _records(self, db: Database, sql: str, *values: object) -> list[Record]:
         records = []
@@ -76,10 +76,11 @@ class Table(Generic[Record]):
 
 
 @functools.cache
-def _upsert_sql(table: str, columns: tuple[str, ...], unique: tuple[str, ...]) -> str:
-    updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
+def _upsert_sql(table: str, columns: tuple[str, ...], unique: tuple[str, ...], rows: int) -> str:
+    row = ", ".join("nullif(?, 0)" if name == "id" else "?" for name in columns)
+    updates = ", ".join(f"{name} = excluded.{name}" for name in columns if name != "id")
     return (
-        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([f'({row})'] * rows)}"
         f" ON CONFLICT ({', '.join(unique)}) DO UPDATE SET {updates}"
     )
 
