@@ -17,7 +17,7 @@ from majordomus.tasks.landings import Landings
 from majordomus.views import json_types
 from majordomus.views.as_json import decision_json, first_briefing_json, question_json
 from majordomus.views.board import peer_json
-from majordomus.views.briefing import compose
+from majordomus.views.briefing import compose, read_notes
 from majordomus.views.git_text import first_briefing_line
 from majordomus.views.placed_handovers import placed_json
 
@@ -33,7 +33,7 @@ def context(call: Call) -> json_types.Context:
     session = call.session if call.session and not call.session.ended_at else None
     moved = f"{first_briefing_line(first)}; what it said of the task and the handover may not apply here"
     return {
-        "text": compose(space, session, status.within(10), server, _MOST_BYTES),
+        "text": compose(space, read_notes(space), session, status.within(10), server, _MOST_BYTES),
         "briefing": first,
         "server": server,
         "warnings": [moved] if first["label"] in ("different_context", "diverged", "unknown") else [],

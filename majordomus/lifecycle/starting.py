@@ -56,11 +56,15 @@ def at_prompt(hook: Hook) -> Reply:
 def _brief(hook: Hook) -> tuple[Session, str]:
     space = hook.space
     status = Status(space.root)  # It runs beside the rest.
-    from majordomus.views.briefing import compose  # It loads while git runs, and most prompts do without it.
+    from majordomus.views.briefing import (  # It loads while git runs, and most prompts do without it.
+        compose,
+        read_notes,
+    )
 
     server = _server_state(space)
     # First, so that a session which died here is not taken for one that shared the checkout with this.
     sweep(space, writes=True, seconds=_CLOSING_SECONDS)
+    notes = read_notes(space)
     dirty = status.within(_STATUS_SECONDS)
     snapshot = baselines.snapshot_of(space.root, dirty)
     with space.db as db:
@@ -68,7 +72,8 @@ def _brief(hook: Hook) -> tuple[Session, str]:
         if not baselines.find(db, before.id, space.root):
             baselines.take(db, before.id, space.checkout, snapshot)
         session = sessions.change(db, before, before._replace(briefed=True))
-    text = compose(space, session, dirty, server, min(hook.agent.manners.context_limit, _MOST_CHARACTERS) - _HEADROOM)
+    room = min(hook.agent.manners.context_limit, _MOST_CHARACTERS) - _HEADROOM
+    text = compose(space, notes, session, dirty, server, room)
     if not before.briefed:
         first_briefing.keep(space, session, text)
     return session, text

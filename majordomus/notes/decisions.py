@@ -117,20 +117,24 @@ def is_discarded(space: Workspace, decision: Decision) -> bool:
 
 def in_force(space: Workspace, limit: int) -> tuple[list[Decision], int]:
     """Those that still hold, the pinned first and then the latest; and how many there may be in all."""
-    clause = "retracted_at IS NULL"
-    read = DECISIONS.where(space.db, f"{clause} ORDER BY pinned DESC, created_at DESC LIMIT ?", 3 * limit)
-    later = DECISIONS.where(space.db, f"replaces {IN_LIST}", as_list(one.uid for one in read))
-    challenged = {one.replaces for one in later}
     holding: list[Decision] = []
     lapsed = 0
-    for one in read:
-        if len(holding) == limit:
+    while (wanted := limit - len(holding)) and lapsed < 2 * limit:
+        order = "ORDER BY pinned DESC, created_at DESC LIMIT ? OFFSET ?"
+        read = DECISIONS.where(space.db, f"retracted_at IS NULL {order}", wanted, len(holding) + lapsed)
+        still_holding = _without_the_lapsed(space, read)
+        holding += still_holding
+        lapsed += len(read) - len(still_holding)
+        if len(read) < wanted:
             break
-        if is_discarded(space, one) or (one.uid in challenged and replacement(space, one)):
-            lapsed += 1
-        else:
-            holding.append(one)
-    return holding, DECISIONS.count(space.db, clause) - lapsed
+    return holding, DECISIONS.count(space.db, "retracted_at IS NULL") - lapsed
+
+
+def _without_the_lapsed(space: Workspace, found: list[Decision]) -> list[Decision]:
+    later = DECISIONS.where(space.db, f"replaces {IN_LIST}", as_list(one.uid for one in found))
+    challenged = {one.replaces for one in later}
+    replaced = {one.uid for one in found if one.uid in challenged and replacement(space, one)}
+    return [one for one in found if one.uid not in replaced and not is_discarded(space, one)]
 
 
 def note_head(db: Database, branches: Branches, session_id: int | None) -> None:

@@ -80,7 +80,8 @@ class Holders:
         self._of_task = functools.cache(self._look_up_task)
 
     def task(self, number: int) -> Task | None:
-        self._read_tasks({number})
+        if number not in self._tasks:
+            self._read_tasks({number})
         return self._tasks.get(number)
 
     def everything(self) -> list[Hold]:

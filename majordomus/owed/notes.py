@@ -35,10 +35,14 @@ def handovers_of(db: Database, *tasks: Task) -> list[Handover]:
 
 
 def loose_handovers(space: Workspace, dirty: Collection[str] | None) -> list[Handover]:
-    """This branch's handovers with no task. A plain derived one counts only if newest, or still uncommitted."""
-    found = handovers.loose(space)
-    newest = handovers.newest_here(space)
+    """This branch's handovers with no task that still count."""
+    return still_counting(space, handovers.loose(space), dirty)
+
+
+def still_counting(space: Workspace, found: list[Handover], dirty: Collection[str] | None) -> list[Handover]:
+    """A plain derived handover counts only if it is the newest, or its work is still uncommitted."""
     derived = [one for one in found if one.is_plain_derived]
+    newest = handovers.newest_here(space) if derived else None
     derived = [one for one in derived if one == newest or has_loose_ends(space, one, dirty or ())]
     return [*(one for one in found if not one.is_plain_derived), *derived]
 

@@ -33,13 +33,15 @@ class Attendances:
         return found
 
     def of(self, task: Task) -> Attendance:
-        sessions = sorted(self.roster.among(self.sessions_by_task.get(task.id, [])), key=lambda one: -one.seen_at)
-        attendant = next((session for session in sessions if not self.roster.departure(session)), None)
-        seen_at = max([task.attended_at, *(session.seen_at for session in sessions)])
-        settings = self._space.settings
-        lasts = settings.fetched_claim_seconds if task.machine else settings.claim_seconds
         if task.outcome or not task.begun_at:
             return Attendance(None, task.attended_at, False)
+        attendant, seen_at = None, task.attended_at
+        if numbers := self.sessions_by_task.get(task.id):
+            sessions = sorted(self.roster.among(numbers), key=lambda one: -one.seen_at)
+            attendant = next((session for session in sessions if not self.roster.departure(session)), None)
+            seen_at = max([seen_at, *(session.seen_at for session in sessions)])
+        settings = self._space.settings
+        lasts = settings.fetched_claim_seconds if task.machine else settings.claim_seconds
         return Attendance(attendant, seen_at, attendant is not None or time.time() - seen_at < lasts)
 
     def unattended(self, limit: int = 200) -> list[Task]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from majordomus.git.label import position_text
 from majordomus.layer.superseded import claim_telling
-from majordomus.notes import decisions, questions
+from majordomus.notes import decisions, handovers, questions
 from majordomus.notes.decisions import Decision
 from majordomus.notes.handovers import Handover
 from majordomus.overlap.holders import Holders
@@ -39,7 +39,21 @@ class Section(NamedTuple):
     total: int
 
 
-def compose(space: Workspace, session: Session | None, dirty: list[str] | None, server: str, most_bytes: int) -> str:
+class Notes(NamedTuple):
+    """What can be read while `git status` runs, since it depends neither on that nor on who is briefed."""
+
+    loose: list[Handover]
+    decisions: list[Decision]
+    decisions_in_all: int
+
+
+def read_notes(space: Workspace) -> Notes:
+    return Notes(handovers.loose(space), *decisions.in_force(space, space.settings.briefing_lines))
+
+
+def compose(
+    space: Workspace, notes: Notes, session: Session | None, dirty: list[str] | None, server: str, most_bytes: int
+) -> str:
     you = f" You are {session.name}." if session else ""
     opening = [
         f"Majordomus briefing for {path_text(space.settings.name)}.{you} Server: {server}. "
@@ -49,11 +63,11 @@ def compose(space: Workspace, session: Session | None, dirty: list[str] | None, 
     holders, own, problem = Holders(space), own_task(space.db, session), space.settings.problem
     plan = Plan(space, attendances=holders.attendances)
     chooser = Chooser(plan, session)
-    loose = owed_notes.loose_handovers(space, dirty)
+    loose = owed_notes.still_counting(space, notes.loose, dirty)
     proposal = None if own else propose(plan, chooser, loose, dirty)
     begun = unheld_first(plan, chooser)
     offered = proposed_first(owed_notes.offered(space, own, begun, loose), proposal)
-    standing, total = decisions.in_force(space, space.settings.briefing_lines)
+    standing, total = notes.decisions, notes.decisions_in_all
     pinned = [one for one in standing if one.pinned]
     left = [task for task in begun if not plan.holder(task) and not (proposal and task == proposal.task)]
     open_work, handed_over = [_tasks(plan, left), _questions(space, own)], _handovers(space, offered)
@@ -92,6 +106,10 @@ def _whole(noun: str, command: str, lines: list[str]) -> Section:
 
 
 def _fit(opening: list[str], sections: list[Section], most_lines: int, most_bytes: int) -> str:
+    room = most_lines - len(opening)
+    for section in sections:
+        del section.lines[max(0, room) :]
+        room -= len(section.lines)
     while True:
         cut = [(section.total - len(section.lines), section) for section in sections]
         left_out = [f"{count(number, one.noun)} (`majordomus {one.command}`)" for number, one in cut if number]
