@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self, TypeVar
 
 from majordomus.errors import Refusal
-from majordomus.state.damage import error_code, is_damage, strict_text
+from majordomus.state.damage import checked_rows, error_code, is_damage
 from majordomus.state.errors import ReadOnlyState
 from majordomus.state.folder import private_folder
 from majordomus.state.spare import file_identity, leave_spare, take_spare
@@ -49,7 +49,7 @@ class Database:
         return os.access(self.state_dir, os.W_OK) and os.access(self.path, os.W_OK)
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
-        return self._guarded(lambda: self._connection.execute(sql, _storable(values)).fetchall())
+        return self._guarded(lambda: checked_rows(self._connection.execute(sql, _storable(values))))
 
     def run(self, sql: str, *values: object) -> int:
         """Execute a statement, and count the rows that it changed."""
@@ -134,7 +134,6 @@ class Database:
             lambda: sqlite3.connect(path, _SHORT_WAIT, isolation_level=None, check_same_thread=False)
         )
         self._is_copy, self._opened_as = path == ":memory:", None
-        self._connection.text_factory = strict_text
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")  # Or a salvage could take a deleted row for a lost one.
         if self._read_only and not self._is_copy:

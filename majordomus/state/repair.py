@@ -11,7 +11,7 @@ import zlib
 from contextlib import closing
 
 from majordomus.files import write_atomically
-from majordomus.state.damage import SALVAGED, is_damage, strict_text
+from majordomus.state.damage import SALVAGED, checked_rows, is_damage
 from majordomus.state.folder import FolderLock
 from majordomus.state.pages import HEADER_SIZE, MAGIC, Pages
 from majordomus.state.salvage import salvage, version_of
@@ -52,18 +52,18 @@ def _locked(path: str, patience: float) -> sqlite3.Connection:
 
 
 def _is_sound(db: sqlite3.Connection) -> bool:
-    db.text_factory = strict_text
     try:
         # Where there are views, SQLite 3.40's whole check may skip the free pages. That of the schema does not.
         for scope in ("1", "sqlite_master"):
-            if db.execute(f"PRAGMA integrity_check({scope})").fetchall() != [("ok",)]:
+            if checked_rows(db.execute(f"PRAGMA integrity_check({scope})")) != [("ok",)]:
                 return False
-        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        for (table,) in checked_rows(db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")):
             if table == "search":
                 _check_the_index(db)
             elif not is_of_the_index(table):
-                for _ in db.execute(f"SELECT * FROM {table}"):
-                    pass  # Reading a text is what checks it.
+                rows = db.execute(f"SELECT * FROM {table}")
+                while checked_rows(rows, most=1000):
+                    pass
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise
