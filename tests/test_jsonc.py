@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from majordomus.errors import Refusal
-from majordomus.jsonc import Document
+from majordomus.jsonc.document import Document
 
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(max_size=6),

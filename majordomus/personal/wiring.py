@@ -8,7 +8,7 @@ from majordomus.errors import Refusal
 from majordomus.files import decode
 from majordomus.generate.artifacts import MARKER
 from majordomus.generate.rendering import render
-from majordomus.jsonc import Document
+from majordomus.jsonc.document import Document
 from majordomus.personal import writing
 from majordomus.personal.places import data_folder, shell_word
 from majordomus.providers.parts import OWN_SERVER, Setting, shim_name

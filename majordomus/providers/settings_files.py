@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, read_text, relative_inside
-from majordomus.jsonc import Document
+from majordomus.jsonc.document import Document
 from majordomus.text import tilde
 
 T = TypeVar("T")

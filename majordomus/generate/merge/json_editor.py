@@ -6,7 +6,7 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.generate.slots import Slot, keys_text
-from majordomus.jsonc import Document, Node
+from majordomus.jsonc.document import Document, Node
 from majordomus.providers.parts import Hooks
 
 _WHOLE_FILE = "-"

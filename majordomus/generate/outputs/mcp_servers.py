@@ -12,7 +12,7 @@ from majordomus.generate.merge.git_conflicts import settle_block
 from majordomus.generate.own_entries import own_server, own_server_settings
 from majordomus.generate.slots import Slot
 from majordomus.generate.toml import parse_toml, toml_table
-from majordomus.jsonc import Document
+from majordomus.jsonc.document import Document
 from majordomus.layer.audience import is_for
 from majordomus.layer.paths import POLICY
 from majordomus.layer.policy import Policy

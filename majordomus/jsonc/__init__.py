@@ -1,0 +1,1 @@
+"""JSON with comments, as agents' settings files have it."""
