@@ -59,3 +59,18 @@ def test_removing_never_comments_out_what_follows():
 def test_a_refusal_names_the_line(text, cause):
     with pytest.raises(Refusal, match=cause):
         Document(text, "f")
+
+
+@given(values, st.sampled_from([None, 2]))
+def test_a_comment_at_the_end_moves_nothing(value, indent):
+    def places(node):
+        return node.value, node.key, node.first, node.start, node.end, node.comma, [*map(places, node.children)]
+
+    text = json.dumps(value, indent=indent)
+    assert places(Document(text, "f").root) == places(Document(f"{text} // end", "f").root)
+
+
+def test_the_limit_of_depth_holds_for_plain_json():
+    assert Document("[" * 64 + "]" * 64, "f").root.children
+    with pytest.raises(Refusal, match="nested deeper"):
+        Document("[" * 65 + "]" * 65, "f")

@@ -6,7 +6,8 @@ from typing import Any
 from majordomus.errors import Refusal
 from majordomus.files import MEGABYTE, decode
 from majordomus.generate.slots import Slot, keys_text
-from majordomus.jsonc.document import Document, Node
+from majordomus.jsonc.document import Document
+from majordomus.jsonc.parsing import Node
 from majordomus.providers.parts import Hooks
 
 _WHOLE_FILE = "-"
