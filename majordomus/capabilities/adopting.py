@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
-from majordomus.generate.operations import Outcome
+from majordomus.generate.outcome import Outcome
 
 if TYPE_CHECKING:
     from majordomus.generate.importing import Imported

@@ -3,8 +3,7 @@
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.generate import operations
-from majordomus.generate.operations import Outcome
-from majordomus.layer.paths import has_local_layer
+from majordomus.generate.outcome import Outcome
 from majordomus.layer.reader import Reader
 
 
@@ -18,13 +17,3 @@ def generate(place: Place, *, force: bool = False) -> Outcome:
 def generate_check(place: Place, *, with_diff: bool, force: bool) -> Outcome:
     """What `generate` would change."""
     return operations.check(Reader(place.checkout.root), with_diff=with_diff, force=force)
-
-
-@capability("files", TYPED)
-def remove(place: Place, *, force: bool) -> Outcome:
-    """Take out all that was generated or, first, the local layer."""
-    if has_local_layer(place.checkout):
-        from majordomus.generate.leaving_local import remove_local  # Loaded late, to keep `generate` fast.
-
-        return remove_local(place.checkout)
-    return operations.remove(place.checkout, force=force)

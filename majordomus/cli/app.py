@@ -16,7 +16,7 @@ JOBS = {
         "init": "generating",
         "generate": "generating",
         "import": "generating",
-        "remove": "generating",
+        "remove": "removing",
         "agents": "agents",
         "shell": "shell_setup",
         "doctor": "doctor",

@@ -39,6 +39,7 @@ formats = click.option(
     expose_value=False,
     callback=_remember,
 )
+force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
 
 
 class Command(click.Command):

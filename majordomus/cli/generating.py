@@ -4,13 +4,11 @@ import click
 from msgspec.structs import asdict
 
 from majordomus.capabilities import adopting, generating
-from majordomus.cli.common import Command, exit_with, formats, place, show
+from majordomus.cli.common import Command, exit_with, force_option, formats, place, show
 from majordomus.providers.registry import PROVIDERS
 from majordomus.text import count, listing
 from majordomus.views.file_changes import print_changes
 from majordomus.views.terminal import say, table
-
-force_option = click.option("--force", is_flag=True, help="Override hand edits, and keep a copy of each.")
 
 
 @click.command(
@@ -99,13 +97,3 @@ def import_(dry_run: bool) -> None:
     found, loads = ([asdict(one) for one in records] for records in (result.reports, result.loads))
     changes = [{"action": action, "path": path} for action, path in result.outcome.changes]
     show({"found": found, "changes": changes, "loads": loads}, lambda _: print_import(result, dry_run=dry_run))
-
-
-@click.command(cls=Command)
-@force_option
-def remove(force: bool) -> None:
-    """Take out all that was generated. Your files and .ai/ stay.
-
-    Where there is a local layer, it takes out only that. One that you have edited is set aside.
-    """
-    print_changes(generating.remove(place(), force=force), "Nothing generated is here.")

@@ -12,7 +12,8 @@ from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.leaving_local import files_to_move, require_room, retire, with_providers
 from majordomus.generate.local_layer import LocalLayer, digest_of
-from majordomus.generate.operations import Outcome, carry_out, plan_for, policy_schema, shipped_schema
+from majordomus.generate.operations import plan_for, policy_schema, shipped_schema
+from majordomus.generate.outcome import Outcome, carry_out
 from majordomus.generate.outputs.bootstrap import reads_shared_file
 from majordomus.generate.ownership import load_ownership
 from majordomus.generate.plan import source_changes

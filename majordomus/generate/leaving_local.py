@@ -9,7 +9,7 @@ from majordomus.daemon import launch
 from majordomus.errors import Refusal
 from majordomus.files import read_bytes
 from majordomus.generate.local_layer import BOOKKEEPING, LocalLayer
-from majordomus.generate.operations import Outcome
+from majordomus.generate.outcome import Outcome
 from majordomus.git.checkout import Checkout
 from majordomus.git.worktrees import list_worktrees
 from majordomus.layer.paths import LAYER, POLICY, is_supervised

@@ -1,16 +1,13 @@
-"""`generate` and `remove`."""
+"""`generate`, and checking what it would change."""
 
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from msgspec import Struct
-
 from majordomus.files import read_bytes
-from majordomus.generate.apply import apply
-from majordomus.generate.artifacts import MARKER_LINE, Artifact
+from majordomus.generate.artifacts import Artifact
 from majordomus.generate.gitignore import keep_record_tracked, require_nothing_shared
-from majordomus.generate.originals import keep_originals
+from majordomus.generate.outcome import Outcome, carry_out
 from majordomus.generate.outputs import outputs
 from majordomus.generate.outside_changes import offer_import, refuse_to_bring_back
 from majordomus.generate.ownership import Ownership, load_ownership
@@ -20,21 +17,10 @@ from majordomus.generate.record import kept_file
 from majordomus.generate.rendering import Renderer
 from majordomus.git.checkout import Checkout
 from majordomus.layer.contents import Layer, load_layer
-from majordomus.layer.paths import LAYER, MANIFEST, POLICY, POLICY_SCHEMA, PROMPTS, RECORD, RULES, require_layer
+from majordomus.layer.paths import LAYER, MANIFEST, POLICY, POLICY_SCHEMA, PROMPTS, RECORD, RULES
 from majordomus.layer.reader import Reader
 from majordomus.resources import SHARE
 from majordomus.state.folder import FolderLock
-
-
-class Outcome(Struct):
-    """`changes` are (action, path); `private` are those of them that git ignores, where that matters."""
-
-    changes: list[tuple[str, str]]
-    private: set[str] = set()
-    diff: str = ""
-    copies: str | None = None
-    notes: list[str] = []
-    importable: list[str] = []
 
 
 def plan_for(reader: Reader, layer: Layer, ours: Ownership) -> Plan:
@@ -115,31 +101,3 @@ def _paths_in(root: str, folders: Iterable[str]) -> list[str]:
         with suppress(OSError):  # Whoever reads the folder says what is wrong with it.
             paths += [f"{folder}/{name}" for name in os.listdir(f"{root}/{folder}") if name.endswith(".md")]
     return paths
-
-
-def remove(checkout: Checkout, *, force: bool = False) -> Outcome:
-    root = checkout.root
-    with FolderLock(root):
-        reader = Reader(root)
-        ours = load_ownership(reader)
-        # The layer may be broken or absent, and is needed only to give rewritten imports their content back.
-        adopted = (read_bytes(f"{root}/{line[1]}") or b"" for line in ours.of_kind("adopted"))
-        needs_layer = any(map(MARKER_LINE.search, adopted))
-        artifacts = outputs(reader, load_layer(reader), Renderer(reader), ours) if needs_layer else ()
-        plan = make_plan(reader.tree, artifacts, ours, removing=True)
-        if not plan.changes:
-            require_layer(root)
-        return carry_out(checkout, plan, force)
-
-
-def carry_out(checkout: Checkout, plan: Plan, force: bool = False) -> Outcome:
-    if not force:
-        plan.refuse_conflicts()
-    outcome = Outcome([(change.action, change.path) for change in plan.changes])
-    if plan.old_lines != plan.new_lines or plan.raises_format:
-        had_record = os.path.exists(f"{plan.root}/{RECORD}")
-        outcome.changes.append(("delete" if not plan.new_lines else "update" if had_record else "create", RECORD))
-    keep_originals(checkout.state_dir, plan.originals)
-    outcome.copies = apply(plan, checkout.state_dir)
-    plan.ours.save(plan.new_lines)
-    return outcome

@@ -49,7 +49,7 @@ SINGLE_RULE_FILES = tuple(file for provider in _ALL if provider.rules for file i
 SKILL_FOLDERS = _distinct(folder for provider in _ALL for folder in provider.skills)
 CONTENT_FOLDERS = _distinct(folder for provider in _ALL for folder in _content_folders(provider))
 EVERY_PLACE = (*BLOCK_FILES, *HOOK_FILES, *SETTINGS_FILES, *SINGLE_RULE_FILES, *CONTENT_FOLDERS)
-_EXPORTED = re.compile(rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$")
+_EXPORTED = rf"(^|/)(shell/session-start\.\w+|hooks/({'|'.join(_HOOKS)})/(majordomus-.*|\w+\.json))$"
 _NESTING = [*SKILL_FOLDERS, *(provider.rules.folder for provider in _ALL if provider.rules)]
 _AT_THE_ROOT = tuple(f"{folder}/" for folder in (LAYER, *CONTENT_FOLDERS))
 _NESTED = re.compile(rf"(.+?)/(?:{'|'.join(map(re.escape, _NESTING))})(?:/|$)")
@@ -72,7 +72,7 @@ class Places:
         return path in SINGLE_RULE_FILES or f"{path}/".startswith(self._content_folders) or bool(package_of(path))
 
     def holds_wiring(self, path: str) -> bool:
-        return self.is_hook_file(path) or bool(_EXPORTED.search(path))
+        return self.is_hook_file(path) or bool(re.search(_EXPORTED, path))
 
     def is_hook_file(self, path: str) -> bool:
         return path in self._hook_files

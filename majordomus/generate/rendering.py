@@ -78,11 +78,11 @@ def jinja2_loading_aside(checkout: Checkout, *, is_likely: bool = False) -> Iter
 
 
 def _load_jinja2() -> None:
-    from majordomus.layer.sandbox import prepare_lexer
+    from majordomus.layer.sandbox import warm_up
 
     for template in _USUAL_TEMPLATES:
         _environment().get_template(template)
-    prepare_lexer()
+    warm_up()
 
 
 def _render_here(reader: Reader, name: str, source: str | None, values: Any, offset: int) -> str:

@@ -10,12 +10,13 @@ MARKDOWN, YAML = (".md", ".mdc"), (".yaml", ".yml")
 SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".css", ".scss", ".jsonc")
 _FENCED_SCRIPTS = (*SCRIPTS, ".json", ".javascript", ".typescript")
 
+# Patterns that few files need are left for `re` to compile when one does.
 _STRING = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_SCRIPT_TOKEN = re.compile(rb"//[^\n]*+|`(?:[^`\\]|\\.)*+`?|%b|[\w$]++|\+\+|--|\S" % _STRING)
+_SCRIPT_TOKEN = rb"//[^\n]*+|`(?:[^`\\]|\\.)*+`?|%b|[\w$]++|\+\+|--|\S" % _STRING
 _OPTIONAL_IN_SCRIPTS = (
-    (re.compile(rb"\0;(?=\0)|\0,(?=\0[)\]}]\0)"), b""),
-    (re.compile(rb"\0\(\0([\w$]++)\0\)(?=\0=\0>)"), b"\0\\1"),  # Around an arrow function's one parameter.
-    (re.compile(rb'(?<=[{,]\0)"([\w$]++)"(?=\0:)'), rb"\1"),
+    (rb"\0;(?=\0)|\0,(?=\0[)\]}]\0)", b""),
+    (rb"\0\(\0([\w$]++)\0\)(?=\0=\0>)", b"\0\\1"),  # Around an arrow function's one parameter.
+    (rb'(?<=[{,]\0)"([\w$]++)"(?=\0:)', rb"\1"),
 )
 _YAML_STYLE = re.compile(rb""""(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\n]|'')*+'|[\[{]\s++|(?:,\s*+|(?<!\s)\s++)[\]}]""")
 _YAML_SIGN = re.compile(rb"['\\\[\]{}]")  # Without one, there is only one way to spell it.
@@ -27,14 +28,14 @@ _CODE = re.compile(
     rb"|`[^`\n]++`|(?<=\n\n)(?: {4}(?! *+(?:[-*+]|\d++[.)]) )[^\n]*+\n?)++"
 )
 _PROSE = (  # Each with the signs, one of which a text must have for it to apply.
-    (b"\\", re.compile(rb"\\(?=[*_#+\-.\[\]<>&~$])"), b""),
-    (b"*+", re.compile(rb"(\n[ \t>]*+)[*+](?=[ \t](?!\* \*))"), rb"\1-"),
-    (b".)", re.compile(rb"(\n[ \t>]*+)\d{1,9}[.)](?=[ \t])"), rb"\g<1>1."),
-    (b"=", re.compile(rb"(?m)^([^\n]++)\n=++$"), rb"# \1"),
-    (b"-", re.compile(rb"(?m)\n(\w[^\n|]*+)\n--++$"), rb"\n## \1"),
-    (b"*-", re.compile(rb"\n(?:[*-] ?){3,}+(?=\n)"), b"\n---"),
-    (b"#", re.compile(rb" #++(?=\n)"), b""),
-    (b"'", re.compile(rb" '([^'\n]*+)'\)"), rb' "\1")'),  # A link's title.
+    (b"\\", rb"\\(?=[*_#+\-.\[\]<>&~$])", b""),
+    (b"*+", rb"(\n[ \t>]*+)[*+](?=[ \t](?!\* \*))", rb"\1-"),
+    (b".)", rb"(\n[ \t>]*+)\d{1,9}[.)](?=[ \t])", rb"\g<1>1."),
+    (b"=", rb"(?m)^([^\n]++)\n=++$", rb"# \1"),
+    (b"-", rb"(?m)\n(\w[^\n|]*+)\n--++$", rb"\n## \1"),
+    (b"*-", rb"\n(?:[*-] ?){3,}+(?=\n)", b"\n---"),
+    (b"#", rb" #++(?=\n)", b""),
+    (b"'", rb" '([^'\n]*+)'\)", rb' "\1")'),  # A link's title.
 )
 _TABLE_RULE = re.compile(rb"(?m)^(?=[^\n]*\|)[ \t|:-]++$")
 
@@ -54,11 +55,11 @@ def _script(text: bytes) -> bytes:
     """The script's tokens in one style. Most parentheses are kept, since they can change what the code does."""
     tokens = (
         _double_quoted(token) if token[0] in b"\"'" and token[1:] else token.rstrip()
-        for token in _SCRIPT_TOKEN.findall(text)
+        for token in re.findall(_SCRIPT_TOKEN, text)
     )
     joined = b"\0%b\0" % b"\0".join(_without_returns_parentheses(list(tokens)))
     for pattern, replacement in _OPTIONAL_IN_SCRIPTS:
-        joined = pattern.sub(replacement, joined)
+        joined = re.sub(pattern, replacement, joined)
     return joined
 
 
@@ -111,7 +112,7 @@ def _body(text: bytes) -> bytes:
     prose = b"\n" + (_CODE.sub(set_aside, text) if has_code else text).replace(b"_", b"*")
     for signs, pattern, replacement in _PROSE:
         if any(sign in prose for sign in signs):
-            prose = pattern.sub(replacement, prose)
+            prose = re.sub(pattern, replacement, prose)
     if b"|" in prose and _TABLE_RULE.search(prose):
         prose = b"\n".join(_table_row(line) if b"|" in line else line for line in prose.split(b"\n"))
     if not pieces:

@@ -50,9 +50,9 @@ def _environment(loader: jinja2.BaseLoader | None = None) -> _Sandbox:
     )
 
 
-def prepare_lexer() -> None:
-    """Jinja2 keeps its lexers, so each child inherits this one and need not build its own."""
-    _environment().parse("")
+def warm_up() -> None:
+    """Render something, so that each child inherits the lexer and whatever else Jinja2 builds at first use."""
+    _environment().from_string("{% if a.b %}{{ a.b | join }}{% endif %}").render(a={"b": ["c"]})
 
 
 def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:

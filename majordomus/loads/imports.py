@@ -13,9 +13,9 @@ from majordomus.loads.files import Files
 from majordomus.providers.provider import Provider
 
 MOST_IMPORTS = 100
-_NOT_PROSE = re.compile(r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)")
-_IMPORT = re.compile(r"(?<!\S)@([\w.][\w./-]{0,250})")
-_FENCE_OR_COMMENT = re.compile(r"(?ms)^ {0,3}(?:(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:(-->)[ \t]*\n?|\Z))")
+_NOT_PROSE = r"(?s)```.*?```|`[^`\n]*`|<!--.*?(?:-->|\Z)"
+_IMPORT = r"(?<!\S)@([\w.][\w./-]{0,250})"
+_FENCE_OR_COMMENT = r"(?ms)^ {0,3}(?:(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:(-->)[ \t]*\n?|\Z))"
 _OUR_BLOCK = re.compile(rf"(?s)<!-- {BEGIN}.*?(?:<!-- {END}|\Z)")
 
 
@@ -23,13 +23,13 @@ def imports_in(text: str, file: str) -> list[str]:
     """The paths that it names, from the root. They need not exist."""
     if "@" not in text:
         return []
-    names = _IMPORT.findall(_NOT_PROSE.sub("", text))[:MOST_IMPORTS]
+    names = re.findall(_IMPORT, re.sub(_NOT_PROSE, "", text))[:MOST_IMPORTS]
     return list(dict.fromkeys(os.path.normpath(os.path.join(os.path.dirname(file), name)) for name in names))
 
 
 def without_comments(text: str) -> str:
     """The text without the HTML comments that begin a line. Code blocks are left alone."""
-    return _FENCE_OR_COMMENT.sub(lambda found: "" if found[2] else found[0], text) if "<!--" in text else text
+    return re.sub(_FENCE_OR_COMMENT, lambda found: "" if found[2] else found[0], text) if "<!--" in text else text
 
 
 def imported(files: Files, file: str, text: str, hops: int, below: str = ".") -> Iterator[tuple[str, str]]:

@@ -121,8 +121,11 @@ class _Tree:
         return [path for path in listed.paths() if covers(pattern, path) and os.path.isfile(f"{self._root}/{path}")]
 
     def _hash_file(self, path: str) -> str:
-        with open(os.path.join(self._root, path), "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        digest = hashlib.sha256()  # `file_digest` clears a large buffer for each file, which doubles the time.
+        with open(os.path.join(self._root, path), "rb", buffering=0) as file:
+            while chunk := file.read(1 << 16):
+                digest.update(chunk)
+        return digest.hexdigest()
 
 
 def _proof(space: Workspace, tree: _Tree, promise: Promise) -> Proof:

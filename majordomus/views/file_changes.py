@@ -2,7 +2,7 @@
 
 import os
 
-from majordomus.generate.operations import Outcome
+from majordomus.generate.outcome import Outcome
 from majordomus.text import tilde
 from majordomus.views.terminal import say, table
 

@@ -65,7 +65,7 @@ def test_killed_at_each_write(repo, changing, then):
         for name, content in repo.snapshot(".ai").items():
             assert name.endswith(".majordomus-tmp") or content in (old.get(name), changing.get(name)), (step, name)
         if then == "undo":
-            operations.remove(checkout)
+            removing.remove(checkout)
             assert repo.snapshot(".ai") == {".mcp.json": b"{ }", "docs/guide.md": b"one\n", "src/app.py": b"one\n"}
         else:
             operations.generate(checkout)

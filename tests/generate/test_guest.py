@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from majordomus.errors import Refusal
-from majordomus.generate import operations
+from majordomus.generate import operations, removing
 from majordomus.generate.artifacts import Block
 from majordomus.generate.initialise import initialise
 from majordomus.generate.merge.blocks import plan_block
@@ -83,7 +83,7 @@ def test_init_generate_and_remove_round_trip(files):
             assert all(byte in remaining for byte in content.strip(b"\xef\xbb\xbf \r\n")), name
         assert not operations.generate(checkout).changes and not initialise(checkout, []).changes
         assert repo.snapshot() == after
-        operations.remove(checkout)
+        removing.remove(checkout)
         assert repo.snapshot(".ai") == before
 
 

@@ -17,7 +17,8 @@ from majordomus.generate.importing.mcp_servers import import_servers
 from majordomus.generate.importing.rules import import_rules
 from majordomus.generate.importing.skills import import_skills
 from majordomus.generate.merge.change import Change
-from majordomus.generate.operations import Outcome, carry_out, plan_outputs
+from majordomus.generate.operations import plan_outputs
+from majordomus.generate.outcome import Outcome, carry_out
 from majordomus.generate.outputs import later_outputs, settled_outputs
 from majordomus.generate.ownership import load_ownership
 from majordomus.generate.plan import as_adopted, source_changes

@@ -5,12 +5,12 @@ import re
 from majordomus.errors import Refusal
 from majordomus.layer.markers import BEGIN, marker_in
 
-_HUNK = re.compile(r"(?ms)^<{7,}(?: [^\n]*)?\r?\n(.*?)(?:^>{7,}(?: [^\n]*)?\r?(?:\n|\Z)|(\Z))")
-_DIVIDER = re.compile(r"(?m)^(?:={7,}|\|{7,}(?: [^\n]*)?)\r?\n")
+_HUNK = r"(?ms)^<{7,}(?: [^\n]*)?\r?\n(.*?)(?:^>{7,}(?: [^\n]*)?\r?(?:\n|\Z)|(\Z))"
+_DIVIDER = r"(?m)^(?:={7,}|\|{7,}(?: [^\n]*)?)\r?\n"
 
 
 def has_conflict(text: str) -> bool:
-    return "<<<<<<<" in text and any(hunk[2] is None for hunk in _HUNK.finditer(text))
+    return "<<<<<<<" in text and any(hunk[2] is None for hunk in re.finditer(_HUNK, text))
 
 
 def settle_block(text: str, name: str) -> str:
@@ -18,12 +18,12 @@ def settle_block(text: str, name: str) -> str:
     if "<<<<<<<" not in text:
         return text
     parts, position, is_inside = [], 0, False
-    for hunk in _HUNK.finditer(text):
+    for hunk in re.finditer(_HUNK, text):
         if hunk[2] is not None:
             break
         before = text[position : hunk.start()]
         is_inside = _outside_block(before, is_inside)[1]
-        sides = _DIVIDER.split(hunk[1])  # With diff3, the common ancestor is between them.
+        sides = re.split(_DIVIDER, hunk[1])  # With diff3, the common ancestor is between them.
         ours, theirs = sides[0], sides[-1]
         is_ours = is_inside or any(marker_in(line) for line in hunk[1].split("\n"))
         if is_ours and _outside_block(ours, is_inside) != _outside_block(theirs, is_inside):
