@@ -23,6 +23,7 @@ CPU_SECONDS = 1
 MOST_MEMORY = 256 * MEGABYTE
 MOST_BYTES = 100_000  # A prompt is one argument, and Linux refuses one over 128 KiB.
 _INCLUDES = ".ai/repo/"
+_NAMED_VALUE, _MOST_NAMED_VALUES = r"(?<!\{)\{\{ ?\w{1,60}(?:\.\w{1,60}){0,3} ?\}\}", 50
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -57,8 +58,10 @@ def warm_up() -> None:
 
 def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int = 0) -> str:
     """`offset` is the number of lines in the file before `source`."""
-    if not any(opening in source for opening in ("{{", "{%", "{#")):
+    if not _has_tags(source):
         return _within_size(name, source)
+    if only_names_values(source):
+        return _render(reader, name, source, values, offset)
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
@@ -66,6 +69,7 @@ def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
             with open(writing, "wb") as pipe:
                 try:
+                    _limit_memory()
                     reply = "+" + _render(reader, name, source, values, offset)
                 except Refusal as refusal:
                     reply = f"-{refusal}"
@@ -82,8 +86,16 @@ def render_untrusted(reader: Reader, name: str, source: str, values: Mapping[str
     return reply[1:]
 
 
+def only_names_values(source: str) -> bool:
+    """Such a template can neither loop nor grow, so it needs no child process."""
+    return len(source) <= MOST_BYTES and not _has_tags(re.sub(_NAMED_VALUE, " ", source, count=_MOST_NAMED_VALUES))
+
+
+def _has_tags(source: str) -> bool:
+    return any(opening in source for opening in ("{{", "{%", "{#"))
+
+
 def _render(reader: Reader, name: str, source: str, values: Mapping[str, Any], offset: int) -> str:
-    _limit_memory()
     includes = reader.shown(_INCLUDES)
 
     def load(wanted: str) -> tuple[str, str, None] | None:

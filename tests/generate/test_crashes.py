@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from majordomus.errors import Refusal
-from majordomus.generate import apply, operations
+from majordomus.generate import apply, operations, removing
 from majordomus.git.checkout import find_checkout
 
 
