@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # A server of another version listens under another name, so it costs no wait and is sent nothing.
 SOCKET_NAME = f"hooks-{__version__}.sock"
 MOST_PAYLOAD = 64 * 1024 * 1024
+PROBE = '{"majordomus_probe": true}'  # `doctor` sends this as the payload, to see that a hook is reached.
 _LENGTH_BYTES = 4
 _SOL_LOCAL, _LOCAL_PEERCRED, _LOCAL_PEERPID, _XUCRED_BYTES = 0, 1, 2, 76  # From macOS's <sys/un.h>.
 
@@ -32,6 +33,10 @@ class InFolder:
 
     def __exit__(self, *_: object) -> None:
         os.chdir(self._before)
+
+
+def probe_reply(provider: str, event: str) -> str:
+    return f'{{"majordomus_probe": "{provider} {event}"}}'
 
 
 def peer_of(connection: _socket.socket) -> tuple[int, int]:

@@ -8,9 +8,10 @@ import sys
 
 import pytest
 
+from majordomus.channel import PROBE
 from majordomus.generate.worker import forked_worker
 from majordomus.layer.loose_yaml import GLOB_KEYS
-from majordomus.providers.agent import EVENTS, PROBE
+from majordomus.providers.agent import EVENTS
 from majordomus.providers.registry import PROVIDERS
 from tests.support import imported_modules
 
@@ -53,9 +54,10 @@ def test_a_hook_that_answers_itself(repo, event):
     assert event != "edit" or not found & {"subprocess", "majordomus.lifecycle.closing"}
 
 
-def test_a_probe_loads_no_state(repo):
-    hook = ("capture", "session", "--provider", "claude-code", "--event", "start")
-    assert "sqlite3" not in imported(repo, *hook, stdin=json.dumps({PROBE: True}))
+def test_a_probe_loads_only_the_client(repo):
+    done = repo.run("capture", "session", "--provider", "claude-code", "--event", "start", stdin=PROBE)
+    assert done.out == '{"majordomus_probe": "claude-code start"}\n'
+    assert {name for name in done.imported if "majordomus" in name} == CLIENT
 
 
 def test_help_loads_no_command(repo):

@@ -59,8 +59,9 @@ def complete(call: Call, task: int = 0) -> Finished:
         *check_findings.commands(space, judgement),
     ]
     if summarise(findings)["passed"]:
+        status = Status(space.root)
         ended = finishing.completed(plan, chosen, judgement.changes, verified=True)
-        snapshot = baselines.snapshot_of(space.root, Status(space.root).within(10))
+        snapshot = baselines.snapshot_of(space.root, status.within(10))
         chosen = finishing.close(space, session, chosen, ended, snapshot)
         findings += check_findings.uncommitted(judgement.changes.uncommitted or chosen.work["uncommitted"])
     shown = task_json(Plan(space, plan.landings), chosen)

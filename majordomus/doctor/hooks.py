@@ -1,19 +1,18 @@
 """Do each agent's hooks reach majordomus? They are tried in a temporary folder."""
 
-import json
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 
+from majordomus.channel import PROBE, probe_reply
 from majordomus.doctor import switches
 from majordomus.doctor.probing import Repository, not_run, output_of
 from majordomus.files import read_bytes, write_new
 from majordomus.generate.rendering import render
 from majordomus.layer.paths import MANIFEST, is_local
 from majordomus.personal.wiring import Wiring, shim_command, wiring_of
-from majordomus.providers.agent import PROBE
 from majordomus.providers.parts import Hooks
 from majordomus.providers.provider import Provider
 from majordomus.side_by_side import side_by_side
@@ -74,7 +73,7 @@ def _probe(repository: Repository, provider: Provider, hooks: Hooks, program: st
         for event, command in hooks.commands.items():
             shim = render("shim.sh.j2", provider=provider.id, event=event, marker="")
             write_new(f"{folder}/{hooks.shim(event)}", shim.encode())
-            if not _answers(command, folder, environment, f"{provider.id} {event}"):
+            if not _answers(command, folder, environment, probe_reply(provider.id, event)):
                 return failed("hooks", _unreached(hooks.shim(event), program))
     condition = "" if is_trusted else " once it trusts them"
     return passed("hooks", f"{provider.title}'s {len(hooks.commands)} hooks run{condition}")
@@ -96,7 +95,7 @@ def _user_level(repository: Repository, wiring: Wiring | None, program: str | No
         os.makedirs(os.path.dirname(manifest := f"{folder}/.git/{MANIFEST}"))
         write_new(manifest, b"")
         environment = _reaching(repository, program, folder)
-        if _answers(shim_command(shim), folder, environment, f"{wiring.provider.id} {event}"):
+        if _answers(shim_command(shim), folder, environment, probe_reply(wiring.provider.id, event)):
             yield passed("agents", f"your own settings wire {title} in every supervised checkout")
         else:
             yield warning("agents", _unreached(tilde(shim), program))
@@ -111,8 +110,7 @@ def _reaching(repository: Repository, program: str, folder: str) -> dict[str, st
 
 
 def _answers(command: str, folder: str, environment: dict[str, str], expected: str) -> bool:
-    reply = output_of(["/bin/sh", "-c", command], folder, environment, json.dumps({PROBE: True}))
-    return reply.strip() == json.dumps({PROBE: expected})
+    return output_of(["/bin/sh", "-c", command], folder, environment, PROBE).strip() == expected
 
 
 def _unreached(shim: str, program: str) -> str:

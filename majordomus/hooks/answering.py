@@ -13,7 +13,7 @@ from majordomus.git.checkout import Checkout, enclosing_checkout
 from majordomus.layer.paths import is_supervised
 from majordomus.on_behalf import on_behalf_of
 from majordomus.providers import AGENTS
-from majordomus.providers.agent import EVENTS, PROBE
+from majordomus.providers.agent import EVENTS
 from majordomus.providers.callers import who_calls
 from majordomus.providers.events import Event, Origin
 
@@ -43,8 +43,6 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
         return None
     origin = Origin(call.parent, call.folder, call.variables)
     agent, payload = who_calls(call.provider, _parse(call.payload), origin)
-    if PROBE in payload:
-        return json.dumps({PROBE: f"{call.provider} {call.event}"})
     if not (event := agent.parse(call.event, payload)):
         return ""
     event = _with_absolute_paths(event, call.folder)
@@ -54,7 +52,7 @@ def answer(call: HookCall, look_later: Callable[[Place], None], only_for: str | 
         return ""
     if only_for not in (None, checkout.state_dir):
         return None
-    # Loaded late: a probe and an unsupervised folder do not need the database.
+    # Loaded late: an unsupervised folder does not need the database.
     from majordomus.capabilities.hooks import session_event
 
     place = Place(checkout.root, "hook")

@@ -9,7 +9,7 @@ import os
 import sys
 import time
 
-from majordomus.channel import MOST_PAYLOAD
+from majordomus.channel import MOST_PAYLOAD, PROBE, probe_reply
 from majordomus.hooks.client import ask_server
 
 _SECONDS, _END_SECONDS = 8, 2.7  # Inside the providers' limits: 10 s, and 3 s for Codex's end event.
@@ -37,10 +37,13 @@ def capture(provider: str, event: str) -> bool:
 
 
 def _reply(provider: str, event: str, deadline: float) -> str | None:
+    payload = sys.stdin.buffer.read(MOST_PAYLOAD + 1)
+    if payload == PROBE.encode():
+        return probe_reply(provider, event)
     call = {  # The fields of `answering.HookCall`.
         "provider": provider,
         "event": event,
-        "payload": sys.stdin.buffer.read(MOST_PAYLOAD + 1),
+        "payload": payload,
         "call_id": os.urandom(8).hex(),
         "parent": os.getppid(),
         "folder": os.getcwd(),

@@ -19,7 +19,7 @@ def answer_here(call: dict[str, Any]) -> str | None:
     places: list[Place] = []
     reply = answer(HookCall(**call), places.append)
     for place in places:
-        from majordomus.hooks.afterwards import look_in_a_child  # It loads the state, which a probe does without.
+        from majordomus.hooks.afterwards import look_in_a_child  # It loads the state.
 
         with suppress(OSError):  # The reply matters more, and whoever next reads the state will look.
             look_in_a_child(place)

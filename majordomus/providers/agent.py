@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from majordomus.providers.outside import Outside
 
 EVENTS = ("start", "prompt", "edit", "compact", "end", "activity")  # One shim each. The last serves many events.
-PROBE = "majordomus_probe"  # `doctor` sends a payload with this key, to see that a hook is reached.
 
 Payload = Mapping[str, Any]
 

@@ -38,8 +38,8 @@ def of_sessions(db: Database, numbers: Iterable[int], path: str | None = None) -
     return _EDITS.where(db, f"session_id {IN_LIST} AND path = ?", as_list(numbers), path)
 
 
-def in_worktree(db: Database, worktree: str, since: float) -> list[EditedFile]:
-    return _EDITS.where(db, "worktree = ? AND edited_at > ?", worktree, since)
+def of_files(db: Database, worktree: str, paths: Iterable[str]) -> list[EditedFile]:
+    return _EDITS.where(db, f"worktree = ? AND path {IN_LIST}", worktree, as_list(paths))
 
 
 def drop(db: Database, session_id: int, worktree: str) -> None:

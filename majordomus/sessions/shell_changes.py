@@ -35,7 +35,7 @@ def find_changes(db: Database, checkout: Checkout, since: float) -> tuple[list[E
     signatures = {path: signature(f"{root}/{path}") for path in dirty | set(committed) if not _is_folder(root, path)}
     fresh = sorted(path for path, now in signatures.items() if last.settled.get(path) != now)
     # Read after the files, so that every command which could have changed them is known.
-    suspects, times = Suspects(db, root), ChangeTimes(root)
+    suspects, times = Suspects(db, root, [legible(path) for path in fresh]), ChangeTimes(root)
     at_start = functools.cache(lambda session_id: _dirty_at_start(db, session_id, root))
 
     blamed, unsettled = {}, set()

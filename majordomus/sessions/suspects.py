@@ -20,15 +20,15 @@ class Blame(NamedTuple):
 
 
 class Suspects:
-    """The commands and edit tools that were at work in one checkout."""
+    """The commands and edit tools that were at work on some files of one checkout."""
 
-    def __init__(self, db: Database, worktree: str) -> None:
+    def __init__(self, db: Database, worktree: str, paths: list[str]) -> None:
         self._db = db
         calls = tool_calls.in_worktree(db, worktree)
         self._windows = [(_may_have_run(call), call) for call in calls]
         self._first_open = min((call.started_at for call in calls if call.ended_at is None), default=math.inf)
         self._edits: dict[str, list[EditedFile]] = defaultdict(list)
-        for edit in edits.in_worktree(db, worktree, 0):
+        for edit in edits.of_files(db, worktree, paths):
             self._edits[edit.path].append(edit)
         self._calls_during: dict[Span, list[RecordedCall]] = {}
 

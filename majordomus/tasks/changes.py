@@ -35,7 +35,7 @@ def changes_of(space: Workspace, task: Task | None) -> Changes:
         return Changes(set() if task else dirty, set(), set(), dirty)
     committed = {path for commit in own_commits(space.checkout, task.head, task.begun_at) for path in commit.paths}
     dirty = _without_worktrees(space, status.paths())
-    witness = _Witness(space, task, task.begun_at)
+    witness = _Witness(space, task, task.begun_at, [legible(path) for path in committed | dirty])
     own, unclaimed = set(), set()
     for path in committed | dirty:
         if witness.is_own(legible(path), is_committed=path in committed):
@@ -47,12 +47,12 @@ def changes_of(space: Workspace, task: Task | None) -> Changes:
 
 
 class _Witness:
-    """What the hooks, the scopes and the task's starting point say of a file."""
+    """What the hooks, the scopes and the task's starting point say of each of some files."""
 
-    def __init__(self, space: Workspace, task: Task, since: float) -> None:
+    def __init__(self, space: Workspace, task: Task, since: float, paths: list[str]) -> None:
         db, attendants = space.db, stints.sessions_of(space.db, task)
         stint_of = {stint.session_id: stint for stint in stints.of_task(db, task)}
-        edited = edits.in_worktree(db, space.root, 0)
+        edited = edits.of_files(db, space.root, paths)
         by_attendants = [edit for edit in edited if edit.session_id in stint_of]
         own = {edit for edit in by_attendants if stint_of[edit.session_id].includes(edit.edited_at)}
         others = [edit for edit in edited if edit.edited_at > since and edit not in own]
