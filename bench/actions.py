@@ -46,6 +46,7 @@ def on_checkouts(scene, once):
         return scene.command(line.split(), expected, session=None, prepare=prepare, once=once, **options)
 
     try:
+        yield row("worktree create extra --task 1", str(extra.path), extra.clear_for_a_task)
         yield row("worktree create extra", str(extra.path), extra.clear)
         yield row("worktree setup extra --approve", "The set-up passed", extra.add_setup)
         yield Case("`land`", extra.land, "has landed", repo=scene, prepare=extra.finish_a_task, once=once)
@@ -67,6 +68,12 @@ class _Checkout:
             self._scene.git("worktree", "remove", "--force", self.path)
         self._scene.git("update-ref", "-d", f"refs/heads/{self._branch}")
         self._has_landed = False
+
+    def clear_for_a_task(self):
+        self.clear()
+        self._scene.rewind()
+        self._scene.sql("UPDATE sessions SET task_id = NULL WHERE task_id = 1")
+        self._scene.sql("UPDATE tasks SET begun_at = NULL, planned = 1 WHERE id = 1")
 
     def ensure(self):
         if not self.path.exists():

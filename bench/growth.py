@@ -4,7 +4,7 @@ import plans
 from report import Table
 from repositories import SMALL
 from scene import staged
-from serving import _request
+from serving import request
 from timing import Case
 
 _FEW, _MANY = 500, 5000
@@ -53,7 +53,7 @@ def _measure(scene, timer, rows, shape, count):
     def case(row):
         line, name = row.format(last=count), _name(row, shape, count)
         if line.startswith("/"):
-            return Case(name, lambda _: _request(url, "GET", line, {}), _ROWS[row], repo=scene)
+            return Case(name, lambda _: request(url, "GET", line, {}), _ROWS[row], repo=scene)
         return scene.command(line.split(), _ROWS[row], name=name, prepare=scene.rewind)
 
     return [timer.measure(case(row), seconds=0.5)[0] for row in rows]

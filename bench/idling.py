@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lab import require
 from report import verdict_of
-from serving import _request, server_megabytes
+from serving import request, server_megabytes
 
 _PAGES, _SECONDS, _MOST_PERCENT, _MOST_MEGABYTES = 20, 15, 2, 100
 _NAME = f"an idle server with {_PAGES} open pages"
@@ -24,7 +24,7 @@ def run(scene, timer, table):
     address = urlsplit(server["url"])
     with ExitStack() as streams:
         for _ in range(_PAGES):
-            _request(server["url"], "GET", "/cockpit", {})
+            request(server["url"], "GET", "/cockpit", {})
             connection = streams.enter_context(closing(HTTPConnection(address.netloc, timeout=30)))
             connection.request("GET", f"{address.path}/events/pulse")
             require(streams.enter_context(connection.getresponse()).status == 200, "a stream was refused")

@@ -12,25 +12,29 @@ def run(lab, scene, timer, table):
     home, plain = lab.scratch / "personal-home", lab.scratch / "unsupervised"
     for name in (".claude", ".codex", ".gemini"):
         (home / name).mkdir(parents=True, exist_ok=True)
-    projects = {f"/project/{number}": {"allowedTools": [], "lastSessionId": "0" * 36} for number in range(500)}
-    write(home / ".claude.json", json.dumps({"projects": projects}, indent=2))
     lab.run(["git", "init", "-q", plain])
     variables = {"HOME": str(home)}
 
     def majordomus(line, gauge=()):
         return lab.run([*gauge, "majordomus", *line.split()], plain, variables=variables)
 
-    def command(line, expected, after):
-        return Case(f"`{line}`", lambda gauge: majordomus(line, gauge), expected, prepare=lambda: majordomus(after))
+    def command(line, expected, after, detail=""):
+        name = f"`{line}`{detail}"
+        return Case(name, lambda gauge: majordomus(line, gauge), expected, prepare=lambda: majordomus(after))
 
-    table.measure(
-        [
-            command("agents setup", "Nothing was changed", after="agents setup --remove"),
-            command("agents setup --write", "Done", after="agents setup --remove"),
-            command("agents setup --remove", "Removed", after="agents setup --write"),
-            command("shell setup --remove", "Removed", after="shell setup --shell bash --write"),
-        ]
-    )
+    for count in (10_000, 500):
+        projects = {f"/project/{number}": {"allowedTools": [], "lastSessionId": "0" * 36} for number in range(count)}
+        majordomus("agents setup --remove")
+        write(home / ".claude.json", json.dumps({"projects": projects}, indent=2))
+        detail = f", {count:,} projects in Claude Code's settings"
+        table.measure(
+            [
+                command("agents setup", "Nothing was changed", "agents setup --remove", detail),
+                command("agents setup --write", "Done", "agents setup --remove", detail),
+                command("agents setup --remove", "Removed", "agents setup --write", detail),
+            ]
+        )
+    table.measure([command("shell setup --remove", "Removed", "shell setup --shell bash --write")])
     if not timer.wants(_IDLE):
         return
     majordomus("agents setup --write")

@@ -6,7 +6,7 @@ from history import seed_records, seed_sessions
 from report import Table
 from repositories import SMALL
 from scene import staged
-from serving import _request
+from serving import request
 from timing import Case
 
 _LIMIT = 5
@@ -41,7 +41,7 @@ def run(lab, timer):
         _seed(scene)
         url = scene.server()["url"]
         table.measure(
-            Case(names[path], lambda _, path=path: _request(url, "GET", path, {}), expected, repo=scene, limit=_LIMIT)
+            Case(names[path], lambda _, path=path: request(url, "GET", path, {}), expected, repo=scene, limit=_LIMIT)
             for path, expected in _ROWS.items()
         )
 

@@ -108,13 +108,13 @@ def tools(scene, relay):
 def routes(scene, url):
     def row(method, path, arguments, expected, prepare=None):
         name = f"`{method} {path}`"
-        return Case(name, lambda _: _request(url, method, path, arguments), expected, repo=scene, prepare=prepare)
+        return Case(name, lambda _: request(url, method, path, arguments), expected, repo=scene, prepare=prepare)
 
-    paths = json.loads(_request(url, "GET", "/openapi.json", {}))["paths"]
+    paths = json.loads(request(url, "GET", "/openapi.json", {}))["paths"]
     for name in _known([path.removeprefix("/api/v1/") for path in paths if path.startswith("/api/v1/")]):
         path = f"/api/v1/{name}"
         yield row(min(paths[path]).upper(), path, *_CAPABILITIES[name], _preparation(scene, name))
-    linked = set(re.findall(r'href="/\w+(/cockpit[^"]*)"', _request(url, "GET", "/", {})))
+    linked = set(re.findall(r'href="/\w+(/cockpit[^"]*)"', request(url, "GET", "/", {})))
     require(linked <= _PAGES.keys(), f"no row for {linked - _PAGES.keys()}; add one to serving.py")
     for path, expected in _PAGES.items():
         yield row("GET", path, {}, expected)
@@ -140,7 +140,7 @@ def _preparation(scene, name):
     return prepare and (lambda: prepare(scene))
 
 
-def _request(url, method, path, arguments):
+def request(url, method, path, arguments):
     address = urlsplit(url)
     query = f"?{urlencode(arguments, doseq=True)}" if arguments and method == "GET" else ""
     body = json.dumps(arguments).encode() if method == "POST" else None

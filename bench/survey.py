@@ -3,6 +3,7 @@
 import commands
 import hooks
 import serving
+import waiting
 from relay import FirstReply, Relay
 from report import Table
 from repositories import LARGE, SMALL
@@ -29,6 +30,8 @@ def _survey(lab, timer, name, size):
                 case.limit = None  # The design section has their limits, some of which add `git status`.
         Table(timer, f"{title}: hooks", f"It has {size}; four sessions are live.", 0.7).measure(events)
         _server(scene, Table(timer, f"{title}: server", "Tools go through one relay that stays open.", 0.3))
+        note = "Those that wait for a change are timed from that change."
+        Table(timer, f"{title}: waiting", note, 5).measure(waiting.rows(scene, scene.server()["url"]))
         table = Table(timer, f"{title}: commands", seconds=0.7)
         table.measure(commands.everyday(scene, EVERYDAY_LIMIT if size is SMALL else None, once=size is LARGE))
         table.measure(commands.occasional(scene, once=size is LARGE))
