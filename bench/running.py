@@ -33,7 +33,7 @@ def start(scene, **options):
 def with_a_command(scene):
     policy = scene.root / ".ai/repo/policy.yaml"
     before = policy.read_text()
-    policy.write_text(f"{before}\ncommands: {{nothing: 'true', slow: 'echo begun; sleep 60'}}\n")
+    policy.write_text(f"{before}\ncommands: {{nothing: 'true', slow: 'echo begun; exec sleep 60'}}\n")
     try:
         yield
     finally:
