@@ -41,7 +41,7 @@ def _lean(arguments: list[str], folder: str) -> int | None:
     """Run the commands that must start fast, without click. None for any other command or spelling."""
     match arguments:
         case ["capture", "session", "--provider", provider, "--event", event]:
-            from majordomus.hooks.capture import capture
+            from majordomus.capture import capture
 
             if not capture(provider, event):
                 return None

@@ -15,8 +15,8 @@ from majordomus.providers.agent import EVENTS
 from majordomus.providers.registry import PROVIDERS
 from tests.support import imported_modules
 
-CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.hooks"} | {
-    f"majordomus.hooks.{name}" for name in ("capture", "client")
+CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.capture", "majordomus.hooks"} | {
+    f"majordomus.hooks.{name}" for name in ("client",)
 }
 BUILT_IN = {"gc", "_socket"}
 SERVERS_LIBRARIES = {"mcp", "fastapi", "starlette", "pydantic", "uvicorn", "anyio", "asyncio"}

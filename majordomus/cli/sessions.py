@@ -115,6 +115,6 @@ def capture() -> None:
 @click.option("--event", required=True, type=click.Choice(EVENTS), help="What happened.")
 def capture_session(provider: str, event: str) -> None:
     """Record a session's event, and reply in the provider's form. It always exits 0."""
-    from majordomus.hooks.capture import capture as handle
+    from majordomus.capture import capture as handle
 
     handle(provider, event)

@@ -130,7 +130,7 @@ def test_32_sessions_make_50_edits_each_at_once(repo):
     """Each is a process that calls the hook's function 50 times, which contends harder than 1,600 start-ups."""
     script = """
 import io, json, sys
-from majordomus.hooks.capture import capture
+from majordomus.capture import capture
 for number in range(50):
     payload = {"session_id": sys.argv[1], "cwd": ".", "tool_input": {"file_path": f"{sys.argv[1]}/{number}.py"}}
     sys.stdin = io.TextIOWrapper(io.BytesIO(json.dumps(payload).encode()))
@@ -145,7 +145,7 @@ for number in range(50):
 def test_killed_before_each_statement_the_database_stays_whole(repo):
     script = """
 import os, sqlite3, sys
-from majordomus.hooks.capture import capture
+from majordomus.capture import capture
 left, connect = [int(sys.argv[1])], sqlite3.connect
 def trace(sql):
     left[0] -= not sql.startswith(("SELECT", "PRAGMA foreign"))

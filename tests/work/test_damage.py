@@ -174,7 +174,7 @@ def test_hooks_that_meet_it_together_repair_it_once_and_lose_no_write(repo, soun
 def test_a_repair_that_is_killed_at_any_step_is_finished_by_the_next(repo, sound):
     script = """
 import os, sys
-from majordomus.hooks.capture import capture
+from majordomus.capture import capture
 left = int(sys.argv[1])
 def before_each_call(frame, event, _):
     global left
