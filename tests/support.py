@@ -145,7 +145,7 @@ class Repo:
         done.out, done.err = done.stdout.decode(), done.stderr.decode()
         if is_hook:
             done.imported, done.err = imported_modules(done.err)
-            assert "majordomus.hooks.client" in done.imported
+            assert "majordomus.capture" in done.imported
             done.by_server = "majordomus.hooks.in_process" not in done.imported
             assert done.by_server or not self.insists_on_server, "the server did not answer"
         assert code in (None, done.returncode), done.out + done.err

@@ -15,9 +15,7 @@ from majordomus.providers.agent import EVENTS
 from majordomus.providers.registry import PROVIDERS
 from tests.support import imported_modules
 
-CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.capture", "majordomus.hooks"} | {
-    f"majordomus.hooks.{name}" for name in ("client",)
-}
+CLIENT = {"majordomus", "majordomus.entry", "majordomus.channel", "majordomus.capture"}
 BUILT_IN = {"gc", "_socket"}
 SERVERS_LIBRARIES = {"mcp", "fastapi", "starlette", "pydantic", "uvicorn", "anyio", "asyncio"}
 HEAVY = {"click", "yaml", "jinja2", "msgspec", *SERVERS_LIBRARIES}
