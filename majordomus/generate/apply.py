@@ -12,7 +12,7 @@ from majordomus.files import discard, read_bytes, write_new
 from majordomus.generate.merge.change import Change
 from majordomus.generate.plan import Plan
 from majordomus.generate.record import record_content
-from majordomus.guard.copying import modes_of_copies
+from majordomus.guard.modes import modes_of_copies
 from majordomus.layer.paths import LAYER
 from majordomus.state.folder import private_folder
 

@@ -21,7 +21,8 @@ from majordomus.generate.ownership import Ownership
 from majordomus.generate.places import BLOCK_FILES, EVERY_PLACE, SINGLE_RULE_FILES, package_of
 from majordomus.generate.record import Line, has_earlier_format, kept_file
 from majordomus.git.tree import Tree
-from majordomus.guard.copying import modes_of_copies, private
+from majordomus.guard.copying import private
+from majordomus.guard.modes import modes_of_copies
 from majordomus.guard.overwriting import one_name, other_names, require_checked_out
 from majordomus.layer.front_matter import Page
 from majordomus.layer.paths import LAYER, RECORD, RULES

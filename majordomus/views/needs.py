@@ -1,13 +1,12 @@
-"""What needs a person, the longest wait first, and the board's overlaps by pair."""
+"""What needs a person, the longest wait first."""
 
 from typing import Any, Literal, NamedTuple
-from zlib import crc32
 
 from majordomus.runs import records as runs
 from majordomus.tasks.plan import Plan
 from majordomus.views import json_types
 from majordomus.views.board import waits_on_its_question
-from majordomus.views.overlap_types import Overlap, Side
+from majordomus.views.overlap_pairs import by_pair, is_collision
 from majordomus.views.run_json import run_json
 from majordomus.views.task_json import task_json
 from majordomus.workspace import Workspace, age
@@ -19,17 +18,6 @@ class Need(NamedTuple):
     kind: Literal["question", "dialog", "stalled", "collision", "run", "landing"]
     seconds: float
     subject: Any
-
-
-class Pair(NamedTuple):
-    """Two holders, each with the paths that it has in their overlaps."""
-
-    key: str
-    one: Side
-    other: Side
-    ones: list[str]
-    others: list[str]
-    seconds: int
 
 
 def needs(space: Workspace, board: json_types.Board) -> list[Need]:
@@ -45,32 +33,6 @@ def needs(space: Workspace, board: json_types.Board) -> list[Need]:
     found += [Need("collision", pair.seconds, pair) for pair in collisions]
     found += _failed_runs(space, {peer["name"] for peer in peers if peer["status"] == "working"})
     return sorted(found + _ready_to_land(space), key=lambda need: -need.seconds)
-
-
-def is_collision(overlap: Overlap) -> bool:
-    return overlap["one"]["by"] == overlap["other"]["by"] == "edit"
-
-
-def by_pair(overlaps: list[Overlap]) -> list[Pair]:
-    grouped: dict[str, list[tuple[Side, Side]]] = {}
-    for overlap in overlaps:
-        one, other = sorted((overlap["one"], overlap["other"]), key=lambda side: side["peer"])
-        grouped.setdefault(f"{one['peer']} {other['peer']}", []).append((one, other))
-    return [
-        Pair(
-            key_of(names),
-            *sides[0],
-            ones=list(dict.fromkeys(one["path"] for one, _ in sides)),
-            others=list(dict.fromkeys(other["path"] for _, other in sides)),
-            seconds=max(min(one["seconds_ago"], other["seconds_ago"]) for one, other in sides),
-        )
-        for names, sides in grouped.items()
-    ]
-
-
-def key_of(name: str) -> str:
-    """For an element's id."""
-    return f"{crc32(name.encode(errors='replace')):08x}"
 
 
 def _failed_runs(space: Workspace, working: set[str]) -> list[Need]:

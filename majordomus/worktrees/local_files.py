@@ -13,7 +13,7 @@ from majordomus.git.checkout import Checkout
 from majordomus.git.command import Git
 from majordomus.git.tree import Tree
 from majordomus.guard.copied import note_copies
-from majordomus.guard.copying import mode_within
+from majordomus.guard.modes import mode_within
 
 INCLUDE = ".worktreeinclude"
 Reason = Literal["leads_out", "committable", "repository"]

@@ -9,7 +9,8 @@ from majordomus.capabilities import board as board_of
 from majordomus.capabilities.call import Call
 from majordomus.server.pages import Pages
 from majordomus.state.faults import recent_faults
-from majordomus.views.needs import by_pair, is_collision, needs
+from majordomus.views.needs import needs
+from majordomus.views.overlap_pairs import by_pair, is_collision
 
 
 def add(pages: Pages) -> None:
