@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from majordomus.providers.parts import SHARED_INSTRUCTIONS
+from majordomus.providers.parts import MANUAL_KEY, SHARED_INSTRUCTIONS
 from majordomus.providers.settings_files import SettingsFile, readable_value
 
 
@@ -77,7 +77,12 @@ def within(folder: str, name: str) -> str:
 
 
 def manual_by_header(header: Mapping[str, Any], beside: Callable[[str], str | None]) -> bool:
-    return str(header.get("disable-model-invocation")).lower() == "true"
+    return says_manual(header)
+
+
+def says_manual(header: Mapping[str, Any]) -> bool:
+    """In the one spelling that agents are known to honour."""
+    return str(header.get(MANUAL_KEY)).lower() == "true"
 
 
 def names_in(files: Sequence[SettingsFile], *keys: str) -> list[str]:

@@ -11,6 +11,7 @@ SHARED_INSTRUCTIONS = "AGENTS.md"
 # An MCP server with the policy's keys: command, args, env, or url, headers, transport.
 Server = dict[str, Any]
 CHECKOUT = "${workspaceFolder}"  # In a server, the root of the checkout.
+MANUAL_KEY = "disable-model-invocation"  # In the front matter of a skill or command.
 
 
 class Setting(NamedTuple):

@@ -118,3 +118,10 @@ def test_the_layers_keys_choose_the_folders_and_reach_no_agent(bare):
 def test_a_bad_key_is_refused_by_name(repo, line):
     repo.write({f"{LAYER}/x/SKILL.md": skill("x", f"{line}\n")})
     assert f"SKILL.md: {line.partition(' ')[0]}" in repo.refusal("generate")
+
+
+def test_a_skill_that_is_manual_by_a_loose_spelling_reaches_agents_with_the_strict_one(bare):
+    bare.write({f"{LAYER}/m/SKILL.md": skill("m", "disable-model-invocation: yes\n")})
+    bare.run("init")
+    copy = bare.read(".claude/skills/m/SKILL.md")
+    assert "disable-model-invocation: true" in copy and "yes" not in copy

@@ -12,7 +12,9 @@ from majordomus.layer.audience import is_for
 from majordomus.layer.paths import SKILLS
 from majordomus.layer.skills import OWN_KEYS, SKILL_FILE, Skill, with_header
 from majordomus.providers.formats.markdown import scalar
-from majordomus.providers.formats.skills import MANUAL_KEY, is_set
+from majordomus.providers.formats.skills import is_set
+from majordomus.providers.loading import says_manual
+from majordomus.providers.parts import MANUAL_KEY
 from majordomus.providers.registry import PROVIDERS
 
 
@@ -80,7 +82,7 @@ def _main_file(skill: Skill, readers: frozenset[str], allowed: frozenset[str]) -
         drop.append("name")  # That hides it from those who should not have it. The rest go by its folder's name.
     elif not skill.header.get("name"):
         add, drop = [f"name: {scalar(skill.called)}"], [*drop, "name"]
-    if is_manual_anywhere(skill) and not is_set(skill.header.get(MANUAL_KEY)):
+    if is_manual_anywhere(skill) and not says_manual(skill.header):
         add, drop = [*add, f"{MANUAL_KEY}: true"], [*drop, MANUAL_KEY]
     return with_header(skill.text, add=add, drop=drop).encode()
 

@@ -11,8 +11,8 @@ from majordomus.providers.claude_code.skills import is_off
 from majordomus.providers.formats import claude_hooks, mcp_json
 from majordomus.providers.formats.command_syntax import CLAUDE_SYNTAX
 from majordomus.providers.formats.markdown import markdown_commands, scalar
-from majordomus.providers.formats.skills import MANUAL_KEY
 from majordomus.providers.parts import (
+    MANUAL_KEY,
     OWN_SERVER,
     USER_SERVER,
     Instructions,

@@ -1,10 +1,11 @@
 """How Codex finds what it loads."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from majordomus.errors import Refusal
 from majordomus.providers.codex.settings import find_settings
+from majordomus.providers.codex.skills import MANUAL_FILE
 from majordomus.providers.loading import Choices, Loading, SkillSearch, Start, servers_in, switched_off
 from majordomus.providers.parts import SHARED_INSTRUCTIONS, Hooks
 
@@ -30,7 +31,10 @@ def _choose(start: Start) -> Choices:
 
 
 def _is_manual_skill(header: Mapping[str, Any], beside: Callable[[str], str | None]) -> bool:
-    return bool(re.search(r"(?m)^[^#\n]*allow_implicit_invocation: *false", beside("agents/openai.yaml") or ""))
+    try:
+        return MANUAL_FILE.is_manual((beside(MANUAL_FILE.path) or "").encode(errors="replace"))
+    except Refusal:
+        return False
 
 
 LOADING = Loading(

@@ -9,6 +9,8 @@ _PATH, _POLICY, _SWITCH = "agents/openai.yaml", "policy", "allow_implicit_invoca
 
 
 def _settings(content: bytes) -> dict[str, Any]:
+    if not content:
+        return {}
     import yaml  # It is slow to load, and few skills have this file.
 
     try:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-MANUAL_KEY = "disable-model-invocation"
-
 # Each grants something, or holds something back, in the agents that know it.
 _BINDING_KEYS = ("allowed-tools", "disallowed-tools", "tools", "permission", "hooks", "context", "paths", "globs")
 _MODE_KEYS, _USUAL_MODES = ("agent", "mode"), ("agent", "build")
