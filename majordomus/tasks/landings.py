@@ -33,19 +33,20 @@ class Landings:
         return task.id in self._found
 
     def is_in_checkout(self, task: Task) -> bool:
-        if self._held_here.is_unknown(task.uid):
+        if self._held_here.is_unknown(key := _key(task)):
             from majordomus.tasks.arrivals import is_in_checkout
 
-            self._held_here.settle({task.uid: lambda: is_in_checkout(self._space.branches, task)})
-        return task.uid in self._held_here.yes
+            self._held_here.settle({key: lambda: is_in_checkout(self._space.branches, task)})
+        return key in self._held_here.yes
 
     def look_for(self, completed: Iterable[Task]) -> None:
         wanted = [task for task in completed if not task.landed_at]
-        if unknown := [task for task in wanted if self._verdicts.is_unknown(task.uid)]:
+        if unknown := [task for task in wanted if self._verdicts.is_unknown(_key(task))]:
             from majordomus.tasks.arrivals import landing_tests
 
-            self._verdicts.settle(landing_tests(self._space.branches, unknown))
-        self._found |= {task.id: task for task in wanted if task.uid in self._verdicts.yes}
+            tests = landing_tests(self._space.branches, unknown)
+            self._verdicts.settle({_key(task): tests[task.uid] for task in unknown})
+        self._found |= {task.id: task for task in wanted if _key(task) in self._verdicts.yes}
 
     def not_yet_landed(self) -> list[Task]:
         """The completed tasks that the trunk lacks, the latest first."""
@@ -80,3 +81,8 @@ def _tell_of_landing(db: Database, landed: Task, later: Task) -> None:
     last = max(stints.of_task(db, later), key=lambda stint: stint.taken_at, default=None)
     news = f"majordomus: task {landed.id} has landed, and task {later.id} comes after it; the trunk has its work now."
     inbox.send_news(db, news, session_id=last.session_id if last else None, task_id=later.id)
+
+
+def _key(task: Task) -> str:
+    """What is known of a task's work does not hold once it has been reopened and finished again."""
+    return f"{task.uid} {task.finished_at}"

@@ -262,3 +262,15 @@ def test_killed_at_any_step_the_trunk_is_whole_and_the_next_command_mends_the_re
         assert (repo.git("rev-parse", "main"), feature.git("rev-parse", "HEAD")) == (old, tip)
         repo.run("land")
     assert repo.read("src/app.py") == "src/app.py by feature\n"
+
+
+def test_a_checkout_that_had_a_tasks_work_lacks_what_is_added_after_a_reopening(repo):
+    worker = done_in(repo, "feature", "src/app.py")
+    repo.run("task", "add", "Build on it", "--after", 1)
+    stacked = worker.repo.worktree("stacked")
+    assert states(stacked)[2] == "ready"
+    worker.run("announce", "--task", 1)
+    worker.edit("src/app.py", "more\n")
+    worker.repo.commit()
+    worker.run("finish", "--outcome", "completed")
+    assert states(stacked) == {1: "done", 2: "waiting"}
