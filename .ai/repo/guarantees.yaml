@@ -11,12 +11,12 @@ guarantees:
 
   - id: safe-to-try
     statement: init loses nothing, and remove gives the user's bytes back.
-    files: [majordomus/generate, majordomus/jsonc.py]
+    files: [majordomus/generate, majordomus/jsonc]
     test: bash test/run.sh tests/generate/test_guest.py
 
   - id: hooks-never-harm
     statement: Whatever is broken, a hook exits 0 in time and prints nothing that an agent would misread.
-    files: [majordomus/hooks, majordomus/state/database.py, templates/shim.sh.j2]
+    files: [majordomus/capture.py, majordomus/hooks, majordomus/state/database.py, templates/shim.sh.j2]
     test: bash test/run.sh tests/hooks/test_harmless.py
 
   - id: agents-see-each-other
