@@ -104,7 +104,7 @@ def claim(payload: Payload, origin: Origin) -> Payload | None:
         return None
     # A subagent's events come under its own id, and few events name the transcript.
     parent = text_at(payload, "parent_agent_id")
-    session = session_of_subagent(parent, variables) if parent else _session_in(payload)
+    session = session_of_subagent(parent, origin) if parent else _session_in(payload)
     return {**payload, "session_id": session, "transcript_path": transcript_of(session, variables)}
 
 
