@@ -11,7 +11,6 @@ from majordomus.state import events
 from majordomus.state.database import Database
 from majordomus.state.verdicts import about_the_checkout, about_the_trunk
 from majordomus.tasks import records as tasks
-from majordomus.tasks import stints
 from majordomus.tasks.records import TASKS, Task
 from majordomus.workspace import Workspace
 
@@ -78,6 +77,8 @@ def note_landed(db: Database, task: Task, **details: object) -> Task:
 
 
 def _tell_of_landing(db: Database, landed: Task, later: Task) -> None:
+    from majordomus.tasks import stints  # Every briefing loads this module, and few find a landing.
+
     last = max(stints.of_task(db, later), key=lambda stint: stint.taken_at, default=None)
     news = f"majordomus: task {landed.id} has landed, and task {later.id} comes after it; the trunk has its work now."
     inbox.send_news(db, news, session_id=last.session_id if last else None, task_id=later.id)

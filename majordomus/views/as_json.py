@@ -1,5 +1,7 @@
 """Records as scripts, tools and pages get them."""
 
+from typing import TYPE_CHECKING
+
 from majordomus.git.checkout import UNBORN
 from majordomus.git.command import Git
 from majordomus.git.label import is_rebased, label
@@ -11,11 +13,13 @@ from majordomus.owed.notes import outcome_of
 from majordomus.sessions import first_briefing
 from majordomus.sessions.records import Session
 from majordomus.state.database import Database
-from majordomus.views import note_types
 from majordomus.workspace import Workspace, age
 
+if TYPE_CHECKING:
+    from majordomus.views import note_types
 
-def note_json(note: Handover | Decision | Question) -> note_types.Note:
+
+def note_json(note: Handover | Decision | Question) -> "note_types.Note":
     return {
         "id": note.id,
         "author": note.author,
@@ -25,7 +29,7 @@ def note_json(note: Handover | Decision | Question) -> note_types.Note:
     }
 
 
-def decision_json(space: Workspace, decision: Decision) -> note_types.Decision:
+def decision_json(space: Workspace, decision: Decision) -> "note_types.Decision":
     later, state = replacement(space, decision), "standing"
     if decision.retracted_at or later:
         state = "retracted" if decision.retracted_at else "replaced"
@@ -41,7 +45,7 @@ def decision_json(space: Workspace, decision: Decision) -> note_types.Decision:
     }
 
 
-def question_json(db: Database, question: Question) -> note_types.Question:
+def question_json(db: Database, question: Question) -> "note_types.Question":
     sent = inbox.answering(db, question.id) if question.answer else None
     return {
         **note_json(question),
@@ -54,7 +58,7 @@ def question_json(db: Database, question: Question) -> note_types.Question:
     }
 
 
-def handover_json(space: Workspace, handover: Handover) -> note_types.Handover:
+def handover_json(space: Workspace, handover: Handover) -> "note_types.Handover":
     checkout, is_here = space.checkout, space.branches.is_here(handover.mark)
     name, commits = label(checkout, checkout.branch, handover.head) if is_here else ("different_context", None)
     may_be_unpushed = handover.pushed == 0 and handover.head != UNBORN and name not in ("exact", "advanced")
@@ -77,7 +81,7 @@ def handover_json(space: Workspace, handover: Handover) -> note_types.Handover:
     }
 
 
-def first_briefing_json(space: Workspace, session: Session | None) -> note_types.FrozenBriefing:
+def first_briefing_json(space: Workspace, session: Session | None) -> "note_types.FrozenBriefing":
     if not (found := first_briefing.look_up(space, session)):
         return {"label": None, "commits": None, "session": None, "path": None, "branch": None, "head": None}
     return {

@@ -1,17 +1,21 @@
 """Handovers, decisions and questions in a sentence."""
 
+from typing import TYPE_CHECKING
+
 from majordomus.git.label import label_text
 from majordomus.notes.questions import Question
 from majordomus.text import ago
-from majordomus.views.note_types import Handover, Note
+
+if TYPE_CHECKING:
+    from majordomus.views.note_types import Handover, Note
 
 
-def byline(note: Note) -> str:
+def byline(note: "Note") -> str:
     origin = f", fetched from machine {note['origin']}" if note["origin"] else ""
     return f"{note['author']}{origin}, {ago(note['seconds_ago'])}"
 
 
-def drift_text(handover: Handover) -> str:
+def drift_text(handover: "Handover") -> str:
     rebased = ": rebased, and the same changes are here" if handover["rebased"] else ""
     return label_text(handover["label"] or "", handover["commits"]) + rebased
 
@@ -20,7 +24,7 @@ def answerer(question: Question) -> str:
     return f"relayed by {question.answered_by}" if question.relayed else question.answered_by or ""
 
 
-def handover_title(handover: Handover) -> str:
+def handover_title(handover: "Handover") -> str:
     marks = [byline(handover), drift_text(handover)]
     if handover["unpushed"]:
         marks.append("its commit was never pushed")
