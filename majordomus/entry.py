@@ -53,7 +53,7 @@ def _lean(arguments: list[str], folder: str) -> int | None:
             from majordomus.cli.shell import print_exports
 
             print_exports(folder, shell)
-        case ["prompt", "render", name] if not name.startswith("-"):
+        case ["prompt", "render", name] | ["prompt", "render", "--", name] if not name.startswith("-"):
             from majordomus.cli.shell import rendered_prompt
 
             if text := rendered_prompt(folder, name):

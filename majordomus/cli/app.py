@@ -39,7 +39,7 @@ JOBS = {
         "tell": "messages",
         "takeover": "takeover",
         "check": "checks",
-        "finish": "checks",
+        "finish": "finishing",
         "land": "landing",
         "worktree": "worktrees",
         "run": "runs",

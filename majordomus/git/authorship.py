@@ -52,17 +52,18 @@ def _origins(checkout: Checkout, old: str) -> tuple[set[str], set[str]]:
     """The commits that the reflog shows being made here, and the tips of everyone else's work."""
     root, branch = checkout.root, checkout.branch
     refs = Git(root, "for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/remotes")
-    moves = _reflog(root, "HEAD")
+    of_head = _reflog(root, "HEAD")
+    of_branch = _reflog(root, f"refs/heads/{branch}") if branch != DETACHED and "\\" not in branch else None
     others = dict(line.split(" ") for line in refs.text().split("\n") if line)
     others.pop(f"refs/heads/{branch}", None)
-    name = trunk(checkout)[0]
+    name, moves = trunk(checkout)[0], _moves_in(of_head)
     if not moves or (old != UNBORN and old not in dict(moves)):
         # With no record of what was made here, another ref may as well be a copy of this work.
         shared = () if name == branch else (f"refs/heads/{name}", f"refs/remotes/origin/{name}")
         return set(), {others[ref] for ref in shared if ref in others}
     moves = _without_visits(moves, f"checkout: moving from {branch} to {name}") if branch != name else moves
-    if branch != DETACHED and "\\" not in branch:
-        moves += _reflog(root, f"refs/heads/{branch}")  # What other worktrees committed to this branch.
+    if of_branch:
+        moves += _moves_in(of_branch)  # What other worktrees committed to this branch.
     tips = set(others.values())
     tips |= {commit for commit, action in moves if re.match(_ARRIVAL, action)}
     tips |= {f"{commit}^2" for commit, action in moves if re.match(_MERGE, action)}
@@ -80,9 +81,12 @@ def _without_visits(moves: list[tuple[str, str]], leaving: str) -> list[tuple[st
     return kept
 
 
-def _reflog(root: str, ref: str) -> list[tuple[str, str]]:
-    listed = Git(root, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--").text()
-    return [line.partition(" ")[::2] for line in listed.split("\n") if line]
+def _reflog(root: str, ref: str) -> Git:
+    return Git(root, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", ref, "--")
+
+
+def _moves_in(reflog: Git) -> list[tuple[str, str]]:
+    return [line.partition(" ")[::2] for line in reflog.text().split("\n") if line]
 
 
 def _described(root: str, commits: list[str]) -> list[Commit]:

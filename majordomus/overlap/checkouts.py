@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from majordomus.git.changes import Status, unmerged
 from majordomus.git.checkout import UNBORN
-from majordomus.git.worktrees import Worktree, conflicts, list_worktrees, trunk
+from majordomus.git.worktrees import Worktree, conflicts, list_worktrees
 from majordomus.side_by_side import side_by_side
 from majordomus.workspace import Workspace
 
@@ -18,7 +18,7 @@ class Comparison(NamedTuple):
 
 
 def compare_worktrees(space: Workspace) -> list[Comparison]:
-    base = trunk(space.checkout)[1]
+    base = space.branches.tips.trunk_head
     worktrees = [one for one in list_worktrees(space.checkout) if one.exists]
 
     def really_changed(worktree: Worktree) -> set[str]:
