@@ -71,7 +71,10 @@ def named(db: Database, name: str) -> Session:
     provider, _, tail = name.partition(":")
     found = SESSIONS.first(db, "session = ? ORDER BY seen_at DESC", name)
     if not found and tail:
-        candidates = SESSIONS.where(db, "provider = ? ORDER BY seen_at DESC", provider)
+        # A name leaves characters of the id out, so SQL can only narrow thousands down to a few.
+        has_them_in_order = "*".join(["", *(c for c in tail[:20] if c.isalnum()), ""])
+        clause = "provider = ? AND session GLOB ? ORDER BY seen_at DESC"
+        candidates = SESSIONS.where(db, clause, provider, has_them_in_order)
         found = next((one for one in candidates if one.name == name or one.session == tail), None)
     if not found and name.removeprefix("#").isdecimal():
         found = SESSIONS.first(db, "id = ?", name.removeprefix("#"))
