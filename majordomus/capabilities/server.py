@@ -7,7 +7,7 @@ from contextlib import suppress
 from majordomus.capabilities.place import Place
 from majordomus.capabilities.registry import TYPED, capability
 from majordomus.daemon import launch, wire
-from majordomus.daemon.address import forget_address, start_keeping
+from majordomus.daemon.address import consent_to_keeping, forget_address
 from majordomus.daemon.lease import Lease
 from majordomus.daemon.status import read_server
 from majordomus.errors import Refusal
@@ -53,7 +53,7 @@ def serve_stop(place: Place, keep_address: bool | None = None) -> None:
     # First, since an agent may start the next one at once.
     if keep_address:
         require_layer(place.checkout.root)
-        start_keeping(place.checkout.state_dir)
+        consent_to_keeping(place.checkout.state_dir)
     elif keep_address is not None:
         forget_address(place.checkout.state_dir)
     launch.stop(place.checkout.state_dir)

@@ -44,7 +44,7 @@ def ensure(host: str | None) -> None:
 @click.option(
     "--keep-address/--new-address",
     default=None,
-    help="From now on, keep one address across restarts; or take a new one at each start, as by default.",
+    help="Keep the address from now on, even on a shared machine; or undo that, and take a new one.",
 )
 def stop(keep_address: bool | None) -> None:
     """Stop the server. An agent that still needs it starts another."""

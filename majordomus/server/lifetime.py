@@ -10,7 +10,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from majordomus import __version__
 from majordomus.capabilities.sessions import sweep
-from majordomus.daemon.address import Address, keep_if_asked, kept_address, new_token
+from majordomus.daemon.address import Address, forget_address, keep_address, kept_address, may_keep_address, new_token
 from majordomus.daemon.lease import LOOPBACK, Lease, lock_path, withdraw_lease
 from majordomus.daemon.status import note_own_lease
 from majordomus.errors import Refusal
@@ -84,24 +84,30 @@ class _Server(uvicorn.Server):
 
 def serve(checkout: Checkout, host: str, lock: int) -> None:
     raise_descriptor_limit()
-    listener, address = _take_address(checkout.state_dir, host)
+    listener, address = take_address(checkout.state_dir, host)
     sockets = [listener] if host in (LOOPBACK, "0.0.0.0") else [listener, _listen(LOOPBACK, address.port)]
     lease = Lease(checkout.state_dir, os.getpid(), host, address.port, address.secret, __version__, new_token())
     note_own_lease(lease)
     _Server(ServedRepository(checkout, lease, address.seal), lock).run(sockets)
 
 
-def _take_address(state_dir: str, host: str) -> tuple[socket.socket, Address]:
-    """An address that other machines are given is never kept, so that stopping the server shuts them out for good."""
-    is_private = host == LOOPBACK
-    if is_private and (kept := kept_address(state_dir)):
+def take_address(state_dir: str, host: str) -> tuple[socket.socket, Address]:
+    if host != LOOPBACK:
+        return _listen_anew(host)  # Never kept, so that stopping the server shuts other machines out for good.
+    if not may_keep_address(state_dir):
+        forget_address(state_dir)
+        return _listen_anew(host)
+    if kept := kept_address(state_dir):
         with suppress(OSError):  # Whoever has the port may have been sent the secret, so both are replaced.
             return _listen(host, kept.port), kept
-    listener = _listen(host, 0)
-    address = Address(listener.getsockname()[1], new_token(), new_token())
-    if is_private:
-        keep_if_asked(state_dir, address)
+    listener, address = _listen_anew(host)
+    keep_address(state_dir, address)
     return listener, address
+
+
+def _listen_anew(host: str) -> tuple[socket.socket, Address]:
+    listener = _listen(host, 0)
+    return listener, Address(listener.getsockname()[1], new_token(), new_token())
 
 
 def _listen(host: str, port: int) -> socket.socket:

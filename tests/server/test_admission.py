@@ -195,8 +195,7 @@ def test_nothing_is_sent_to_whoever_holds_the_port_after_a_crash(repo):
 
 def test_the_servers_files_are_private_whatever_they_were(repo):
     repo.write({".git/majordomus/server.log": "", ".git/majordomus/server.lock": ""})
+    repo.run("serve", "stop", "--keep-address")
     repo.run("serve", "open", env={"BROWSER": "true"})
     files = [*repo.state.glob("server.*"), repo.state / "open.html"]
-    assert {path.name: path.stat().st_mode & 0o777 for path in files} == dict.fromkeys(
-        ["server.log", "server.lock", "server.json", "server.key", "open.html"], 0o600
-    )
+    assert len(files) == 7 and {path.stat().st_mode & 0o777 for path in files} == {0o600}

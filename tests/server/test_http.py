@@ -28,7 +28,9 @@ def test_reads_writes_and_refusals(repo, url, home):
     assert fetch(f"{url}/api/v1/peers", Majordomus_Folder=str(home))[0] == 409
 
 
-def test_who_gets_in(repo, url):
+def test_who_gets_in(repo):
+    repo.run("serve", "stop", "--keep-address")
+    url = repo.json("serve", "ensure")["url"]
     base, _, secret = url.rpartition("/")
     for path in ("/", "/api/v1/peers", "/docs", "/mcp", f"/{secret[:-1]}/api/v1/peers", f"/{secret}x/", f"//{secret}"):
         assert fetch(base + path)[0] == 404
@@ -42,6 +44,7 @@ def test_who_gets_in(repo, url):
     holding = [path for path in repo.state.rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
     assert secret not in told and {path.name: path.stat().st_mode & 0o777 for path in holding} == {
         "server.json": 0o600,
+        "server.address": 0o600,
     }
 
 

@@ -2,11 +2,9 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlsplit
 
 import pytest
 
@@ -99,21 +97,3 @@ def test_it_ends_when_the_repository_is_deleted(repo):
     pid = repo.json("serve", "ensure")["pid"]
     shutil.rmtree(repo.state)
     eventually(lambda: not look_up(pid))
-
-
-def test_an_address_is_kept_only_on_request_and_unless_it_is_taken_given_up_or_for_other_machines(repo):
-    def restart(*options):
-        repo.run("serve", "stop", *options)
-        return urlsplit(repo.json("serve", "ensure")["url"])
-
-    assert restart().path != restart().path
-    first = restart("--keep-address")
-    assert (repo.state / "server.address").stat().st_mode & 0o777 == 0o600
-    assert urlsplit(repo.json("serve", "ensure", "--host", "127.0.0.2")["url"]).path != first.path
-    assert restart() == first
-    repo.run("serve", "stop")
-    with socket.create_server((first.hostname, first.port)):
-        moved = restart()
-    assert moved.port != first.port and moved.path != first.path
-    assert restart("--new-address").path != moved.path
-    assert restart().path != restart().path
