@@ -34,7 +34,7 @@ def agent_to_take_over(space: Workspace) -> Session:
             f"several agents have stopped: {names}; name one, as in `majordomus takeover {likeliest[0].name}`"
         )
     attached = listing([one.name for one in roster.attached if not one.is_person], 10)
-    remedy = f"name one of {attached}" if attached else "`majordomus session list` shows those that you can name"
+    remedy = f"to take another over, give its name: {attached}" if attached else "`majordomus session list` shows all"
     raise Refusal(f"no agent is stalled, or has gone with work left; {remedy}")
 
 

@@ -54,8 +54,9 @@ def safety(worktree: Worktree, every: list[Worktree], activity: Activity, *, is_
 
 
 def _obstacle(worktree: Worktree, every: list[Worktree], activity: Activity) -> str | None:
-    if peers := [one.name for one in activity.attached if one.worktree == worktree.path]:
-        return f"{', '.join(peers)} is attached there; end that session, or finish its task, first"
+    if peers := [one for one in activity.attached if one.worktree == worktree.path]:
+        remedy = "finish or release its task" if all(one.is_person for one in peers) else "quit that agent"
+        return f"{', '.join(one.name for one in peers)} is attached there; {remedy} first"
     if run := next((one for one in activity.running if one.worktree == worktree.path), None):
         return f"run {run.id} is under way there; wait for it, or run `majordomus run cancel {run.id}`"
     if worktree.locked:

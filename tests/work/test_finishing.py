@@ -99,7 +99,7 @@ def test_worktrees_are_listed_made_and_removed_only_when_nothing_is_lost(repo):
         ["claude-code:s"],
     ]
 
-    assert "claude-code:s is attached" in repo.refusal("worktree", "remove", "feat/x")
+    assert "claude-code:s is attached there; quit that agent" in repo.refusal("worktree", "remove", "feat/x")
     session.hook("end")
     for name, cause in (("new.txt", "uncommitted changes"), (".env", "ignored files")):
         assert f"{cause} would be lost ({name})" in repo.refusal("worktree", "remove", "feat/x")

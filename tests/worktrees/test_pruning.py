@@ -133,3 +133,11 @@ def test_a_run_keeps_its_worktree_and_knows_its_index(repo):
         finally:
             repo.run("run", "cancel", 1)
         assert running.result().returncode == 1
+
+
+def test_the_remedy_for_a_persons_session_frees_the_worktree(repo):
+    mine = repo.worktree("mine")
+    mine.run("announce", "Tidy", "--scope", "src")
+    assert "finish or release its task" in repo.refusal("worktree", "remove", "mine")
+    mine.run("task", "release", "1")
+    repo.run("worktree", "remove", "mine")
