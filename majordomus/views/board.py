@@ -48,13 +48,11 @@ def board(space: Workspace, reader: Session | None) -> json_types.Board:
     unanswered = questions.unanswered(space.db)
     peers = [peer_json(space, holders.roster, one, reader, sorted(edited[one.id]), unanswered) for one in listed]
     shown = {question["id"] for peer in peers if peer["attached"] for question in peer["questions"]}
-    sender = reader.name if reader and not reader.is_person else A_PERSON
-    sent = inbox.sent_by(space.db, sender, time.time() - _DELIVERED_SHOWN_FOR, _MOST_MESSAGES)
     pairs = find_overlaps(space, [*holders.claims(), *still_open])
     return {
         "peers": sorted(peers, key=_urgency),
         "other_questions": [question_json(space.db, one) for one in unanswered if one.id not in shown],
-        "messages": [message_json(space.db, one) for one in sent],
+        "messages": [message_json(space.db, one) for one in _own_messages(space, reader, listed)],
         "tasks": [task_json(plan, task) for task in holders.attendances.unattended()],
         "overlaps": overlaps_of(space, collisions_left_behind(space, still_open) + pairs),
         "overlaps_are": _how_complete(space, len(pairs)),
@@ -110,6 +108,18 @@ def peer_json(
 def waits_on_its_question(peer: json_types.Peer) -> bool:
     """True if it waits for the answer to a recorded question, and not at a dialog of its own terminal."""
     return peer["waiting_for"] == "question" and bool(peer["questions"])
+
+
+def _own_messages(space: Workspace, reader: Session | None, listed: list[Session]) -> list[inbox.Message]:
+    """One that has not arrived leaves the board with its agent, unless its task is still open."""
+    sender, on_the_board = reader.name if reader and not reader.is_person else A_PERSON, {one.id for one in listed}
+
+    def is_current(message: inbox.Message) -> bool:
+        task = tasks.TASKS.by_id(space.db, message.task_id) if message.task_id else None
+        return bool(message.delivered_at or message.session_id in on_the_board or (task and not task.is_closed))
+
+    sent = inbox.sent_by(space.db, sender, time.time() - _DELIVERED_SHOWN_FOR, _MOST_MESSAGES)
+    return [one for one in sent if is_current(one)]
 
 
 def _how_complete(space: Workspace, overlaps: int) -> Literal["whole", "cut", "not checked"]:

@@ -1,5 +1,6 @@
 """What needs a person, the longest wait first."""
 
+import os
 from typing import Any, Literal, NamedTuple
 
 from majordomus.runs import records as runs
@@ -36,10 +37,10 @@ def needs(space: Workspace, board: json_types.Board) -> list[Need]:
 
 
 def _failed_runs(space: Workspace, working: set[str]) -> list[Need]:
-    """The last of each command in each checkout. An agent that is still at work sees to its own."""
+    """The last of each command in each checkout that still exists. An agent that is still at work sees to its own."""
     last = {(run.command, run.worktree): run for run in reversed(runs.latest(space.db, _RECENT_RUNS))}
     failed = (run for run in last.values() if run.state in ("failed", "lost") and run.author not in working)
-    waits = ((age(run.ended_at or run.started_at), run) for run in failed)
+    waits = ((age(run.ended_at or run.started_at), run) for run in failed if os.path.isdir(run.worktree))
     return [Need("run", seconds, run_json(run)) for seconds, run in waits if seconds < _FAILURE_SHOWN_FOR]
 
 

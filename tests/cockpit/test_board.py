@@ -42,6 +42,17 @@ def test_what_needs_a_person_is_first_with_the_longest_wait_on_top(repo, page):
     assert all(badge.get_attribute("title") for badge in page.locator(".badge").all())
 
 
+def test_a_failed_run_goes_with_its_worktree(repo, page):
+    repo.policy("session: {ensure_server_on_start: false}", "commands: {test: 'false'}")
+    repo.commit()
+    repo.worktree("spike").run("run", "start", "test", code=1)
+    page.reload()
+    assert needs(page) == ["run"]
+    repo.run("worktree", "remove", "spike")
+    page.reload()
+    expect(page.locator("#needs")).to_contain_text("Nothing needs you.")
+
+
 def test_answering_telling_releasing_and_dropping_by_keyboard_during_updates(repo, page, url):
     agent, answer = repo.session("asker"), "金額は\u3000セント、10\u202f000 € " * 75 + "end"
     agent.announce("Refunds", "src")

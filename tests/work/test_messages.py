@@ -63,6 +63,18 @@ def test_one_for_a_task_waits_for_whoever_takes_it(repo):
     assert repo.json("peers")["messages"][0]["to"] == "claude-code:taker"
 
 
+def test_one_that_nobody_will_get_leaves_the_board(repo):
+    agent = repo.session("a")
+    repo.run("tell", "--all", "For the agent")
+    repo.run("tell", "--task", add(repo, "Refunds"), "For the task")
+    agent.hook("end")
+    assert states(repo) == ["waiting", "waiting"]
+    repo.sql("UPDATE sessions SET ended_at = ended_at - 7200")
+    assert [one["text"] for one in repo.json("peers")["messages"]] == ["For the task"]
+    repo.run("task", "drop", "1")
+    assert states(repo) == []
+
+
 def test_an_answer_follows_the_task_to_its_next_holder(repo):
     first, second = repo.session("first"), repo.session("second")
     first.announce("Refunds", "src")
