@@ -10,7 +10,7 @@ def press(page, locator, typed="\n"):
     page.keyboard.type(typed)
 
 
-def test_a_task_is_added_drawn_edited_and_dropped_by_keyboard_during_updates(repo, page, url):
+def test_a_task_is_added_drawn_edited_and_dropped_by_keyboard_during_updates(repo, page, url, trouble):
     repo.run("task", "add", "First")
     page.goto(f"{url}/cockpit/plan")
     said = page.locator("#confirmations")
@@ -18,7 +18,11 @@ def test_a_task_is_added_drawn_edited_and_dropped_by_keyboard_during_updates(rep
         press(page, page.get_by_text("Add a task"))
         press(page, page.get_by_label("Intent"), SCRIPT)
         press(page, page.get_by_label("Scope"), "src\n./my docs")
-        press(page, page.get_by_label("After these tasks"), "1\n")
+        press(page, page.get_by_label("After these tasks"), "9\n")
+        expect(page.locator("#adding output")).to_contain_text("no task 9")
+        trouble.clear()  # The refusal's status.
+        page.keyboard.press("Backspace")
+        page.keyboard.type("1\n")
         expect(said).to_contain_text("Task 2 is added")
         expect(page.locator("#arrow-1-2")).to_be_attached()
         expect(page.locator("#box-2")).to_contain_text(f"2 waiting {SCRIPT}")
@@ -32,6 +36,7 @@ def test_a_task_is_added_drawn_edited_and_dropped_by_keyboard_during_updates(rep
         page.keyboard.press("Enter")
         expect(page.locator("h1")).to_have_text("Task 2 ready")
         task = repo.json("task", "show", "2")["task"]
+        expect(page.locator("#task")).to_contain_text("From an agent")
         assert (task["after"], task["details"], sorted(task["scope"])) == ([], "From an agent", ["my docs", "src"])
 
         press(page, page.locator("#dropping-2 summary"))
@@ -57,6 +62,8 @@ def test_a_tasks_page_tells_its_story_and_acts_on_it(repo, page, url):
     expect(page.locator("#commits")).not_to_contain_text("Before the task")
     expect(page.locator("#runs a")).to_have_text(["Run 1 · it"])
     expect(page.locator("#handovers")).to_contain_text("Write the route")
+    expect(page.locator("#handovers")).to_contain_text("compared with work")
+    expect(page.locator("#sessions")).to_contain_text("claude-code:s")
     expect(page.locator("#followers")).to_contain_text("2 Later")
     with stream_of_updates(repo):
         press(page, page.get_by_label("Tell task 1"))

@@ -1,7 +1,9 @@
 """Where the plan's drawing puts its boxes and arrows."""
 
+import random
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,8 +17,7 @@ def reached(links, start):
     return found
 
 
-@given(st.lists(st.tuples(st.integers(1, 14), st.integers(1, 14)).filter(lambda link: link[0] != link[1]), max_size=30))
-def test_any_graph_is_drawn_whole_and_nothing_covers_a_box(links):
+def assert_drawn_whole_and_clear(links):
     drawings = lay_out(links)
     boxes = sorted(box for drawing in drawings for box in drawing.boxes)
     assert boxes == sorted({box for link in links for box in link})
@@ -30,6 +31,23 @@ def test_any_graph_is_drawn_whole_and_nothing_covers_a_box(links):
             assert route[0][0] < route[-1][0] or start in reached(links, end), "only a cycle points left"
             for x, y in route[1:-1]:
                 assert not any(x == left and top <= y <= top + HEIGHT for left, top in corners.values())
+
+
+@given(st.lists(st.tuples(st.integers(1, 14), st.integers(1, 14)).filter(lambda link: link[0] != link[1]), max_size=30))
+def test_any_graph_is_drawn_whole_and_nothing_covers_a_box(links):
+    assert_drawn_whole_and_clear(links)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hundred_tasks_are_drawn_clear(seed):
+    chance = random.Random(seed)
+    links = {(chance.randrange(max(0, task - 15), task), task) for task in range(1, 100) for _ in range(2)}
+    assert_drawn_whole_and_clear(links)
+
+
+def test_a_cycle_is_drawn_with_one_arrow_back():
+    (drawing,) = lay_out([(1, 2), (2, 3), (3, 1)])
+    assert [link for link, route in drawing.routes.items() if route[0] > route[-1]] == [(3, 1)]
 
 
 def test_groups_are_apart_and_an_implied_link_is_left_out():
