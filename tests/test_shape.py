@@ -10,7 +10,7 @@ import pytest
 
 from majordomus.capabilities.call import Call
 from majordomus.capabilities.checks import check
-from majordomus.capabilities.registry import TOOL, capabilities, capability
+from majordomus.capabilities.registry import SERVED_MODULES, TOOL, capabilities, capability
 from majordomus.errors import Refusal
 from majordomus.sessions.caller import Caller
 from majordomus.state import database
@@ -45,6 +45,11 @@ def test_each_table_has_one_typed_record_with_all_its_columns(repo):
         }
     del tables["sqlite_sequence"]
     assert sorted(owners) == sorted(tables.items())
+
+
+def test_the_server_loads_each_module_that_has_a_route_or_a_tool():
+    served = (one for one in capabilities() if {"http", "mcp"}.intersection(one.doors))
+    assert {one.function.__module__.rpartition(".")[2] for one in served} == set(SERVED_MODULES)
 
 
 def test_the_databases_version_counts_its_migrations():

@@ -21,6 +21,20 @@ Effect = Literal[
 TYPED: tuple[Door, ...] = ("cli",)
 ROUTE: tuple[Door, ...] = ("cli", "http")
 TOOL: tuple[Door, ...] = ("cli", "http", "mcp")  # Keep these few: their schemas are sent on every turn.
+# The modules that have a route or a tool. The server loads no others, which spares it a few megabytes.
+SERVED_MODULES = (
+    "board",
+    "evidence",
+    "layer",
+    "messages",
+    "notes",
+    "plan",
+    "runs",
+    "search",
+    "sessions",
+    "tasks",
+    "worktrees",
+)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -73,7 +87,11 @@ def capability(
 
 def capabilities(door: Door | None = None) -> list[Capability]:
     """All of them, or those that one door reaches."""
-    for file in os.listdir(os.path.dirname(__file__)):
-        if file.endswith(".py") and file != "__init__.py":
-            import_module(f"{__package__}.{file.removesuffix('.py')}")
+    for module in SERVED_MODULES if door in ("http", "mcp") else _all_modules():
+        import_module(f"{__package__}.{module}")
     return sorted((one for one in _DECLARED.values() if door is None or door in one.doors), key=lambda one: one.name)
+
+
+def _all_modules() -> list[str]:
+    files = os.listdir(os.path.dirname(__file__))
+    return [file.removesuffix(".py") for file in files if file.endswith(".py") and file != "__init__.py"]
