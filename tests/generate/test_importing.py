@@ -145,3 +145,10 @@ def test_the_policy_keeps_its_comments_whatever_its_layout(repo, policy):
     repo.run("import")
     assert "# é" in repo.read(".ai/repo/policy.yaml")
     assert sorted(load_policy(Reader(str(repo.root))).mcp_servers) == ["a", "db"][("command: a" not in policy) :]
+
+
+def test_a_file_that_does_not_parse_is_reported_with_its_line(repo):
+    text = "---\nname: x\nname: y\n---\nText\n"
+    repo.write({".claude/rules/odd.md": text, ".claude/skills/x/SKILL.md": text})
+    report = " ".join(repo.run("import").out.split())
+    assert ".claude/rules/odd.md line 3: " in report and ".claude/skills/x SKILL.md:3: " in report

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -64,7 +65,10 @@ class Intake(Struct, dict=True):
         return self.reader.root
 
     def leave(self, path: str, reason: object, *, may_block: bool = True) -> None:
-        cause = str(reason).removeprefix(path).lstrip(":0123456789 ")
+        # The report names the path already.
+        cause = re.sub(
+            rf"^{re.escape(path)}(?::(\d+): |: |/)", lambda at: f"line {at[1]}: " if at[1] else "", str(reason)
+        )
         self.reports.append(Report(path, "left", cause))
         if may_block:
             self.left.append(path)
