@@ -38,6 +38,7 @@ class Instructions(NamedTuple):
     fallbacks: FileNames | None = None  # Where `file` is missing, it reads the first of these that exists.
     replacing: tuple[str, ...] = ()  # Files whose presence stops it from reading AGENTS.md.
     merged: tuple[str, ...] = ()  # It reads all of these, and those that have the same bytes once.
+    beside: tuple[str, ...] = ()  # Other agents' files that it reads as well, whatever they hold.
     setting: str | None = None  # Where a repository can name another file for it to read.
     default_limit: int | None = None  # Bytes, past which it cuts its instructions.
 

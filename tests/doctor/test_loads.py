@@ -21,7 +21,7 @@ def test_a_heavy_load_is_one_warning_that_quotes_nothing(repo):
 
 
 def test_the_remedy_for_a_doubled_block_works(repo):
-    repo.policy("providers: {claude-code: {}, cursor: {}}")
+    repo.policy("providers: {claude-code: {bootstrap: CLAUDE.md}, cursor: {}}")
     ((_, message),) = problems(repo)
     assert "Cursor gets our block twice" in message and "`claude-code: {bootstrap: .claude/CLAUDE.md}`" in message
     repo.policy("providers: {claude-code: {bootstrap: .claude/CLAUDE.md}, cursor: {}}")

@@ -121,15 +121,29 @@ def _shared_replacements(provider: Provider) -> list[str]:
 
 
 def _out_of_others_sight(reader: Reader, provider: Provider, layer: Layer, files: list[str]) -> list[str]:
-    """Its instruction files. One that only it reads comes first if another agent would see two differing blocks."""
-    others = [PROVIDERS[name] for name in layer.policy.providers]
-    merged = {file for other in others for file in other.instructions.merged}
-    usual, unseen = files[0], [file for file in files if file not in merged]
-    if usual not in merged or not unseen or not provider.rules or one_name(reader.tree, usual) != usual:
+    """Its instruction files. One that only it reads comes first if another agent would otherwise get two blocks."""
+    usual, unshared = files[0], provider.loading.unshared_file
+    others = [PROVIDERS[name] for name in layer.policy.providers if name != provider.id] if unshared else []
+    onlookers = [one for one in others if usual in (*one.instructions.merged, *one.instructions.beside)]
+    if not onlookers:
         return files
-    is_there = find_block(reader.users_text(unseen[0]) or "", unseen[0])
-    would_differ = _needed_by(reader, others, layer.rules) and not users_text(reader, usual).strip()
-    return [unseen[0], *files] if is_there or would_differ else files
+    theirs = {one_name(reader.tree, file) for other in others for file in _targets(reader, other, layer)}
+    if theirs.intersection(loaded_files(reader, provider, [usual])):
+        return files  # By a link or an import, one block serves both.
+    if find_block(reader.users_text(unshared) or "", unshared):
+        return [unshared, *files]
+    stays = _is_taken_once(reader, layer, usual, onlookers) or reader.tree.ignored([reader.tree.resolve(unshared)])
+    return files if stays else [unshared, *files]
+
+
+def _is_taken_once(reader: Reader, layer: Layer, file: str, onlookers: list[Provider]) -> bool:
+    """Whether they take the file for a copy of another, as long as it has the same block."""
+    text, merged = users_text(reader, file).strip(), {name for one in onlookers for name in one.instructions.merged}
+    if text:  # Without the block it would differ, and the user's own text would come twice.
+        return any(users_text(reader, other).strip() == text for other in merged - {file})
+    everyone = [PROVIDERS[name] for name in layer.policy.providers]
+    are_alike = not users_text(reader, SHARED_INSTRUCTIONS).strip() and not _needed_by(reader, everyone, layer.rules)
+    return are_alike and all(one.instructions.merged for one in onlookers)
 
 
 def _targets(reader: Reader, provider: Provider, layer: Layer) -> list[str]:

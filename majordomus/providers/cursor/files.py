@@ -69,7 +69,9 @@ PROVIDER = Provider(
     program=Cursor.program,
     loading=LOADING,
     signs=(".cursor", ".cursorrules"),
-    instructions=Instructions(SHARED_INSTRUCTIONS, loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md")),
+    instructions=Instructions(
+        SHARED_INSTRUCTIONS, loaded=fixed_names(SHARED_INSTRUCTIONS, "CLAUDE.md"), beside=("CLAUDE.md",)
+    ),
     skills=(".agents/skills", ".cursor/skills"),
     servers=Servers(
         ".cursor/mcp.json",
