@@ -1,11 +1,13 @@
 """Rules, skills and servers that only some agents get, by accident.
 
-What the layer holds goes to the agents that it was meant for. What is manual, or that git ignores, is a choice too.
+What the layer holds goes to the agents that it was meant for. What is manual, switched off or ignored by git is
+a choice too.
 """
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from majordomus.errors import Refusal
 from majordomus.generate.record import load_record
 from majordomus.layer.contents import Layer
 from majordomus.loads.files import Files
@@ -25,7 +27,7 @@ Gaps = Iterator[tuple[Loaded, str]]  # A thing, and a provider that lacks it.
 def unshared(files: Files, layer: Layer, loads: Loads) -> Iterator[Finding]:
     record = load_record(files.reader.tree) or ()
     ours = {line[1] for line in record if line[0] in ("file", "adopted")}
-    kinds = {"rule": _rules(loads), "skill": _skills(files, layer, loads), "server": _servers(layer, loads)}
+    kinds = {"rule": _rules(loads), "skill": _skills(files, layer, loads), "server": _servers(files, layer, loads)}
     for kind, found in kinds.items():
         gaps = [(one, name, real) for one, name in found if (real := files.real(one.path))]
         if kind != "server":  # The record's line for a settings file is about one entry.
@@ -68,9 +70,17 @@ def _folder_name(skill: Loaded) -> str:
     return os.path.basename(os.path.dirname(skill.path))
 
 
-def _servers(layer: Layer, loads: Loads) -> Gaps:
+def _servers(files: Files, layer: Layer, loads: Loads) -> Gaps:
     started = {name: {one.name: one for one in load if one.kind == "server"} for name, load in loads.items()}
     everyones = {server: one for servers in started.values() for server, one in servers.items()}
+    unplanned = everyones.keys() - {OWN_SERVER, *layer.policy.mcp_servers}
+    shareable = {server for server in unplanned if not _is_restricted(files.reader.root, server, loads)}
     for name, servers in started.items():
-        lacking = everyones.keys() - servers.keys() - {OWN_SERVER, *layer.policy.mcp_servers}
-        yield from ((everyones[server], name) for server in sorted(lacking))
+        yield from ((everyones[server], name) for server in sorted(shareable - servers.keys()))
+
+
+def _is_restricted(root: str, server: str, providers: Iterable[str]) -> bool:
+    try:
+        return any(PROVIDERS[name].servers.restriction(root, server) for name in providers)
+    except Refusal:  # Settings that cannot be read may restrict it, so `import` would not share it either.
+        return True

@@ -67,6 +67,13 @@ def test_what_is_limited_manual_or_private_is_no_accident(repo):
     assert problems(repo) == []
 
 
+def test_a_server_that_one_agent_has_switched_off_is_no_accident(bare):
+    bare.write({".mcp.json": json.dumps({"mcpServers": {"db": {"command": "db"}}})})
+    bare.run("init", "--provider=claude-code", "--provider=copilot")
+    bare.write({".claude/settings.local.json": json.dumps({"disabledMcpjsonServers": ["db"]})})
+    assert problems(bare) == []
+
+
 def test_a_missing_program_is_one_warning(repo):
     repo.policy("commands: {build: bazel build, test: bazel test, lint: bazel lint}")
     ((_, message),) = problems(repo)
