@@ -64,7 +64,8 @@ def print_questions(result: json_types.Questions) -> None:
 
 
 def print_answered(question: note_types.Question) -> None:
-    delivery = {"waking": " Its agent is being woken.", "waiting": " Its agent gets that at its next step."}
+    reader = f"The agent that has or takes task {question['task']}" if question["task"] else "Its agent"
+    delivery = {"waking": " Its agent is being woken.", "waiting": f" {reader} gets that at its next step."}
     say(f"Question {question['id']} is answered.{delivery.get(question['delivery'] or '', '')}")
 
 

@@ -81,7 +81,7 @@ def test_an_answer_follows_the_task_to_its_next_holder(repo):
     first.run("question", "add", "Which currency?")
     first.run("task", "release", "1")
     second.run("announce", "--task", "1")
-    repo.run("question", "answer", "1", "Euros")
+    assert "has or takes task 1" in repo.run("question", "answer", "1", "Euros").out
     assert (step(first), step(second)) == ("", 'majordomus: a person answered question 1: "Euros"')
 
 
