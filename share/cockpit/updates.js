@@ -8,6 +8,8 @@ import { base, isLive, onEvent, onPulse, onState } from "./stream.js";
 const main = document.getElementById("main");
 const isBoard = location.pathname === `${base}/cockpit`;
 const PAUSE = 400;
+const REST_FACTOR = 4; // A page that is slow to make, such as Health, must not keep a core busy.
+const LONGEST_REST = 5000;
 const PAUSE_WHEN_HIDDEN = 5000;
 const LONGEST_PAUSE = 45_000; // Ages grow, agents stall and git moves, with no event.
 const PATIENCE = 30_000;
@@ -28,7 +30,7 @@ async function catchUp() {
   [outdated, busy, fetchedAt] = [false, true, Date.now()];
   try {
     const page = await fetchPage();
-    if (page) await show(page);
+    if (page) await show(page, Date.now() - fetchedAt);
     else outdated = true;
   } finally {
     busy = false;
@@ -44,7 +46,7 @@ async function fetchPage() {
   }
 }
 
-async function show(page) {
+async function show(page, took) {
   const next = page.getElementById("main");
   if (!next) return;
   await afterPress();
@@ -56,7 +58,8 @@ async function show(page) {
   });
   document.dispatchEvent(new Event("cockpit:updated"));
   if (document.hidden) return; // Timers crawl there, and pulses set the pace.
-  await new Promise((resume) => setTimeout(resume, PAUSE));
+  const rest = Math.min(REST_FACTOR * took, LONGEST_REST);
+  await new Promise((resume) => setTimeout(resume, Math.max(PAUSE, rest)));
   setTimeout(catchUp);
 }
 
