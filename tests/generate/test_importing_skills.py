@@ -91,6 +91,14 @@ def test_a_skill_that_two_folders_share_by_a_link_stays_one(bare):
     assert [path.name for path in (bare / ".agents/skills/x").iterdir()] == ["SKILL.md"]
 
 
+def test_one_skill_under_two_names_reaches_no_agent_twice(bare):
+    text = skill("ship")
+    files = {".claude/skills/ship/SKILL.md": text, ".gemini/skills/go/SKILL.md": text.replace("name: ship", "name: go")}
+    notes = imported(bare, files, ["claude-code", "gemini"])
+    assert "the same skill as `go`" in notes[".claude/skills/ship"]
+    assert (homes(bare, "ship"), homes(bare, "go")) == ({".claude"}, {".gemini"})
+
+
 def test_heavy_descriptions_stay_with_their_agent(bare):
     files = {f".claude/skills/s{n}/SKILL.md": f"---\nname: s{n}\ndescription: {'d' * 1000}\n---\n" for n in range(11)}
     notes = imported(bare, files, ["claude-code", "gemini"])

@@ -55,6 +55,7 @@ def import_skills(intake: Intake) -> None:
                 found.has_namesake = len(versions) > 1
                 found.reason = _reason_to_keep(intake, found, commands)
                 new.append(found)
+    _keep_renamed_copies(intake, new)
     _keep_heavy_ones(intake, [found for found in new if not (found.reason or found.has_namesake)])
     names = {skill.name for skill in intake.layer.skills}
     for found in new:
@@ -141,6 +142,23 @@ def _reason_to_keep(intake: Intake, found: _Found, commands: list[Use]) -> str:
         if is_off and is_off(os.path.join(intake.root, skill.under), str(skill.header.get("name") or skill.called)):
             return f"{provider.title}'s settings limit it"
     return ""
+
+
+def _keep_renamed_copies(intake: Intake, new: list[_Found]) -> None:
+    """Shared, a skill that another agent has under another name would reach that agent twice."""
+    copies = defaultdict(list)
+    for skill in intake.layer.skills:
+        copies[_without_its_name(skill)].append((skill.called, list[str]()))
+    for found in new:
+        copies[_without_its_name(found.skill)].append((found.skill.called, found.owners))
+    for found in (found for found in new if not found.reason):
+        if others := [name for name, owners in copies[_without_its_name(found.skill)] if owners != found.owners]:
+            found.reason = f"another agent has the same skill as `{others[0]}`"
+
+
+def _without_its_name(skill: Skill) -> tuple[object, ...]:
+    other_files = frozenset(file for file in skill.files.items() if file[0] != SKILL_FILE)
+    return skill.under, str(skill.header["description"]), Page(skill.text, SKILL_FILE).body.strip(), other_files
 
 
 def _keep_heavy_ones(intake: Intake, shared: list[_Found]) -> None:
