@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from majordomus.generate.importing import import_existing
@@ -78,8 +78,9 @@ def unasked(whens):
     return len([when for when in whens if when != "manual"])
 
 
-@settings(max_examples=40, phases=[Phase.generate])
+@settings(max_examples=40, phases=[Phase.explicit, Phase.generate])
 @given(FILES, st.booleans())
+@example(chosen=[(KINDS[kind], "a", MARKS[0]) for kind in (4, 8, 10)], server_is_off=False)  # One text, three scopes.
 def test_import_keeps_what_each_agent_is_told(tmp_path, chosen, server_is_off):
     repo = Repo.create(tmp_path / str(next(NUMBERS)))
     repo.write(team_files(chosen, server_is_off))

@@ -62,7 +62,7 @@ def _worded_twice(new: Found) -> Reasons:
         by_text[meaning.text].append(meaning)
         for original in found:
             by_name[original.name.casefold()].append(meaning)
-    twins = [two for group in (*by_name.values(), *by_text.values()) for two in itertools.pairwise(group)]
+    twins = [two for group in (*by_name.values(), *by_text.values()) for two in _across_owners(new, group)]
     if len(by_owners) > 1:
         pairs = {meaning: _word_pairs(meaning.text) for meaning in new}
         groups = (both for both in itertools.combinations(by_owners, 2) if not both[0] & both[1])
@@ -76,6 +76,12 @@ def _worded_twice(new: Found) -> Reasons:
         if owners(new[one]) != owners(new[other]):
             yield one, f"{new[other][0].path} is another agent's version of it"
             yield other, f"{new[one][0].path} is another agent's version of it"
+
+
+def _across_owners(new: Found, group: list[Meaning]) -> Iterator[tuple[Meaning, Meaning]]:
+    """Pair each of the group with one of every set of owners in it."""
+    one_of_each = {tuple(owners(new[meaning])): meaning for meaning in group}
+    return itertools.product(group, one_of_each.values())
 
 
 def _in_instructions(intake: Intake, new: Found) -> Reasons:
