@@ -17,7 +17,7 @@ from majordomus.loads.skills import commands, skills
 from majordomus.providers.loading import Loading, Start
 from majordomus.providers.provider import Provider
 
-__all__ = ["Loaded", "bytes_every_turn", "chains_of", "load_of"]
+__all__ = ["Loaded", "bytes_every_turn", "chain_of", "chains_of", "load_of"]
 
 
 def load_of(files: Files, provider: Provider, folder: str = ".", *, personal: bool = False) -> list[Loaded]:
@@ -42,11 +42,15 @@ def chains_of(files: Files, provider: Provider, *, personal: bool = False) -> di
     root, loading = Start(files.reader.root, ".", personal, files.text), provider.loading
     choices = loading.choose(root)
     names = [name for group in (*choices.instructions, *choices.on_touch) for name in group]
-    starts = (root._replace(folder=folder) for folder in folders_below(files, root, names))
     return {
-        start.folder: _as_sent(files, loading, start, instruction_files(files, start, loading.choose(start)), [])
-        for start in starts
+        folder: chain_of(files, provider, folder, personal=personal) for folder in folders_below(files, root, names)
     }
+
+
+def chain_of(files: Files, provider: Provider, folder: str = ".", *, personal: bool = False) -> list[Loaded]:
+    """The instruction files that it reads when it starts in one folder, with repeats."""
+    start, loading = Start(files.reader.root, folder, personal, files.text), provider.loading
+    return _as_sent(files, loading, start, instruction_files(files, start, loading.choose(start)), [])
 
 
 def bytes_every_turn(load: list[Loaded]) -> int:

@@ -37,11 +37,17 @@ KINDS = [
     (".codex/skills/{name}/SKILL.md", SKILL % ""),
     (".claude/commands/{name}.md", "{text}\n"),
     (".gemini/commands/{name}.toml", 'prompt = "{text}"\n'),
+    ("CLAUDE.md", "@AGENTS.md\n"),
+    ("GEMINI.md", "{text}\n"),
 ]
 WIDTH = {None: 0, "manual": 1, "on request": 2, "by path": 2, "always": 3}
 MARKS = [f"MARK{number}X" for number in range(4)]
 FILES = st.lists(st.tuples(st.sampled_from(KINDS), st.sampled_from("abc"), st.sampled_from(MARKS)), max_size=7)
 NUMBERS = itertools.count()
+
+
+def some_files(*kinds_and_marks):
+    return [(KINDS[kind], "a", MARKS[mark]) for kind, mark in kinds_and_marks]
 
 
 def team_files(chosen, server_is_off):
@@ -80,7 +86,9 @@ def unasked(whens):
 
 @settings(max_examples=40, phases=[Phase.explicit, Phase.generate])
 @given(FILES, st.booleans())
-@example(chosen=[(KINDS[kind], "a", MARKS[0]) for kind in (4, 8, 10)], server_is_off=False)  # One text, three scopes.
+@example(chosen=some_files((4, 0), (8, 0), (10, 0)), server_is_off=False)  # One text in three scopes.
+@example(chosen=some_files((0, 1), (1, 1), (2, 0)), server_is_off=False)  # Cursor reads two copies of the block.
+@example(chosen=some_files((0, 1), (19, 1), (11, 0)), server_is_off=False)  # Copilot reads AGENTS.md twice.
 def test_import_keeps_what_each_agent_is_told(tmp_path, chosen, server_is_off):
     repo = Repo.create(tmp_path / str(next(NUMBERS)))
     repo.write(team_files(chosen, server_is_off))

@@ -14,6 +14,9 @@ from majordomus.generate.outputs.bootstrap import bootstraps, hand_written, user
 from majordomus.generate.outputs.rule_sections import MOST_INDEX_BYTES
 from majordomus.generate.places import package_of
 from majordomus.generate.rendering import Renderer
+from majordomus.loads.files import Files
+from majordomus.loads.model import chain_of
+from majordomus.providers.provider import Provider
 from majordomus.providers.registry import PROVIDERS
 
 MOST_ADDED_BYTES = 10_000
@@ -95,27 +98,32 @@ def _in_instructions(intake: Intake, new: Found) -> Reasons:
 
 
 def _read_in_two_files(intake: Intake, new: Found) -> Iterator[tuple[Meaning, Limit]]:
-    """Limit the rules that an agent would otherwise get twice, because it reads several instruction files."""
+    """Limit the rules that an agent would otherwise get twice, because it reads several blocks, or one twice."""
     if not (always := {meaning: found for meaning, found in new.items() if meaning.applies == "always"}):
         return
-    reader, names = intake.reader, list(intake.layer.policy.providers)
-    for provider in (PROVIDERS[name] for name in names):
-        if not (provider.instructions.merged and provider.rules):
-            continue
-        planned = (
-            one
-            for one in bootstraps(reader, intake.layer, Renderer(reader))
-            if one.path in provider.instructions.merged
-        )
-        holding = [one for one in planned if not all(other.rules for other in one.readers)]
-        differing = [one for one in holding if users_text(reader, one.path) != users_text(reader, holding[0].path)]
-        if not (without := {other.id for one in differing for other in one.readers if not other.rules}):
-            continue
-        reason = f"{provider.title} would read it in both {holding[0].path} and {differing[0].path}"
-        folders = (provider.rules.folder, provider.rules.borrowed_folder)
+    names = list(intake.layer.policy.providers)
+    left_out: dict[Meaning, set[str]] = defaultdict(set)
+    for provider, without, reason in _second_readings(intake):
+        folders = (provider.rules.folder, provider.rules.borrowed_folder) if provider.rules else ()
         for meaning, found in always.items():
             if any(one.form.folder in folders for one in found):
-                yield meaning, Limit([name for name in names if name not in without], reason)
+                left_out[meaning] |= without
+                yield meaning, Limit([name for name in names if name not in left_out[meaning]], reason)
+
+
+def _second_readings(intake: Intake) -> Iterator[tuple[Provider, set[str], str]]:
+    """Each agent that would read rules in a second block, with the agents that this block holds them for, and why."""
+    reader = intake.reader
+    planned = {reader.tree.resolve(one.path): one for one in bootstraps(reader, intake.layer, Renderer(reader))}
+    texts = {path: f"{one.body}\n{users_text(reader, one.path)}".encode() for path, one in planned.items()}
+    files = Files(reader, texts)
+    needing = {path: {agent.id for agent in one.audience if not agent.rules} for path, one in planned.items()}
+    for provider in (PROVIDERS[name] for name in intake.layer.policy.providers):
+        holding = [one for one in chain_of(files, provider) if needing.get(files.real(one.path) or "")]
+        if len(holding) > 1:
+            without = {name for one in holding[1:] for name in needing[files.real(one.path) or ""]}
+            first, second = (one.imported_by or one.path for one in holding[:2])
+            yield provider, without, f"{provider.title} would read it in both {first} and {second}"
 
 
 def _too_heavy(intake: Intake, shared: Found) -> Reasons:

@@ -28,6 +28,7 @@ _INDEX = Index(f"in `{RULES}/`", lambda rule: f"{rule.name}.md")
 class Bootstrap(Struct):
     path: str
     readers: list[Provider] = []
+    audience: list[Provider] = []  # Those that it is written for: its readers, and those of its copies.
     inlined: set[str] = set()  # The rules that it holds whole, by name.
     body: str = ""
     sources: tuple[str, ...] = ()
@@ -48,7 +49,8 @@ def bootstraps(reader: Reader, layer: Layer, renderer: Renderer) -> list[Bootstr
             by_file.setdefault(file, Bootstrap(places.get(file, file))).readers.append(provider)
     planned = list(by_file.values())
     for bootstrap in planned:
-        _write(reader, layer, bootstrap, _audience(reader, layer, bootstrap, planned), renderer)
+        bootstrap.audience = _audience(reader, layer, bootstrap, planned)
+        _write(reader, layer, bootstrap, renderer)
     return planned
 
 
@@ -177,8 +179,8 @@ def template_values(policy: Policy, readers: list[Provider]) -> dict[str, object
     }
 
 
-def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, audience: list[Provider], renderer: Renderer) -> None:
-    policy = layer.policy
+def _write(reader: Reader, layer: Layer, bootstrap: Bootstrap, renderer: Renderer) -> None:
+    policy, audience = layer.policy, bootstrap.audience
     values = template_values(policy, audience)
     text = renderer.ours("bootstrap.md.j2", **values)
     for name in (f"{OVERRIDES}/bootstrap.md.j2", f"{OVERRIDES}/{os.path.basename(bootstrap.path)}.j2"):
