@@ -43,6 +43,8 @@ KINDS = [
 WIDTH = {None: 0, "manual": 1, "on request": 2, "by path": 2, "always": 3}
 MARKS = [f"MARK{number}X" for number in range(4)]
 FILES = st.lists(st.tuples(st.sampled_from(KINDS), st.sampled_from("abc"), st.sampled_from(MARKS)), max_size=7)
+LINKS = st.sampled_from([None, ("CLAUDE.md", "AGENTS.md"), ("GEMINI.md", "AGENTS.md"), ("AGENTS.md", "CLAUDE.md")])
+EVERYONE = list(PROVIDERS)
 NUMBERS = itertools.count()
 
 
@@ -85,26 +87,30 @@ def unasked(whens):
 
 
 @settings(max_examples=40, phases=[Phase.explicit, Phase.generate])
-@given(FILES, st.booleans())
-@example(chosen=some_files((4, 0), (8, 0), (10, 0)), server_is_off=False)  # One text in three scopes.
-@example(chosen=some_files((0, 1), (1, 1), (2, 0)), server_is_off=False)  # Cursor reads two copies of the block.
-@example(chosen=some_files((0, 1), (19, 1), (11, 0)), server_is_off=False)  # Copilot reads AGENTS.md twice.
-def test_import_keeps_what_each_agent_is_told(tmp_path, chosen, server_is_off):
+@given(FILES, st.booleans(), st.just(EVERYONE) | st.lists(st.sampled_from(EVERYONE), min_size=1, unique=True), LINKS)
+@example(some_files((4, 0), (8, 0), (10, 0)), False, EVERYONE, None)  # One text in three scopes.
+@example(some_files((0, 1), (1, 1), (2, 0)), False, EVERYONE, None)  # Cursor reads two copies of the block.
+@example(some_files((0, 1), (19, 1), (11, 0)), False, EVERYONE, None)  # Copilot reads AGENTS.md twice.
+@example(some_files((4, 0)), False, ["copilot"], None)  # Nothing takes the original over.
+def test_import_keeps_what_each_agent_is_told(tmp_path, chosen, server_is_off, used, link):
     repo = Repo.create(tmp_path / str(next(NUMBERS)))
-    repo.write(team_files(chosen, server_is_off))
-    initialise(checkout := find_checkout(str(repo.root)), list(PROVIDERS))
+    repo.write(files := team_files(chosen, server_is_off))
+    if link and link[0] not in files and "@" not in files.get(link[1], "@"):
+        repo.link(*link)
+    initialise(checkout := find_checkout(str(repo.root)), used)
     repo.commit()
     before = loads(repo)
     import_existing(checkout, dry_run=False)
     repo.commit()
     after = loads(repo)
-    for agent, mark in before.keys() | after.keys():
+    theirs = [key for key in before.keys() | after.keys() if key[0] in used and key[1] != "server majordomus"]
+    for agent, mark in theirs:
         had, has = before.get((agent, mark), []), after.get((agent, mark), [])
         assert widest(has) >= widest(had), f"{agent} has lost {mark}"
         assert unasked(has) <= unasked(had) or not unasked(had), f"{agent} gets {mark} again"
         assert widest(has) <= max(widest(before.get((other, mark), [])) for other in PROVIDERS), f"{mark} is wider"
     if server_is_off:
-        assert all(before.get(key) for key in after if key[1] == "server db" and after[key])
+        assert all(before.get(key) for key in theirs if key[1] == "server db" and after.get(key))
     snapshot = repo.snapshot()
     import_existing(checkout, dry_run=False)
     assert repo.snapshot() == snapshot

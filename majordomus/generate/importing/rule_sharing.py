@@ -36,7 +36,14 @@ class Limit(NamedTuple):
 
 
 def limits(intake: Intake, new: Found) -> dict[Meaning, Limit]:
-    reasons = dict([*_worded_twice(new), *_in_instructions(intake, new), *_tied_to_their_place(intake, new)])
+    reasons = dict(
+        [
+            *_worded_twice(new),
+            *_in_instructions(intake, new),
+            *_tied_to_their_place(intake, new),
+            *_borrowed(intake, new),
+        ]
+    )
     reasons |= _too_heavy(intake, {meaning: found for meaning, found in new.items() if meaning not in reasons})
     return dict(_read_in_two_files(intake, new)) | {
         meaning: Limit(owners(new[meaning]), reason) for meaning, reason in reasons.items()
@@ -55,6 +62,16 @@ def _tied_to_their_place(intake: Intake, new: Found) -> Reasons:
             yield meaning, "it pulls in a file with `@`, which others would not find"
         elif package_of(one.path) and not meaning.patterns:
             yield meaning, "others could not be offered it for its package alone"
+
+
+def _borrowed(intake: Intake, new: Found) -> Reasons:
+    """The original of an agent that is not in the policy stays as it is, and so goes on reaching those that read it."""
+    listed = intake.layer.policy.providers
+    borrowers = {one.rules.borrowed_folder: one.title for one in map(PROVIDERS.__getitem__, listed) if one.rules}
+    for meaning, found in new.items():
+        for one in found:
+            if one.provider_id not in listed and one.form.folder in borrowers:
+                yield meaning, f"{borrowers[one.form.folder]} reads the original too"
 
 
 def _worded_twice(new: Found) -> Reasons:
