@@ -58,8 +58,10 @@ class Reflog(NamedTuple):
         end = self.text.find("\n", start)
         move = _parse(self.text[start:end] if end >= 0 else self.text[start:])
         # A reflog counts whole seconds, but the file's own time dates its last line exactly.
-        is_exact = move and end + 1 == len(self.text) and move.at == int(self.written_at)
-        return move._replace(at=self.written_at) if move and is_exact else move
+        if move and end + 1 == len(self.text) and 0 <= self.written_at - move.at < 2:
+            # Git may write the line in the second after the one that it names. A birthmark needs the named one.
+            return move._replace(at=min(self.written_at, move.at + 0.9999))
+        return move
 
 
 def _parse(line: str) -> Move | None:

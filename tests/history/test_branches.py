@@ -5,6 +5,7 @@ import pytest
 
 from majordomus.git.fate import was_discarded
 from majordomus.git.label import is_rebased
+from majordomus.git.reflog import Reflog
 from tests.history.conftest import History
 
 
@@ -200,3 +201,9 @@ def test_a_name_used_again_in_a_later_second(git, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(mark.at) + 60} +0000")
     git.do("checkout -q main", "branch -qD fix", f"checkout -qb fix {mark.head}")
     assert not git.now().is_here(mark)
+
+
+def test_a_line_that_git_writes_in_the_next_second_is_dated_at_the_end_of_its_own():
+    line = f"{'0' * 40} {'a' * 40} test <test@example.com> 1000 +0000\tbranch: Created from main\n"
+    dates = [Reflog(line, written_at).moves("branch")[0].at for written_at in (1000.25, 1001.001, 1500)]
+    assert dates == [1000.25, 1000.9999, 1000]
