@@ -198,4 +198,5 @@ def test_the_servers_files_are_private_whatever_they_were(repo):
     repo.run("serve", "stop", "--keep-address")
     repo.run("serve", "open", env={"BROWSER": "true"})
     files = [*repo.state.glob("server.*"), repo.state / "open.html"]
-    assert len(files) == 7 and {path.stat().st_mode & 0o777 for path in files} == {0o600}
+    names = ["server.log", "server.lock", "server.json", "server.key", "server.address", "server.keep-address"]
+    assert {path.name: path.stat().st_mode & 0o777 for path in files} == dict.fromkeys([*names, "open.html"], 0o600)
